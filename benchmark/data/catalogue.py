@@ -1,0 +1,145 @@
+"""The public data sets: where they are, their hashes, and how their files are laid out."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from benchmark import files, paths, yamlfile
+from benchmark.data.columns import ReadOptions
+from benchmark.data.corpus import OOD, Corpus, Rows, canonical
+from benchmark.data.readers import read
+from benchmark.errors import InputError
+from benchmark.spec import Spec
+
+log = logging.getLogger(__name__)
+
+DOWNLOAD_TIMEOUT = 30
+
+
+class Counts(Spec):
+    """Rows are in-domain ones. `out_of_scope` counts the others in train, validation and test."""
+
+    intents: int
+    train: int
+    validation: int
+    test: int
+    out_of_scope: tuple[int, int, int]
+    vocabulary: int
+    mean_length: float
+    test_in_train: int
+
+
+class Entry(Spec):
+    title: str
+    layout: Literal["clinc", "tsv", "lines"]
+    folder: str
+    address: str
+    files: dict[str, str]
+    """Each file's SHA-256, in the order train, validation, test."""
+    licence: str
+    credit: str
+    notice: str | None = None
+    counts: Counts
+
+    def load(self) -> Corpus:
+        return _READERS[self.layout]([self.fetch(name) for name in self.files])
+
+    def fetch(self, name: str) -> Path:
+        """The file from the cache, else from `$BENCHMARK_DATA`, else from its address."""
+        cached = paths.cache() / "data" / self.folder / name
+        if cached.is_file() and files.content_hash(cached) == self.files[name]:
+            return cached
+        mirror = paths.data_mirror()
+        if mirror and (copy := mirror / self.folder / name).is_file():
+            if files.content_hash(copy) != self.files[name]:
+                raise InputError(f"{copy} is not {self.address}/{name}: its SHA-256 differs")
+            return copy
+        self._download(name, cached)
+        return cached
+
+    def is_at_hand(self) -> bool:
+        folders = [paths.cache() / "data", *filter(None, [paths.data_mirror()])]
+        return all(any((f / self.folder / n).is_file() for f in folders) for n in self.files)
+
+    def _download(self, name: str, target: Path) -> None:
+        import pooch
+
+        pooch.get_logger().setLevel(logging.WARNING)
+        address = f"{self.address}/{name}"
+        log.info("downloading %s", address)
+        if self.notice:
+            log.warning("%s: %s", self.title, self.notice)
+        downloader = pooch.HTTPDownloader(timeout=DOWNLOAD_TIMEOUT)
+        try:
+            pooch.retrieve(address, self.files[name], name, target.parent, downloader=downloader)
+        except (OSError, ValueError) as error:
+            cause = "its SHA-256 differs" if "hash" in str(error) else type(error).__name__
+            raise InputError(
+                f"{self.folder}/{name} can't be downloaded from {address} ({cause}). Put it at "
+                f"{target}, or at {self.folder}/{name} in a folder named by $BENCHMARK_DATA"
+            ) from None
+
+
+@cache
+def catalogue() -> dict[str, Entry]:
+    listed = yamlfile.load(paths.DATA / "datasets.yaml")
+    return {name: Entry.model_validate(entry) for name, entry in listed.items()}
+
+
+def _read_clinc(found: list[Path]) -> Corpus:
+    return read(found[0], ReadOptions())
+
+
+def _read_tsv(found: list[Path]) -> Corpus:
+    return Corpus(*(read(path, ReadOptions()).train for path in found))
+
+
+def _read_lines(found: list[Path]) -> Corpus:
+    lines = [
+        [line.strip() for line in path.read_text(encoding="utf-8").removesuffix("\n").split("\n")]
+        for path in found
+    ]
+    train, validation, test = (Rows.of(lines[i], lines[i + 1], found[i].name) for i in (0, 2, 4))
+    return Corpus(_without_copied_validation(train, validation), validation, test)
+
+
+def _without_copied_validation(train: Rows, validation: Rows) -> Rows:
+    """ATIS's training file holds its whole validation file. Take one copy of each row out."""
+    pairs = list(zip(train.texts, train.intents, strict=True))
+    copies = Counter(zip(validation.texts, validation.intents, strict=True))
+    if not copies <= Counter(pairs):
+        return train
+    kept = np.ones(len(train), bool)
+    for row in reversed(range(len(train))):
+        kept[row] = copies[pairs[row]] <= 0
+        copies[pairs[row]] -= 1
+    return train.take(kept)
+
+
+_READERS: dict[str, Callable[[list[Path]], Corpus]] = {
+    "clinc": _read_clinc,
+    "tsv": _read_tsv,
+    "lines": _read_lines,
+}
+
+
+def recount(corpus: Corpus) -> Counts:
+    """The catalogue's figures, from the data. Words are what white space parts, in lower case."""
+    inside = {name: rows.take(rows.intents != OOD) for name, rows in corpus.parts.items()}
+    sentences = [text.lower().split() for text in inside["train"].texts]
+    trained = set(map(canonical, inside["train"].texts))
+    return Counts.model_validate(
+        {name: len(rows) for name, rows in inside.items()}
+        | {
+            "intents": len(corpus.intents),
+            "out_of_scope": [len(corpus.parts[name]) - len(rows) for name, rows in inside.items()],
+            "vocabulary": len({word for sentence in sentences for word in sentence}),
+            "mean_length": round(sum(map(len, sentences)) / len(sentences), 1),
+            "test_in_train": sum(canonical(text) in trained for text in inside["test"].texts),
+        }
+    )

@@ -1,0 +1,78 @@
+"""A data set in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from benchmark.features import Array
+
+OOD = ""
+"""The intent of a row that the data itself marks as out of scope."""
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Some rows of one file. They point into all its texts, so that splits share cached work."""
+
+    pool: tuple[str, ...]
+    index: Array
+    intents: Array
+    numbers: Array
+    """Each row's number in the file, as its user would count it."""
+    source: str
+
+    @classmethod
+    def of(
+        cls,
+        texts: Sequence[str],
+        intents: Sequence[str],
+        source: str,
+        numbers: Sequence[int] | None = None,
+    ) -> "Rows":
+        index = np.arange(len(texts))
+        counted = index + 1 if numbers is None else np.array(numbers, int)
+        return cls(tuple(texts), index, np.array(intents, object), counted, source)
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.pool[row] for row in self.index]
+
+    def take(self, rows: Array) -> "Rows":
+        index, intents, numbers = self.index[rows], self.intents[rows], self.numbers[rows]
+        return replace(self, index=index, intents=intents, numbers=numbers)
+
+    def among(self, intents: Sequence[str]) -> Array:
+        wanted = set(intents)
+        return np.array([intent in wanted for intent in self.intents], bool)
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The parts that the data came with. A split carves the missing ones out of `train`."""
+
+    train: Rows
+    validation: Rows | None = None
+    test: Rows | None = None
+
+    @property
+    def parts(self) -> dict[str, Rows]:
+        return {name: rows for name, rows in vars(self).items() if rows is not None}
+
+    @property
+    def intents(self) -> list[str]:
+        return sorted(set(self.train.intents) - {OOD})
+
+    @property
+    def has_ood(self) -> bool:
+        """Whether there are rows to test on that fit no training intent."""
+        tested = self.train if self.test is None else self.test
+        return not tested.among(self.intents).all()
+
+
+def canonical(text: str) -> str:
+    """What two texts share if they are the same but for letter case and spacing."""
+    return " ".join(text.casefold().split())

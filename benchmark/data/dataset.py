@@ -1,0 +1,101 @@
+"""The `dataset` of a cell: a public set, the demo set, or the user's own."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from benchmark import files, paths
+from benchmark.data.catalogue import catalogue
+from benchmark.data.columns import ReadOptions
+from benchmark.data.corpus import Corpus
+from benchmark.data.readers import data_files, read, read_hub
+from benchmark.errors import unknown
+from benchmark.spec import content_key
+
+DEMO = "demo"
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What planning needs to know. A public set's comes from the catalogue, with no download."""
+
+    digest: str
+    intents: int
+    train_rows: int
+    has_ood: bool
+
+
+class Dataset(ReadOptions):
+    name: str | None = None
+    path: str | None = None
+    hub: str | None = None
+    label: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, given: Any) -> Any:
+        return given if isinstance(given, Mapping | Dataset) else {"name": given}
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if [self.name, self.path, self.hub].count(None) != 2:
+            raise ValueError("give a data set's name, or one of `path` and `hub`")
+        if self.name is not None and self.name not in names():
+            raise unknown("data set", self.name, names())
+        return self
+
+    @property
+    def is_public(self) -> bool:
+        return self.name in catalogue()
+
+    @property
+    def title(self) -> str:
+        return self.label or (catalogue()[str(self)].title if self.is_public else str(self))
+
+    def __str__(self) -> str:
+        return self.name or self.hub or Path(str(self.path)).absolute().name
+
+    def load(self) -> Corpus:
+        return _load(self, self._stamp())
+
+    def summary(self) -> Summary:
+        if not self.is_public:
+            return _summarise(self, self._stamp())
+        entry = catalogue()[str(self)]
+        counts = entry.counts
+        has_ood = counts.out_of_scope[2] > 0
+        return Summary(content_key(entry.files), counts.intents, counts.train, has_ood)
+
+    @property
+    def file(self) -> Path | None:
+        if self.name == DEMO:
+            return paths.DATA / "demo.csv"
+        return None if self.path is None else Path(self.path).expanduser()
+
+    def _stamp(self) -> str:
+        """Changes when the file does, so that a process never serves an outdated copy."""
+        found = data_files(self.file) if self.file else {}
+        return content_key({part: files.content_hash(file) for part, file in found.items()})
+
+
+def names() -> list[str]:
+    return [*catalogue(), DEMO]
+
+
+@lru_cache(maxsize=8)
+def _load(dataset: Dataset, _stamp: str) -> Corpus:
+    if dataset.file:
+        return read(dataset.file, dataset)
+    return read_hub(dataset.hub, dataset) if dataset.hub else catalogue()[str(dataset)].load()
+
+
+@lru_cache
+def _summarise(dataset: Dataset, stamp: str) -> Summary:
+    """The digest is of the rows, so one table saved in two formats is one data set."""
+    corpus = _load(dataset, stamp)
+    rows = {name: [part.texts, list(part.intents)] for name, part in corpus.parts.items()}
+    return Summary(content_key(rows), len(corpus.intents), len(corpus.train), corpus.has_ood)

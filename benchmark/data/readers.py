@@ -1,0 +1,246 @@
+"""The files and folders that users bring."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from benchmark import yamlfile
+from benchmark.data.columns import Line, ReadOptions, checked_rows, find_header, rows_of_table
+from benchmark.data.corpus import Corpus, Rows
+from benchmark.errors import InputError, first_line, unknown
+
+MAX_BYTES = 500 * 10**6
+SEPARATORS = ",;\t|"
+PART_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
+    ("validation", "valid", "val", "dev"), "validation"
+)
+_RASA_ENTITY = re.compile(r"\[([^\]]+)\](?:\([^)]*\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
+
+
+def data_files(path: Path) -> dict[str, Path]:
+    """A folder's files by part, or a lone file as `train`. Nothing is read yet."""
+    if not path.exists():
+        raise InputError(f"{path}: no such file or folder")
+    found = _parts_of_folder(path) if path.is_dir() else {"train": path}
+    for file in found.values():
+        if file.suffix.lower() not in _READERS:
+            raise InputError(f"{file}: can't read this kind of file. Use {', '.join(_READERS)}")
+        if (size := file.stat().st_size) > MAX_BYTES:
+            raise InputError(f"{file} has {size / 1e6:,.0f} MB, and the limit is 500 MB")
+    return found
+
+
+def read(path: Path, options: ReadOptions) -> Corpus:
+    parts = {}
+    for part, file in data_files(path).items():
+        content = _READERS[file.suffix.lower()](file, options)
+        if isinstance(content, Corpus):
+            if path.is_dir():
+                raise InputError(f"{file} holds a whole data set: name the file, not its folder")
+            return content
+        parts[part] = content
+    return Corpus(**parts)
+
+
+def read_hub(name: str, options: ReadOptions) -> Corpus:
+    """A data set of the Hugging Face hub, as `owner/name` or `owner/name:configuration`."""
+    import datasets
+
+    datasets.disable_progress_bars()
+    repository, _, configuration = name.partition(":")
+    try:
+        loaded = datasets.load_dataset(repository, configuration or None)
+    except Exception as error:  # the hub's client has no common base for its errors
+        raise InputError(f"the data set {name!r} can't be loaded: {first_line(error)}") from None
+    if "train" not in loaded:
+        raise InputError(f"{name} has no train split, only {', '.join(loaded)}")
+    parts = {}
+    for split in filter(PART_NAMES.__contains__, loaded):
+        columns = loaded[split].to_dict()
+        for column, feature in loaded[split].features.items():
+            if isinstance(feature, datasets.ClassLabel):
+                columns[column] = [feature.names[i] if i >= 0 else None for i in columns[column]]
+        parts[PART_NAMES[split]] = _from_columns(columns, f"{name} ({split})", options)
+    return Corpus(**parts)
+
+
+def _parts_of_folder(folder: Path) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for file in sorted(folder.iterdir()):
+        part = PART_NAMES.get(file.stem.lower())
+        if part and file.suffix.lower() in _READERS and found.setdefault(part, file) != file:
+            raise InputError(f"{folder} has two {part} files: {found[part].name} and {file.name}")
+    if "train" not in found:
+        raise InputError(f"{folder} has no train file, such as train.csv")
+    return found
+
+
+def _text(path: Path, options: ReadOptions) -> str:
+    try:
+        return path.read_bytes().decode(options.encoding or "utf-8").removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"unknown encoding {options.encoding!r}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: this is not {options.encoding or 'UTF-8'} text. Save the file "
+            "as UTF-8, or name its encoding with --encoding (such as cp1252 or utf-16)"
+        ) from None
+
+
+def _read_delimited(path: Path, options: ReadOptions) -> Rows:
+    text = _text(path, options)
+
+    def lines(separator: str, strict: bool) -> Iterator[Line]:
+        stream, number = io.StringIO(text, newline=""), 0
+        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
+        try:
+            for number, cells in enumerate(reader, 1):
+                yield number, cells
+        except csv.Error as error:
+            if strict:
+                cause = "a quote is out of place or never closed"
+                if "field limit" in str(error):
+                    cause = "a text is over the limit of 10,000 characters, or a quote never closes"
+                raise InputError(f"{path}, row {number + 1}: {cause}") from None
+
+    with_header = (sign for sign in SEPARATORS if find_header(lines(sign, False), options))
+    separator = next(with_header, None) or max(SEPARATORS, key=text[:2000].count)
+    return rows_of_table(lines(separator, True), str(path), options)
+
+
+def _read_json_lines(path: Path, options: ReadOptions) -> Rows:
+    lines = enumerate(_text(path, options).split("\n"), 1)
+    objects = [(number, _json(line, path, number)) for number, line in lines if line.strip()]
+    return _from_objects(objects, str(path), options)
+
+
+def _read_json(path: Path, options: ReadOptions) -> Rows | Corpus:
+    content = _json(_text(path, options), path, 1)
+    if isinstance(content, list):
+        return _from_objects(list(enumerate(content, 1)), str(path), options)
+    if not isinstance(content, dict) or "train" not in content:
+        raise InputError(
+            f"{path}: expected a list of objects, or CLINC's train, val and test lists"
+        )
+    return _clinc_corpus(content, str(path), options)
+
+
+def _clinc_corpus(content: Mapping[str, Any], source: str, options: ReadOptions) -> Corpus:
+    parts = {}
+    for name, part in PART_NAMES.items():
+        lists = [content.get(name, []), content.get(f"oos_{name}", [])]
+        if not all(isinstance(listed, list) for listed in lists):
+            raise InputError(f"{source}: {name} must be a list of [text, label] pairs")
+        if pairs := lists[0] + lists[1]:
+            objects = [
+                dict(zip(("text", "label"), pair, strict=False)) if isinstance(pair, list) else pair
+                for pair in pairs
+            ]
+            parts[part] = _from_objects(list(enumerate(objects, 1)), f"{source} ({name})", options)
+    if "train" not in parts:
+        raise InputError(f"{source} has no labelled rows under train")
+    return Corpus(**parts)
+
+
+def _json(text: str, path: Path, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        hint = "; a file of one object a line must end in .jsonl" * (error.msg == "Extra data")
+        place = f"{path}, line {line + error.lineno - 1}"
+        raise InputError(f"{place}: this is not JSON ({error.msg}){hint}") from None
+
+
+def _read_parquet(path: Path, options: ReadOptions) -> Rows:
+    import pandas as pd
+
+    try:
+        frame = pd.read_parquet(path, dtype_backend="pyarrow")
+    except (ValueError, OSError) as error:
+        raise InputError(f"{path} can't be read as Parquet: {first_line(error)}") from None
+    values = frame.astype(object).where(frame.notna(), None)
+    return _from_columns({str(name): list(values[name]) for name in values}, str(path), options)
+
+
+def _read_excel(path: Path, options: ReadOptions) -> Rows:
+    import pandas as pd
+
+    try:
+        frames = pd.read_excel(path, None, header=None, dtype=object, na_filter=False)
+    except Exception as error:  # a workbook is a zip of XML, and each layer has its own errors
+        raise InputError(f"{path} can't be read as a workbook: {first_line(error)}") from None
+    sheets = {name: _numbered(frame.to_numpy(), 1) for name, frame in frames.items()}
+    if options.sheet and options.sheet not in sheets:
+        raise InputError(f"{path}: {unknown('sheet', options.sheet, sheets)}")
+    usable = [name for name, lines in sheets.items() if find_header(lines, options)]
+    if len(usable) > 1 and not options.sheet:
+        raise InputError(f"{path}: the sheets {usable} all hold data. Name one with --sheet")
+    return rows_of_table(sheets[options.sheet or [*usable, *sheets][0]], str(path), options)
+
+
+def _read_rasa(path: Path, options: ReadOptions) -> Rows:
+    text = _text(path, options)
+    content = yamlfile.parse(text, path, typed=False)
+    blocks = content.get("nlu") if isinstance(content, dict) else None
+    if not isinstance(blocks, list):
+        raise InputError(f"{path}: expected Rasa training data, with a list under `nlu`")
+    lines = yamlfile.Lines(text)
+
+    def examples() -> Iterator[tuple[int, str, str]]:
+        for place, block in enumerate(blocks):
+            if not isinstance(block, dict) or "intent" not in block:
+                continue
+            listed, where = block.get("examples", ""), ["nlu", place, "examples"]
+            if isinstance(listed, str):
+                numbered = enumerate(map(str.strip, listed.split("\n")), lines.of(where) + 1)
+                found = [(n, x.removeprefix("-")) for n, x in numbered if x and x[0] != "#"]
+            else:
+                texts = [item.get("text") if isinstance(item, dict) else item for item in listed]
+                found = [(lines.of([*where, n]), _cell(x)) for n, x in enumerate(texts)]
+            for number, example in found:
+                yield number, _RASA_ENTITY.sub(r"\1", example), _cell(block["intent"])
+
+    return checked_rows(examples(), str(path), options)
+
+
+def _from_objects(objects: list[tuple[int, Any]], source: str, options: ReadOptions) -> Rows:
+    for number, found in objects:
+        if not isinstance(found, dict):
+            raise InputError(f"{source}, row {number}: expected an object with a text and a label")
+    header = list({key: None for _, found in objects for key in found})
+    lines = [(number, [_cell(found.get(key)) for key in header]) for number, found in objects]
+    return rows_of_table([(0, header), *lines], source, options)
+
+
+def _from_columns(columns: Mapping[str, list[Any]], source: str, options: ReadOptions) -> Rows:
+    table = [list(columns), *zip(*columns.values(), strict=True)]
+    return rows_of_table(_numbered(table, 0), source, options)
+
+
+def _numbered(table: Iterable[Iterable[Any]], start: int) -> list[Line]:
+    return [(number, list(map(_cell, row))) for number, row in enumerate(table, start)]
+
+
+def _cell(value: object) -> str:
+    if value is None or value != value:
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+_READERS: dict[str, Callable[[Path, ReadOptions], Rows | Corpus]] = {
+    ".csv": _read_delimited,
+    ".tsv": _read_delimited,
+    ".txt": _read_delimited,
+    ".jsonl": _read_json_lines,
+    ".ndjson": _read_json_lines,
+    ".json": _read_json,
+    ".parquet": _read_parquet,
+    ".xlsx": _read_excel,
+    ".yml": _read_rasa,
+    ".yaml": _read_rasa,
+}

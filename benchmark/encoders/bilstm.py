@@ -1,0 +1,119 @@
+"""The BiLSTM of both papers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from pydantic import PositiveInt, field_validator
+from torch import Tensor, nn
+
+from benchmark import tensorfile
+from benchmark.encoders.base import Dropout, Encoder, Rate, cut
+from benchmark.encoders.recurrence import final_states
+from benchmark.encoders.vectors import SPREAD, Vectors, is_file, open_vectors
+from benchmark.encoders.words import words
+from benchmark.features import Array
+from benchmark.files import content_hash
+from benchmark.network import Network, Tokens
+
+
+class BiLstm(Encoder):
+    """One bidirectional LSTM layer over word vectors; its two final states are the features."""
+
+    name = "bilstm"
+    vectors: str = "minilm"
+    train_vectors: bool | None = None
+    hidden: PositiveInt = 128
+    dropout: Rate = 0.5
+    feature_dropout: Rate = 0.0
+    max_length: PositiveInt = 128
+
+    @field_validator("vectors")
+    @classmethod
+    def _exists(cls, name: str) -> str:
+        if is_file(name) and not Path(name).is_file():
+            raise ValueError(f"{name!r} is not minilm, glove, random or a file")
+        return name
+
+    @property
+    def trains(self) -> bool:
+        return True
+
+    @property
+    def trains_vectors(self) -> bool:
+        return self.vectors == "random" if self.train_vectors is None else self.train_vectors
+
+    @property
+    def note(self) -> str:
+        use = "trained" if self.trains_vectors else "frozen"
+        return f"BiLSTM word vectors: {Path(self.vectors).name}, {use}."
+
+    def identity(self) -> dict[str, Any]:
+        vectors = content_hash(Path(self.vectors)) if is_file(self.vectors) else self.vectors
+        return super().identity() | {"vectors": vectors, "train_vectors": self.trains_vectors}
+
+    def fetch(self) -> None:
+        open_vectors(self.vectors).lookup(["hello"], cache=True)
+
+    def build(self, pool: Sequence[str], train: Array) -> Network:
+        vocabulary = _distinct_words([pool[row] for row in train])
+        source = open_vectors(self.vectors)
+        # One lookup for the whole pool serves every split of it from the cache.
+        listed = _distinct_words(pool)
+        rows = {word: row for row, word in enumerate(listed)}
+        table = source.lookup(listed, cache=True)[[rows[word] for word in vocabulary]]
+        table = torch.where(table.any(1, keepdim=True), table, SPREAD * torch.randn_like(table))
+        return Recurrent(self, source, vocabulary, table)
+
+    def load(self, folder: Path) -> Network:
+        tensors, vocabulary = tensorfile.read(folder / "words.safetensors")
+        return Recurrent(self, open_vectors(self.vectors, folder), vocabulary, tensors["table"])
+
+
+class Recurrent(Network):
+    """Only the training vocabulary is a parameter. Other words keep their pretrained vectors."""
+
+    def __init__(self, spec: BiLstm, source: Vectors, vocabulary: list[str], table: Tensor):
+        super().__init__()
+        self.source, self.max_length, self.width = source, spec.max_length, 2 * spec.hidden
+        self.ids = {word: row for row, word in enumerate(vocabulary)}
+        self.table = nn.Parameter(table, requires_grad=spec.trains_vectors)
+        self.lstm = nn.LSTM(source.width, spec.hidden, bidirectional=True)
+        self.word_dropout, self.feature_dropout = map(Dropout, (spec.dropout, spec.feature_dropout))
+
+    def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
+        sentences = cut([words(text) or [_NO_WORD] for text in texts], self.max_length)
+        listed = _distinct_words(texts)
+        if not cache:
+            listed = [word for word in listed if word not in self.ids]
+        ids = {word: len(self.ids) + row for row, word in enumerate(listed)} | self.ids
+        tokens = Tokens.from_ids([[ids[word] for word in sentence] for sentence in sentences])
+        return Tokens(tokens.values, tokens.lengths, self.source.lookup(listed, cache=cache))
+
+    def embed(self, tokens: Tokens) -> Tokens:
+        ids, size = tokens.values, len(self.table)
+        vectors = self.table.index_select(0, ids.clamp(max=size - 1))
+        if tokens.unseen is not None and (outside := ids >= size).any():
+            vectors[outside] = tokens.unseen[ids[outside].cpu() - size].to(vectors.device)
+        return tokens.with_values(self.word_dropout(vectors))
+
+    def encode(self, vectors: Tokens) -> Tensor:
+        return self.feature_dropout.forward(
+            final_states(self.lstm, vectors.values, vectors.lengths)
+        )
+
+    def knows(self, text: str) -> bool:
+        found = words(text)
+        return any(word in self.ids for word in found) or bool(self.source.lookup(found).any())
+
+    def save(self, folder: Path) -> None:
+        tensorfile.save(folder / "words.safetensors", {"table": self.table}, list(self.ids))
+        self.source.save(folder)
+
+
+_NO_WORD = ""  # stands in for a text without words, and has no pretrained vector
+
+
+def _distinct_words(texts: Sequence[str]) -> list[str]:
+    return sorted({word for text in texts for word in words(text) or [_NO_WORD]})

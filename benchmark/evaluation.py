@@ -1,0 +1,89 @@
+"""From features to the evaluations of a record."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from benchmark.extraction import timed
+from benchmark.features import Array, Examples, Features
+from benchmark.metrics import Scored, decision_metrics, ranking_metrics
+from benchmark.probes import histogram
+from benchmark.scorers import Fitted, Scorer
+from benchmark.thresholds import CannotCalibrateError, Evidence, Rule
+
+log = logging.getLogger(__name__)
+
+TROUBLED_CLASSES = 5
+
+
+def evaluate(
+    features: Features, scorer: Scorer, rules: Sequence[Rule], with_timings: bool = False
+) -> dict[str, Any]:
+    known = features.known_validation
+    fitted = Fitted.fit(scorer, features.train, known)
+
+    def scored(examples: Examples) -> Scored:
+        rows = examples.unlabelled()
+        return Scored(
+            fitted.scores(rows), fitted.classes(rows), examples.labels, len(features.classes)
+        )
+
+    validation, test = scored(features.validation), scored(features.test)
+    native = scorer.native_threshold(fitted.state)
+    evaluation = {
+        "key": scorer.key,
+        "scorer": scorer.model_dump(mode="json"),
+        "version": scorer.version,
+        "validation": _ranking(validation),
+        "test": _ranking(test),
+        "histogram": histogram(test.scores, test.is_ood),
+        "decisions": [_decide(rule, validation, test, native) for rule in rules],
+    }
+    if with_timings:
+        evaluation["fit_seconds"] = timed(lambda: scorer.fit(features.train, known))
+        evaluation["score_seconds"] = timed(lambda: fitted.scores(features.test.unlabelled()))
+    return evaluation
+
+
+def _ranking(rows: Scored) -> dict[str, float]:
+    return ranking_metrics(rows.scores[~rows.is_ood], rows.scores[rows.is_ood])
+
+
+def _decide(rule: Rule, validation: Scored, test: Scored, native: float | None) -> dict[str, Any]:
+    decision = {"key": rule.key, "rule": rule.model_dump(mode="json")}
+    try:
+        threshold = rule.choose(Evidence(validation, native, test if rule.sees_test else None))
+    except CannotCalibrateError as reason:
+        return decision | {"skipped": str(reason)}
+    rejected = test.scores > threshold
+    if rule.name == "fixed" and rejected.all() == rejected.any():
+        extent = "every" if rejected.all() else "no"
+        low, high = test.scores.min(), test.scores.max()
+        log.warning("%s rejects %s test row: the scores run from %g to %g", rule, extent, low, high)
+    return decision | {
+        "threshold": threshold,
+        "validation": _decision_metrics(validation, threshold),
+        "test": _decision_metrics(test, threshold),
+        **_troubled_classes(validation, threshold),
+    }
+
+
+def _decision_metrics(rows: Scored, threshold: float) -> dict[str, float]:
+    return decision_metrics(rows.labels, rows.decide(threshold), rows.n_classes)
+
+
+def _troubled_classes(rows: Scored, threshold: float) -> dict[str, list[list[int]]]:
+    """The classes that lose most rows to rejection, and those that take in most OOD rows."""
+
+    def most(classes: Array) -> list[list[int]]:
+        counts = np.bincount(classes)
+        top = np.argsort(-counts, kind="stable")[:TROUBLED_CLASSES]
+        return [[int(place), int(counts[place])] for place in top if counts[place]]
+
+    rejected = rows.scores > threshold
+    return {
+        "most_rejected": most(rows.labels[rejected & ~rows.is_ood]),
+        "most_attracting": most(rows.predicted[~rejected & rows.is_ood]),
+    }

@@ -1,0 +1,210 @@
+"""A suite as the store and the reports know it: names and keys, and how its tables are laid out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from benchmark import spelling
+from benchmark.errors import InputError, unknown
+from benchmark.spec import Spec, content_key
+
+TASK_AXES = ("dataset", "known_ratio", "class_draw", "train_fraction", "out_of_scope")
+METHOD_AXES = ("encoder", "loss", "scorer", "threshold")
+AXES = TASK_AXES + METHOD_AXES
+ORACLE = "test_oracle"
+
+METRICS = {
+    "ind_acc": "IND acc",
+    "ind_f1": "IND F1",
+    "ood_recall": "OOD recall",
+    "ood_f1": "OOD F1",
+    "all_f1": "All F1",
+    "false_rejects": "False rejects",
+    "auroc": "AUROC",
+    "aupr_ood": "AUPR OOD",
+    "aupr_ind": "AUPR IND",
+    "fpr95_ood_accepted": "OOD accepted at 95% IND recall",
+    "fpr95_ind_rejected": "IND rejected at 95% OOD recall",
+    "epoch_seconds": "Epoch (s)",
+    "encode_seconds": "Encode (s)",
+    "fit_seconds": "Fit (s)",
+    "score_seconds": "Score (s)",
+}
+
+
+def one_of(kind: str, choices: Sequence[str]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in choices:
+            raise unknown(kind, name, choices)
+        return name
+
+    return AfterValidator(check)
+
+
+def as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+def _as_text(given: Any) -> Any:
+    return spelling.spell_value(given) if isinstance(given, int | float) else given
+
+
+T = TypeVar("T")
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(as_list)]
+Name = Annotated[str, Field(pattern=r"^\w[\w.-]{0,99}$")]
+Axis = Annotated[str, one_of("axis", AXES)]
+Text = Annotated[str, BeforeValidator(_as_text)]
+Selector = dict[Axis, Text]
+
+
+class Entry(Spec):
+    """One cell, for every seed."""
+
+    names: dict[str, str]
+    """Each axis, spelled."""
+    labels: dict[str, str] = {}
+    """What tables show instead, on some axes."""
+    recipe: str
+    scorer: str
+    rule: str
+
+    def training(self, seed: int) -> str:
+        return f"{self.recipe}-{seed}"
+
+    def shown(self, axis: str) -> str:
+        return self.labels.get(axis, self.names[axis])
+
+    def on(self, axes: Sequence[str]) -> tuple[str, ...]:
+        return tuple(map(self.shown, axes))
+
+
+class Published(Spec):
+    paper: Literal["uninl", "gda"]
+    table: int
+
+
+class Table(Spec):
+    name: Name | None = None
+    title: str | None = None
+    note: str | None = None
+    where: Selector = {}
+    rows: dict[Text, Selector] = {}
+    """Rows by name. Without them, there is one for each mix of `row_axes`."""
+    row_axes: OneOrMore[Axis] | None = None
+    columns: OneOrMore[Axis] = TASK_AXES
+    metrics: OneOrMore[Annotated[str, one_of("metric", list(METRICS))]] = Field(
+        ("ind_acc", "ind_f1", "ood_recall", "ood_f1", "auroc"), min_length=1
+    )
+    baseline: OneOrMore[Text] | None = None
+    published: Published | None = None
+    equal_footing: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _rows_may_be_axes(cls, given: Any) -> Any:
+        if isinstance(given, Mapping) and isinstance(given.get("rows"), list | str):
+            return {**given, "rows": {}, "row_axes": given["rows"]}
+        return given
+
+    def on_equal_footing(self) -> "Table":
+        """The same rows, all under one threshold rule."""
+        rule = {"threshold": self.equal_footing}
+        rows = {name: selector | rule for name, selector in self.rows.items()}
+        return self.model_copy(update={"rows": rows, "where": self.where | rule})
+
+    def arrange(self, entries: Sequence[Entry]) -> "Grid":
+        """Put each cell in its place, or say why the table has none, or two for one place."""
+        entries = [entry for entry in entries if distance(entry, self.where) is not None]
+        by_row = self._rows_by_name(entries) if self.rows else self._rows_by_axes(entries)
+        cells = {}
+        for row, members in by_row.items():
+            if not members:
+                raise InputError(f"no cell fits the row {row!r}")
+            for column, rivals in group(members, self.columns).items():
+                best, *tied = select(rivals, self.where | self.rows.get(row, {}))
+                if tied:
+                    axis = next((a for a in AXES if best.shown(a) != tied[0].shown(a)), "label")
+                    raise InputError(f"the row {row!r} fits cells that differ in {axis}: name one")
+                cells[row, column] = best
+        if not cells:
+            raise InputError("no cell fits the table's `where`")
+        used = {column for _, column in cells}
+        columns = [column for column in group(entries, self.columns) if column in used]
+        return Grid(list(by_row), columns, cells, self._baselines(by_row))
+
+    def _rows_by_name(self, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+        return {
+            name: [entry for entry in entries if distance(entry, selector) is not None]
+            for name, selector in self.rows.items()
+        }
+
+    def _rows_by_axes(self, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+        free = [axis for axis in AXES if axis not in self.columns and axis not in self.where]
+        varying = [axis for axis in free if len(group(entries, [axis])) > 1]
+        groups = group(entries, self.row_axes or varying or ["scorer"])
+        return {" / ".join(names): members for names, members in groups.items()}
+
+    def _baselines(self, by_row: Mapping[str, list[Entry]]) -> list[str]:
+        if self.baseline is None:
+            return [row for row, (one, *_) in by_row.items() if one.names["threshold"] != ORACLE][
+                :1
+            ]
+        for name in self.baseline:
+            if name not in by_row:
+                raise unknown("baseline row", name, by_row)
+        return list(self.baseline)
+
+
+@dataclass(frozen=True)
+class Grid:
+    rows: list[str]
+    columns: list[tuple[str, ...]]
+    cells: dict[tuple[str, tuple[str, ...]], Entry]
+    baselines: list[str]
+
+
+class Manifest(Spec):
+    """A resolved suite. `run` saves it beside the records, and reports need nothing else."""
+
+    format: int = 1
+    name: Name
+    changes: tuple[str, ...] = ()
+    """What `--data` and `--set` changed. A changed suite is stored beside the plain one."""
+    title: str
+    notes: tuple[str, ...] = ()
+    seeds: tuple[int, ...]
+    timed: bool = False
+    tables: tuple[Table, ...]
+    entries: tuple[Entry, ...]
+
+    @property
+    def stem(self) -> str:
+        return f"{self.name}-{content_key(self.changes)[:6]}" if self.changes else self.name
+
+
+def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:
+    """How many options a cell has that the selector leaves open; None if it does not fit."""
+    total = 0
+    for axis, wanted in selector.items():
+        if wanted not in (entry.names[axis], entry.shown(axis)):
+            extra = spelling.extra_options(wanted, entry.names[axis])
+            if extra is None:
+                return None
+            total += extra
+    return total
+
+
+def select(entries: Sequence[Entry], selector: Mapping[str, str]) -> list[Entry]:
+    """The cells that fit best: `knn` means plain `knn` where there is one, else any `knn(...)`."""
+    distances = [distance(entry, selector) for entry in entries]
+    least = min((d for d in distances if d is not None), default=-1)
+    return [entry for entry, d in zip(entries, distances, strict=True) if d == least]
+
+
+def group(entries: Sequence[Entry], axes: Sequence[str]) -> dict[tuple[str, ...], list[Entry]]:
+    groups: dict[tuple[str, ...], list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(entry.on(axes), []).append(entry)
+    return groups

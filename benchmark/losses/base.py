@@ -1,0 +1,93 @@
+"""What a loss is, and the batch that it sees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+import torch
+from pydantic import PositiveFloat, PositiveInt
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, normalize
+
+from benchmark.network import Model, Prepared, Tokens
+from benchmark.spec import Part, Registry
+
+
+@dataclass
+class Batch:
+    """Some rows on their way through a model. All losses of a stage share one forward pass."""
+
+    model: Model
+    tokens: Tokens
+    labels: Tensor
+
+    @cached_property
+    def vectors(self) -> Tokens:
+        vectors = self.model.network.embed(self.tokens)
+        return vectors.with_values(vectors.values.requires_grad_(self.model.training))
+
+    @cached_property
+    def features(self) -> Tensor:
+        return self.model.encode(self.vectors)
+
+    @cached_property
+    def logits(self) -> Tensor:
+        return self.model.head.forward(self.features)
+
+    def adversarial_features(self, step: float) -> Tensor | None:
+        """The features after each token's vector moves `step` up the cross-entropy's gradient."""
+        if not step or not self.model.training:
+            return None
+        loss = cross_entropy(self.logits, self.labels, reduction="sum")
+        (gradient,) = torch.autograd.grad(loss, self.vectors.values, retain_graph=True)
+        moved = self.vectors.values.add(normalize(gradient, dim=1, eps=1e-20), alpha=step)
+        return self.model.encode(self.vectors.with_values(moved))
+
+
+class Loss(Part):
+    """One stage of training: what to minimise, and for how long. Most losses define `compute`."""
+
+    classifies: ClassVar[bool] = True
+    """Whether the stage trains the classifier, so that its logits mean something."""
+    cost: ClassVar[float] = 1.0
+    """A rough price of one epoch, where cross-entropy's is 1. It orders the work."""
+
+    epochs: PositiveInt = 10
+    lr: PositiveFloat | None = None
+    batch_size: PositiveInt | None = None
+    """With `lr`, left to the encoder unless it is set."""
+    patience: PositiveInt | None = None
+    """Stop after this many epochs with no lower validation loss, and restore the best epoch."""
+    clip: PositiveFloat | None = None
+
+    def compute(self, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def criterion(self, model: Model, train: Prepared) -> nn.Module:
+        """A module from a batch to its loss. Its weights are trained and its state is saved."""
+        return _Stateless(self)
+
+    def read(self, model: Model, features: Tensor) -> dict[str, Tensor]:
+        """The fields of `Outputs`, from a model whose classifier this loss trained."""
+        return {"embeddings": features, "logits": model.head(features)}
+
+    def classifier(self) -> "Loss | None":
+        """The loss of this stage that trains the classifier."""
+        return self if self.classifies else None
+
+    @property
+    def outside_rows(self) -> int:
+        """How many training rows of held-out classes the stage takes, as one more class."""
+        return 0
+
+
+class _Stateless(nn.Module):
+    def __init__(self, loss: Loss) -> None:
+        super().__init__()
+        self.loss = loss
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.loss.compute(batch)
+
+
+LOSSES = Registry[Loss]("loss")

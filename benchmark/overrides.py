@@ -1,0 +1,82 @@
+"""What the command line changes in a suite before it is validated."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from benchmark import yamlfile
+from benchmark.data.dataset import Dataset, names
+from benchmark.encoders import ENCODERS
+from benchmark.errors import InputError, unknown
+from benchmark.grids import CellGrid, listed_rules, listed_stages
+from benchmark.losses import LOSSES
+from benchmark.scorers import SCORERS
+from benchmark.spec import Registry, at
+from benchmark.thresholds import RULES
+
+HUB_PREFIX = "hf://"
+_REGISTRIES: dict[str, Registry[Any]] = {
+    "encoder": ENCODERS,
+    "loss": LOSSES,
+    "scorer": SCORERS,
+    "threshold": RULES,
+}
+
+
+def dataset_of(data: str | Path, options: Mapping[str, str | None]) -> Dataset:
+    """What `--data` names: a file or folder, `hf://owner/name`, or a catalogued set."""
+    text = str(data)
+    if text.startswith(HUB_PREFIX):
+        source = {"hub": text.removeprefix(HUB_PREFIX)}
+    else:
+        source = {"name" if text in names() and not Path(text).exists() else "path": text}
+    with at():
+        dataset = Dataset.model_validate({**source, **options})
+    dataset.summary()
+    return dataset
+
+
+def apply(grids: Sequence[CellGrid], setting: str) -> list[CellGrid]:
+    """Apply `AXIS=VALUE`, `AXIS.OPTION=VALUE` or `AXIS.PART.OPTION=VALUE` to every grid."""
+    key, equals, text = setting.partition("=")
+    if not equals:
+        raise InputError(f"--set takes KEY=VALUE, such as loss.epochs=2, not {setting!r}")
+    axis, *inner = key.strip().split(".")
+    if axis not in CellGrid.model_fields:
+        raise unknown("--set key", axis, CellGrid.model_fields)
+    value = yamlfile.parse(text, f"--set {key}")
+    if not inner:
+        return [CellGrid.model_validate(dict(grid) | {axis: value}) for grid in grids]
+    setter = _Setter(axis, ".".join(inner[:-1]), inner[-1], value)
+    changed = [grid.model_copy(update={axis: setter.on(getattr(grid, axis))}) for grid in grids]
+    if setter.option not in setter.offered:
+        raise unknown(f"option of {key.rpartition('.')[0]}", setter.option, setter.offered)
+    return changed
+
+
+class _Setter:
+    """Sets one option on each part of an axis that has it."""
+
+    def __init__(self, axis: str, part: str, option: str, value: Any) -> None:
+        self.axis, self.part, self.option, self.value = axis, part, option, value
+        self.offered: dict[str, Any] = {}
+
+    def on(self, items: Sequence[Any]) -> tuple[Any, ...]:
+        if self.axis == "loss":
+            return tuple({"stages": list(map(self._set, listed_stages(item)))} for item in items)
+        if self.axis == "threshold":
+            items = listed_rules(items)
+        return tuple(map(self._set, items))
+
+    def _set(self, item: Any) -> Any:
+        if self.axis == "dataset":
+            self.offered = Dataset.model_fields
+            return {**dict(Dataset.model_validate(item)), self.option: self.value}
+        if self.axis not in _REGISTRIES:
+            raise InputError(f"--set: {self.axis} has no options")
+        options = _REGISTRIES[self.axis].as_mapping(item)
+        if self.part not in ("", options["name"]):
+            return options
+        fields = _REGISTRIES[self.axis][options["name"]].model_fields
+        self.offered |= fields
+        return options | {self.option: self.value} if self.option in fields else options

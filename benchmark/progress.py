@@ -1,0 +1,116 @@
+"""Progress: bars on a terminal, plain lines elsewhere.
+
+Training reports through the log, which is what travels from a worker to the run that started it.
+"""
+
+import logging
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Self
+
+from rich import progress as bars
+from rich.console import Console
+
+PLAIN_EVERY_SECONDS = 30
+
+log = logging.getLogger(__name__)
+_events = logging.getLogger(f"{__name__}.events")
+
+
+def advance(training: str, stage: int, epoch: int) -> None:
+    _events.debug("epoch", extra={"step": (training, stage, epoch)})
+
+
+@dataclass(frozen=True)
+class Course:
+    """What a training is expected to go through."""
+
+    title: str
+    stages: Sequence[tuple[str, int, float]]
+    """Each stage's name, expected epochs and cost."""
+
+    @property
+    def cost(self) -> float:
+        return 1 + sum(cost for _, _, cost in self.stages)
+
+    def cost_until(self, stage: int, epoch: int) -> float:
+        _, epochs, cost = self.stages[stage]
+        return sum(cost for _, _, cost in self.stages[:stage]) + cost * min(epoch / epochs, 1)
+
+
+class Progress(logging.Handler):
+    def __init__(self, courses: Mapping[str, Course]) -> None:
+        super().__init__()
+        self.courses = courses
+        self.left = {key: course.cost for key, course in courses.items()}
+        self.total, self.spent = sum(self.left.values()), 0.0
+        self.started = self.printed = time.monotonic()
+        console = Console(stderr=True)
+        self.bars = bars.Progress(
+            bars.TextColumn("{task.description}", markup=False),
+            bars.BarColumn(),
+            bars.TextColumn("{task.fields[status]}", markup=False),
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+            disable=not console.is_terminal,
+        )
+        self.overall = self.bars.add_task("all", total=self.total, status="")
+        self.running: dict[str, bars.TaskID] = {}
+
+    def __enter__(self) -> Self:
+        self.level_before = _events.level
+        _events.setLevel(logging.DEBUG)
+        _events.addHandler(self)
+        if not self.bars.disable:
+            self.bars.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if not self.bars.disable:
+            self.bars.stop()
+        _events.removeHandler(self)
+        _events.setLevel(self.level_before)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        key, stage, epoch = vars(record)["step"]
+        if key not in self.left:
+            return
+        course = self.courses[key]
+        name, epochs, cost = course.stages[stage]
+        done, status = course.cost_until(stage, epoch), f"{name} epoch {epoch}"
+        self.left[key] = course.cost - done
+        self.spent += cost / epochs
+        if key not in self.running:
+            self.running[key] = self.bars.add_task(course.title, total=course.cost, status="")
+        self.bars.update(self.running[key], completed=done, status=status)
+        self._refresh()
+        if self.bars.disable and time.monotonic() > self.printed + PLAIN_EVERY_SECONDS:
+            self._say(f"{course.title}: {status}")
+
+    def finish(self, key: str, outcome: str) -> None:
+        assert self.lock
+        with self.lock:
+            self.left.pop(key, None)
+            if key in self.running:
+                self.bars.remove_task(self.running.pop(key))
+            self._refresh()
+            self._say(f"{self.courses[key].title}: {outcome}")
+
+    @property
+    def summary(self) -> str:
+        count = f"{len(self.courses) - len(self.left)} of {len(self.courses)} trainings"
+        if not self.spent or not self.left:
+            return count
+        seconds = sum(self.left.values()) * (time.monotonic() - self.started) / self.spent
+        return f"{count}, about {timedelta(seconds=round(seconds))} left"
+
+    def _refresh(self) -> None:
+        done = self.total - sum(self.left.values())
+        self.bars.update(self.overall, completed=done, status=self.summary)
+
+    def _say(self, text: str) -> None:
+        self.printed = time.monotonic()
+        log.info("%s [%s]", text, self.summary)

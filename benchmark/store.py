@@ -1,0 +1,124 @@
+"""Records, resolved suites and failures on disk. Two stores merge by copying one over the other."""
+
+import json
+import logging
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from benchmark import files
+from benchmark.errors import InputError
+from benchmark.layout import Entry, Manifest
+from benchmark.spec import content_key
+
+log = logging.getLogger(__name__)
+
+FORMAT = 1
+Record = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One cell under one seed: a record, one of its evaluations, and one rule's decision in it."""
+
+    record: Record
+    evaluation: dict[str, Any]
+    decision: dict[str, Any]
+
+    @property
+    def skipped(self) -> str | None:
+        return self.decision.get("skipped")
+
+    def metrics(self, part: str = "test") -> dict[str, float]:
+        return {**self.evaluation[part], **self.decision.get(part, {})}
+
+
+@dataclass(frozen=True)
+class Stored:
+    """All that the store holds about one training."""
+
+    results: dict[tuple[str, str], Result]
+    probes: dict[str, dict[str, Any]]
+
+    @classmethod
+    def of(cls, records: list[Record]) -> "Stored":
+        """Where a cell stands twice, the earliest counts, never the best. For timings, the last."""
+        timed = any(record["settings"]["timed"] for record in records)
+        winner_last = sorted(records, key=lambda record: record["created"], reverse=not timed)
+        results = {
+            (evaluation["key"], decision["key"]): Result(record, evaluation, decision)
+            for record in winner_last
+            for evaluation in record["evaluations"]
+            for decision in evaluation["decisions"]
+        }
+        return cls(results, {p["key"]: p for record in winner_last for p in record["probes"]})
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._read: dict[str, Stored] = {}
+
+    def add(self, record: Record) -> None:
+        path = self.root / "records" / f"{record['key']}-{content_key(record)[:8]}.json"
+        if not path.exists():
+            files.write(path, _compact(record))
+        self._read.pop(record["key"], None)
+
+    def stored(self, training: str) -> Stored:
+        if training not in self._read:
+            self._read[training] = Stored.of(list(self.records(training)))
+        return self._read[training]
+
+    def result(self, entry: Entry, seed: int) -> Result | None:
+        return self.stored(entry.training(seed)).results.get((entry.scorer, entry.rule))
+
+    def records(self, training: str = "*") -> Iterator[Record]:
+        for path in sorted((self.root / "records").glob(f"{training}-*.json")):
+            record = _read(path)
+            if record and content_key(record)[:8] == path.stem.rpartition("-")[2]:
+                yield record
+            else:
+                log.warning("%s is cut short or edited, so it does not count", path)
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        content = {"format": FORMAT} | manifest.model_dump(mode="json", exclude_defaults=True)
+        files.write(self.root / "suites" / f"{manifest.stem}.json", _compact(content))
+
+    def manifests(self) -> list[Manifest]:
+        found = []
+        for path in sorted((self.root / "suites").glob("*.json"), key=lambda path: path.stem):
+            if content := _read(path):
+                found.append(Manifest.model_validate(content))
+            else:
+                log.warning("%s is cut short: run its suite again to restore it", path)
+        return found
+
+    def note_failure(self, training: str, trace: str | None) -> None:
+        """Keep the trace of a training's last failure, or with None, forget it."""
+        with suppress(OSError):  # a full disk may be the very failure
+            if trace is None:
+                self.failure_path(training).unlink(missing_ok=True)
+            else:
+                files.write(self.failure_path(training), trace)
+
+    def failure_path(self, training: str) -> Path:
+        return self.root / "failures" / f"{training}.txt"
+
+
+def _compact(content: object) -> str:
+    return json.dumps(content, separators=(",", ":"), allow_nan=False) + "\n"
+
+
+def _read(path: Path) -> dict[str, Any] | None:
+    try:
+        content = json.loads(path.read_bytes())
+    except ValueError:
+        return None
+    if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+        return None
+    if content["format"] > FORMAT:
+        raise InputError(f"{path} has format {content['format']}: upgrade benchmark to read it")
+    return content

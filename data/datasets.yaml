@@ -1,0 +1,169 @@
+# The public data sets. Each file is fetched from `address` and checked against its SHA-256.
+# `counts` are ours, made by `benchmark.data.catalogue.recount`.
+
+clinc_full:
+  title: CLINC-Full
+  layout: clinc
+  folder: clinc
+  address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
+  files:
+    data_full.json: 36923c3705a59e08fe9c3883d8bc2dd966ef93e22cb78ac41171782a698d56e0
+  licence: CC BY 3.0
+  credit: Larson et al., 2019
+  counts:
+    intents: 150
+    train: 15000
+    validation: 3000
+    test: 4500
+    out_of_scope: [100, 100, 1000]
+    vocabulary: 5863
+    mean_length: 8.3
+    test_in_train: 2
+
+clinc_small:
+  title: CLINC-Small
+  layout: clinc
+  folder: clinc
+  address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
+  files:
+    data_small.json: 050e17476e6b4fa88f8518edaf09921c8f5e3a86dc8b63615361102a20b2ac01
+  licence: CC BY 3.0
+  credit: Larson et al., 2019
+  counts:
+    intents: 150
+    train: 7500
+    validation: 3000
+    test: 4500
+    out_of_scope: [100, 100, 1000]
+    vocabulary: 4164
+    mean_length: 8.3
+    test_in_train: 1
+
+clinc_imbalanced:
+  title: CLINC-Imbal
+  layout: clinc
+  folder: clinc
+  address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
+  files:
+    data_imbalanced.json: 4886730b20c51eece26aa392ecae2717bfe9908680419e96255351c6148eb4cc
+  licence: CC BY 3.0
+  credit: Larson et al., 2019
+  counts:
+    intents: 150
+    train: 10525
+    validation: 3000
+    test: 4500
+    out_of_scope: [100, 100, 1000]
+    vocabulary: 5038
+    mean_length: 8.3
+    test_in_train: 0
+
+clinc_plus:
+  title: CLINC-Plus
+  layout: clinc
+  folder: clinc
+  address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
+  files:
+    data_oos_plus.json: bfcca9ae515623541dc1983c94c4ed7cae9d26b42ae47d74b972e51bb6f7a21f
+  licence: CC BY 3.0
+  credit: Larson et al., 2019
+  counts:
+    intents: 150
+    train: 15000
+    validation: 3000
+    test: 4500
+    out_of_scope: [250, 100, 1000]
+    vocabulary: 5863
+    mean_length: 8.3
+    test_in_train: 2
+
+banking:
+  title: Banking
+  layout: tsv
+  folder: banking
+  address: https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/banking
+  files:
+    train.tsv: ed07418e59a34b76baad3dc697f3ede12139cd8f56e7a746fb38ab78d2b4d196
+    dev.tsv: b808b9f0b01574ca30d233fa690f43b8c44899a0ce1a737be66b06e1132802a7
+    test.tsv: 684f0b9df082f50ae78243fd56b99d5c8f7debbbfb7086d6df9c5d08ced7d574
+  licence: CC BY 4.0
+  credit: Casanueva et al., 2020; split by Zhang et al., 2021
+  counts:
+    intents: 77
+    train: 9003
+    validation: 1000
+    test: 3080
+    out_of_scope: [0, 0, 0]
+    vocabulary: 3956
+    mean_length: 11.9
+    test_in_train: 7
+
+stackoverflow:
+  title: StackOverflow
+  layout: tsv
+  folder: stackoverflow
+  address: https://raw.githubusercontent.com/thuiar/TEXTOIR/82212b003c8703c3eb7c293afde7e924240f819f/data/stackoverflow
+  files:
+    train.tsv: b3e51761676a93b71bd4572c6f5789693a885d2ea001601c014fdf3f3d85800b
+    dev.tsv: 5d254ef1e451ca1800002e9c8b6bcd5934346830f74a52f661c76d26ae84ede5
+    test.tsv: cb32a79f7aa316c67742d3df534a45775961446eda09627081baa06099095a74
+  licence: none stated; the posts are CC BY-SA
+  credit: Xu et al., 2015; split by Zhang et al., 2021
+  counts:
+    intents: 20
+    train: 12000
+    validation: 2000
+    test: 6000
+    out_of_scope: [0, 0, 0]
+    vocabulary: 13696
+    mean_length: 8.3
+    test_in_train: 5
+
+snips:
+  title: SNIPS
+  layout: lines
+  folder: snips
+  address: https://raw.githubusercontent.com/pris-nlp/Generative_distance-based_OOD/76870b7731ae276eaa8dd779dedd6952b9b90151/data/SNIPS
+  files:
+    train.seq.in: 04ad1e3f2121d83c6478f9a4b17d2dbdc21d06d6127f73cb7af835ed733f9855
+    train.label: bfd7df6cf9dd76c5da5d8b61bc85f90386197bdd3d7510c1d324c051537b962f
+    valid.seq.in: 64e0f6d8ad8aab3a3828164d7d53731a0993d3ca1aed437ceaca6d3d568d410e
+    valid.label: 9c1dd041216f647bcfca838aaf1a48eb5781e4404256d31ff07cd38a5436c52f
+    test.seq.in: c1e341173fcea2951a8ca371956a6f81c76de87b9583c62eb87edd6158fa3a7c
+    test.label: 37a26da3ad079bb41c42c85a3a8f827eb47efec4c5917ce5d08f4b2736e4f830
+  licence: CC0; its makers ask to be cited
+  credit: Coucke et al., 2018; split by Goo et al., 2018
+  counts:
+    intents: 7
+    train: 13084
+    validation: 700
+    test: 700
+    out_of_scope: [0, 0, 0]
+    vocabulary: 11418
+    mean_length: 9.0
+    test_in_train: 26
+
+atis:
+  title: ATIS
+  layout: lines
+  folder: atis
+  address: https://raw.githubusercontent.com/pris-nlp/Generative_distance-based_OOD/76870b7731ae276eaa8dd779dedd6952b9b90151/data/ATIS
+  files:
+    train.seq.in: 57b153ba4461c3a5792face1f09685dbfb2796288ea966476540cdb4a27363ae
+    train.label: 09ac580588d408bc401bb801eca6c32ef4b9141a3b4d5cf6e110e53e53be2264
+    valid.seq.in: c7435b96e7948393608c34819628e863c5338f11ca68e8f896d2cc041d8e17f8
+    valid.label: ec93fe3541ed858fb62e6c32897770509c3f4800f3c65fd1cbf2f29314d5e1b0
+    test.seq.in: 4b2119fc59c37f9398c6605db435d4f467505009e6ee3e5af04fed09f39dc397
+    test.label: 5e2fb0838706e56e2fe5b321eff0493efe624a54e6290b5b1f7bd4c0b28175ca
+  licence: LDC agreement; no redistribution
+  credit: Hemphill et al., 1990; Tür et al., 2010
+  notice: this set is under an LDC agreement. Check that it covers your use, and do not pass the files on
+  counts:
+    intents: 17
+    train: 4478
+    validation: 500
+    test: 893
+    out_of_scope: [0, 0, 0]
+    vocabulary: 867
+    mean_length: 11.3
+    test_in_train: 13

@@ -1,0 +1,27 @@
+name: gda_data_size
+title: The GDA paper, Figure 3 (the share of in-domain training rows)
+seeds: [0, 1, 2]
+
+cells:
+  - &common
+    dataset: clinc_full
+    known_ratio: 0.5
+    train_fraction: [0.2, 0.4, 0.6, 0.8, 1.0]
+    encoder: {name: bilstm, train_vectors: true, feature_dropout: 0.5}
+    loss: lmcl
+    scorer: [lof, gda]
+    threshold: all
+
+  - <<: *common
+    loss: n_plus_one
+    scorer: n_plus_one
+
+tables:
+  - note: N+1 has 2,000 out-of-domain training rows at every size.
+    metrics: [ood_f1, auroc]
+    baseline: LOF
+    equal_footing: val_ood_f1
+    rows:
+      LOF: {scorer: lof, threshold: native}
+      N+1: {scorer: n_plus_one, threshold: native}
+      GDA: {scorer: gda, threshold: val_ood_f1}
