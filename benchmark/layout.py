@@ -1,7 +1,9 @@
 """A suite as the store and the reports know it: names and keys, and how its tables are laid out."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -43,6 +45,10 @@ def one_of(kind: str, choices: Sequence[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def default_name(suite_file: Path) -> str:
+    return re.sub(r"\W", "_", suite_file.stem)
+
+
 def as_list(given: Any) -> Any:
     return given if isinstance(given, list | tuple) else [given]
 
@@ -64,7 +70,7 @@ class Entry(Spec):
 
     names: dict[str, str]
     """Each axis, spelled."""
-    labels: dict[str, str] = {}
+    labels: dict[str, str] = Field(default_factory=dict)
     """What tables show instead, on some axes."""
     recipe: str
     scorer: str
@@ -89,14 +95,15 @@ class Table(Spec):
     name: Name | None = None
     title: str | None = None
     note: str | None = None
-    where: Selector = {}
-    rows: dict[Text, Selector] = {}
+    where: Selector = Field(default_factory=dict)
+    rows: dict[Text, Selector] = Field(default_factory=dict)
     """Rows by name. Without them, there is one for each mix of `row_axes`."""
     row_axes: OneOrMore[Axis] | None = None
     columns: OneOrMore[Axis] = TASK_AXES
     metrics: OneOrMore[Annotated[str, one_of("metric", list(METRICS))]] = Field(
         ("ind_acc", "ind_f1", "ood_recall", "ood_f1", "auroc"), min_length=1
     )
+    part: Literal["test", "validation"] = "test"
     baseline: OneOrMore[Text] | None = None
     published: Published | None = None
     equal_footing: Text | None = None

@@ -1,39 +1,24 @@
 """What the command line changes in a suite before it is validated."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 from benchmark import yamlfile
-from benchmark.data.dataset import Dataset, names
+from benchmark.data.dataset import Dataset
 from benchmark.encoders import ENCODERS
 from benchmark.errors import InputError, unknown
 from benchmark.grids import CellGrid, listed_rules, listed_stages
 from benchmark.losses import LOSSES
 from benchmark.scorers import SCORERS
-from benchmark.spec import Registry, at
+from benchmark.spec import Registry
 from benchmark.thresholds import RULES
 
-HUB_PREFIX = "hf://"
 _REGISTRIES: dict[str, Registry[Any]] = {
     "encoder": ENCODERS,
     "loss": LOSSES,
     "scorer": SCORERS,
     "threshold": RULES,
 }
-
-
-def dataset_of(data: str | Path, options: Mapping[str, str | None]) -> Dataset:
-    """What `--data` names: a file or folder, `hf://owner/name`, or a catalogued set."""
-    text = str(data)
-    if text.startswith(HUB_PREFIX):
-        source = {"hub": text.removeprefix(HUB_PREFIX)}
-    else:
-        source = {"name" if text in names() and not Path(text).exists() else "path": text}
-    with at():
-        dataset = Dataset.model_validate({**source, **options})
-    dataset.summary()
-    return dataset
 
 
 def apply(grids: Sequence[CellGrid], setting: str) -> list[CellGrid]:

@@ -3,6 +3,7 @@
 import hashlib
 import sys
 import traceback
+from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -67,3 +68,10 @@ class Plugin(Spec):
             cause = f"{type(error).__name__}: {first_line(error)}"
             raise InputError(f"{self.file}{''.join(lines[-1:])}: {cause}") from None
         return module
+
+
+def install_all(paths: Sequence[str | Path]) -> tuple[Plugin, ...]:
+    plugins = tuple(map(Plugin.read, paths))
+    for plugin in plugins:
+        plugin.install()
+    return plugins

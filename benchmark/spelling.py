@@ -6,6 +6,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 _CALL = re.compile(r"([^()]+)\((.*)\)", re.DOTALL)
@@ -36,7 +37,7 @@ def parse(text: str) -> dict[str, Any]:
 def split(text: str, separator: str) -> list[str]:
     """Split at each separator that stands outside all brackets."""
     cuts = [-1, *_outside_brackets(text, separator), len(text)]
-    pieces = (text[start + 1 : end].strip() for start, end in zip(cuts, cuts[1:], strict=False))
+    pieces = (text[start + 1 : end].strip() for start, end in pairwise(cuts))
     return [piece for piece in pieces if piece]
 
 

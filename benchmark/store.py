@@ -58,7 +58,7 @@ class Stored:
 
 class Store:
     def __init__(self, root: Path) -> None:
-        self.root = root
+        self.root, self.failures = root, root / "failures"
         self._read: dict[str, Stored] = {}
 
     def add(self, record: Record) -> None:
@@ -105,7 +105,7 @@ class Store:
                 files.write(self.failure_path(training), trace)
 
     def failure_path(self, training: str) -> Path:
-        return self.root / "failures" / f"{training}.txt"
+        return self.failures / f"{training}.txt"
 
 
 def _compact(content: object) -> str:

@@ -1,6 +1,5 @@
 """From a YAML file to validated cells and tables."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,7 +13,17 @@ from benchmark.cells import Cell
 from benchmark.data.dataset import DEMO, Dataset
 from benchmark.errors import InputError, unknown
 from benchmark.grids import CellGrid
-from benchmark.layout import AXES, Entry, Manifest, Name, OneOrMore, Table, as_list, select
+from benchmark.layout import (
+    AXES,
+    Entry,
+    Manifest,
+    Name,
+    OneOrMore,
+    Table,
+    as_list,
+    default_name,
+    select,
+)
 from benchmark.spec import PlacedError, Spec, at
 
 MAX_BYTES = 10**6
@@ -97,7 +106,7 @@ def load(
         raise InputError(f"{path}: a suite is a mapping with a list of `cells`")
     try:
         with at():
-            file = SuiteFile.model_validate({"name": re.sub(r"\W", "_", path.stem)} | content)
+            file = SuiteFile.model_validate({"name": default_name(path)} | content)
             return _resolve(file, data, settings, seeds or 0)
     except PlacedError as error:
         line = f", line {yamlfile.Lines(text).of(error.place)}" if error.place else ""
@@ -165,8 +174,8 @@ def _notes(cells: Sequence[Cell]) -> tuple[str, ...]:
             notes.append("The demo set is model-written and model-labelled.")
         if task.stands_in:
             notes.append(
-                f"{task.dataset} has no out-of-scope rows, so each seed keeps {task.n_known} of its "
-                f"{task.dataset.summary().intents} intents and holds the rest out to stand in for "
+                f"{task.dataset} has no out-of-scope rows, so each seed keeps {task.n_known} of "
+                f"its {task.dataset.summary().intents} intents and holds the rest out to stand in for "
                 "them: the OOD figures measure the rejection of those unseen intents."
             )
         notes.append(recipe.encoder.note)

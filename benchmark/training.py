@@ -93,7 +93,8 @@ class Stage:
     """One loss on its way through its epochs."""
 
     def __init__(self, loss: Loss, model: Model, train: Prepared, validation: Prepared) -> None:
-        assert loss.lr and loss.batch_size, "a recipe's schedule fills these in"
+        assert loss.lr, "a recipe's schedule fills this in"
+        assert loss.batch_size, "and this"
         self.loss, self.batch_size, self.model = loss, loss.batch_size, model
         self.train, self.validation = train, validation
         self.criterion = loss.criterion(model, train).to(model.hardware.device)

@@ -45,6 +45,16 @@ class Rows:
         index, intents, numbers = self.index[rows], self.intents[rows], self.numbers[rows]
         return replace(self, index=index, intents=intents, numbers=numbers)
 
+    def joined(self, other: "Rows") -> "Rows":
+        shift = 0 if other.pool is self.pool else len(self.pool)
+        return Rows(
+            self.pool + other.pool if shift else self.pool,
+            np.r_[self.index, other.index + shift],
+            np.r_[self.intents, other.intents],
+            np.r_[self.numbers, other.numbers],
+            self.source,
+        )
+
     def among(self, intents: Sequence[str]) -> Array:
         wanted = set(intents)
         return np.array([intent in wanted for intent in self.intents], bool)

@@ -17,6 +17,7 @@ from benchmark.errors import unknown
 from benchmark.spec import content_key
 
 DEMO = "demo"
+HUB_PREFIX = "hf://"
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,18 @@ class Dataset(ReadOptions):
         if self.name is not None and self.name not in names():
             raise unknown("data set", self.name, names())
         return self
+
+    @classmethod
+    def named_by(cls, data: str | Path, **options: str) -> "Dataset":
+        """What `--data` names: a file or folder, `hf://owner/name`, or a catalogued set."""
+        text = str(data)
+        if text.startswith(HUB_PREFIX):
+            source = {"hub": text.removeprefix(HUB_PREFIX)}
+        else:
+            source = {"name" if text in names() and not Path(text).exists() else "path": text}
+        dataset = cls.model_validate(source | options)
+        dataset.summary()  # so that a fault in the data is not reported as one in a suite
+        return dataset
 
     @property
     def is_public(self) -> bool:

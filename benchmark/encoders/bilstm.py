@@ -5,16 +5,15 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from pydantic import PositiveInt, field_validator
+from pydantic import PositiveInt
 from torch import Tensor, nn
 
 from benchmark import tensorfile
 from benchmark.encoders.base import Dropout, Encoder, Rate, cut
 from benchmark.encoders.recurrence import final_states
-from benchmark.encoders.vectors import SPREAD, Vectors, is_file, open_vectors
+from benchmark.encoders.vectors import SPREAD, Vectors, open_vectors, vectors_identity
 from benchmark.encoders.words import words
 from benchmark.features import Array
-from benchmark.files import content_hash
 from benchmark.network import Network, Tokens
 
 
@@ -28,13 +27,6 @@ class BiLstm(Encoder):
     dropout: Rate = 0.5
     feature_dropout: Rate = 0.0
     max_length: PositiveInt = 128
-
-    @field_validator("vectors")
-    @classmethod
-    def _exists(cls, name: str) -> str:
-        if is_file(name) and not Path(name).is_file():
-            raise ValueError(f"{name!r} is not minilm, glove, random or a file")
-        return name
 
     @property
     def trains(self) -> bool:
@@ -50,7 +42,7 @@ class BiLstm(Encoder):
         return f"BiLSTM word vectors: {Path(self.vectors).name}, {use}."
 
     def identity(self) -> dict[str, Any]:
-        vectors = content_hash(Path(self.vectors)) if is_file(self.vectors) else self.vectors
+        vectors = vectors_identity(self.vectors)
         return super().identity() | {"vectors": vectors, "train_vectors": self.trains_vectors}
 
     def fetch(self) -> None:

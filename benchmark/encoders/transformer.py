@@ -89,7 +89,7 @@ class Plain(Network):
         layers = list(next(stacks, []))
         if count > len(layers):
             raise InputError(
-                f"trainable_layers is {count}, and {self.spec.model} has {len(layers)} separate ones"
+                f"trainable_layers is {count}, and {self.spec.model} has {len(layers)}"
             )
         return layers[len(layers) - count :]
 

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from benchmark import tensorfile
 from benchmark.encoders.pretrained import Pretrained, mean_pool
-from benchmark.errors import InputError, first_line
+from benchmark.errors import InputError, first_line, unknown
 from benchmark.files import content_hash
 from benchmark.spec import content_key
 
@@ -23,6 +23,7 @@ GLOVE_REPOSITORY, GLOVE_ARCHIVE, GLOVE_FILE = (
     "glove.6B.zip",
     "glove.6B.300d.txt",
 )
+BUILT_IN = ("minilm", "glove", "random")
 SAVED = "vectors.safetensors"
 
 
@@ -97,8 +98,13 @@ class MiniLm(Vectors):
         return {"mean": vectors.mean(0).float(), "axes": axes.float()}
 
 
-def is_file(name: str) -> bool:
-    return name not in ("minilm", "glove", "random")
+def vectors_identity(name: str) -> str:
+    """A built-in name stands for itself, and a file for its content."""
+    if name in BUILT_IN:
+        return name
+    if not Path(name).is_file():
+        raise InputError(f"no such file, and {unknown('vectors', name, BUILT_IN)}")
+    return content_hash(Path(name))
 
 
 def open_vectors(name: str, saved_in: Path | None = None) -> Vectors:
@@ -110,7 +116,7 @@ def open_vectors(name: str, saved_in: Path | None = None) -> Vectors:
         return Table(tensorfile.read(saved_in / SAVED)[0])
     if name == "glove":
         return Table(tensorfile.cached("vectors", "glove", _download_glove))
-    return Table(tensorfile.cached("vectors", content_hash(Path(name)), lambda: _read_file(name)))
+    return Table(tensorfile.cached("vectors", vectors_identity(name), lambda: _read_file(name)))
 
 
 def _read_file(name: str) -> tensorfile.Tensors:

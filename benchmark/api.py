@@ -1,0 +1,59 @@
+"""Running suites and loading results from Python."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from benchmark import paths
+from benchmark.report import spreadsheets
+from benchmark.report.sources import Source, gather
+from benchmark.store import Store
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def run_suite(
+    suite: str | Path,
+    *,
+    data: str | Path | None = None,
+    seeds: int | None = None,
+    only: Sequence[str] = (),
+    settings: Sequence[str] = (),
+    plugins: Sequence[str | Path] = (),
+    jobs: int = 1,
+    device: str = "auto",
+    results: str | Path = paths.RESULTS,
+) -> "pd.DataFrame":
+    """Run what the store lacks of a suite, and return the suite's rows of `load_results`.
+
+    The arguments are those of the `run` command, `settings` being its `--set`. Bad input raises
+    `InputError`. If a training fails, the others are stored and `RuntimeError` is raised.
+    """
+    from benchmark import plan, runner, worker
+    from benchmark.data.dataset import Dataset
+    from benchmark.plugins import install_all
+    from benchmark.suite import load
+
+    how = worker.Settings(Path(results), device, plugins=install_all(plugins))
+    loaded = load(suite, Dataset.named_by(data) if data else None, settings, seeds)
+    works = plan.all_work(loaded.only(only), loaded.manifest.seeds[:seeds])
+    store = Store(how.results)
+    store.save_manifest(loaded.manifest)
+    if failed := runner.run(works, how, jobs).failed:
+        raise RuntimeError(f"{failed} training(s) failed: see {store.failures}")
+    return _frame([Source(loaded.manifest, store)])
+
+
+def load_results(*suites: str, results: str | Path | None = None) -> "pd.DataFrame":
+    """One row for each finished cell and seed, with the columns of `cells.csv`.
+
+    It reads the store `results`, or else yours and, for suites that you have not run, the reference.
+    """
+    return _frame(gather(suites, Path(results) if results else None))
+
+
+def _frame(sources: Sequence[Source]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(spreadsheets.cell_lines(sources), columns=spreadsheets.CELL_COLUMNS)

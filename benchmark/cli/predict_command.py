@@ -1,0 +1,25 @@
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+from benchmark.detector import Detector
+
+
+def execute(arguments: Namespace) -> None:
+    detector = Detector.load(arguments.detector, plugins=arguments.plugin, device=arguments.device)
+    for texts in [arguments.texts] if arguments.texts else _arrivals(sys.stdin.buffer):
+        answers = (json.dumps(answer) for answer in detector.predict(texts))
+        print(*answers, sep="\n", flush=True)
+
+
+def _arrivals(stream: Any) -> Iterator[list[str]]:
+    """The whole lines that have arrived: many at once from a file, and one by one from a person."""
+    unfinished = b""
+    while chunk := stream.read1():
+        *lines, unfinished = (unfinished + chunk).split(b"\n")
+        if lines:
+            yield [line.decode("utf-8-sig", "replace") for line in lines]
+    if unfinished:
+        yield [unfinished.decode("utf-8-sig", "replace")]

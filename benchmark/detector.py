@@ -1,0 +1,191 @@
+"""A fitted encoder, scorer and threshold: saved in a folder, loaded from it, and asked."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypedDict, overload
+
+import numpy as np
+import torch
+
+from benchmark import files, tensorfile
+from benchmark.cells import AnyEncoder, AnyLoss, AnyScorer
+from benchmark.data.columns import MAX_TEXT
+from benchmark.errors import InputError, first_line
+from benchmark.extraction import outputs
+from benchmark.features import Array, Outputs, unit_length
+from benchmark.hardware import Hardware
+from benchmark.neighbours import nearest
+from benchmark.network import Model, trainable
+from benchmark.plugins import Plugin, install_all
+from benchmark.scorers import Fitted
+from benchmark.spec import Spec, at
+from benchmark.tensorfile import prefixed, under
+
+FORMAT = 1
+CARD, TENSORS, SENTENCES, ENCODER = (
+    "detector.json",
+    "detector.safetensors",
+    "sentences.json",
+    "encoder",
+)
+NEIGHBOURS = 3
+TEXTS_AT_ONCE = 256
+
+
+class Neighbour(TypedDict):
+    text: str
+    intent: str
+    similarity: float
+
+
+class Prediction(TypedDict):
+    text: str
+    ood: bool
+    intent: str | None
+    """None where the text is rejected."""
+    score: float
+    nearest_intent: str
+    neighbours: list[Neighbour]
+
+
+class Card(Spec):
+    """The content of `detector.json`."""
+
+    format: int = FORMAT
+    intents: tuple[str, ...]
+    encoder: AnyEncoder
+    classifier: AnyLoss | None
+    scorer: AnyScorer
+    versions: dict[str, int | str]
+    plugins: dict[str, str]
+    """The version of each plug-in that the detector needs, by file name."""
+    threshold: float
+    max_false_rejects: float
+    calibration_rows: int
+    contains_training_sentences: bool
+    provenance: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Training sentences with their intents and unit-length features, to show as neighbours."""
+
+    rows: Sequence[Sequence[str]]
+    vectors: Array
+
+    def near(self, embeddings: Array) -> list[list[Neighbour]]:
+        distances, indexes = nearest(unit_length(embeddings), self.vectors, NEIGHBOURS)
+        return [
+            [
+                Neighbour(text=self.rows[i][0], intent=self.rows[i][1], similarity=round(s, 4))
+                for i, s in zip(found, similarities, strict=True)
+            ]
+            for found, similarities in zip(indexes, (1 - distances**2 / 2).tolist(), strict=True)
+        ]
+
+
+@dataclass(frozen=True, repr=False)
+class Detector:
+    """Tells whether a text fits none of the intents, and otherwise which one."""
+
+    _card: Card
+    _model: Model
+    _fitted: Fitted
+    _sentences: Sentences | None
+
+    @property
+    def intents(self) -> tuple[str, ...]:
+        return self._card.intents
+
+    @property
+    def threshold(self) -> float:
+        return self._card.threshold
+
+    @overload
+    def predict(self, texts: Sequence[str]) -> list[Prediction]: ...
+    @overload
+    def predict(self, texts: Iterable[str]) -> Iterable[Prediction]: ...
+    def predict(self, texts: Iterable[str]) -> Iterable[Prediction]:
+        """One answer a text. A list gives a list; a file or generator is answered as it is read."""
+        answers = self._stream(iter([texts] if isinstance(texts, str) else texts))
+        return answers if isinstance(texts, Iterator) else list(answers)
+
+    def _stream(self, texts: Iterator[str]) -> Iterator[Prediction]:
+        while batch := [text.rstrip("\r\n") for text in islice(texts, TEXTS_AT_ONCE)]:
+            rows, scores, known = self._score(batch)
+            scores = np.where(
+                known, scores, np.maximum(scores, np.nextafter(self.threshold, np.inf))
+            )
+            near = self._sentences.near(rows.embeddings) if self._sentences else [[] for _ in batch]
+            for text, score, place, neighbours in zip(
+                batch, scores.tolist(), self._fitted.classes(rows), near, strict=True
+            ):
+                ood, intent = score > self.threshold, self.intents[place]
+                yield Prediction(
+                    text=text,
+                    ood=ood,
+                    intent=None if ood else intent,
+                    score=score,
+                    nearest_intent=intent,
+                    neighbours=neighbours,
+                )
+
+    def _score(self, texts: Sequence[str]) -> tuple[Outputs, Array, Array]:
+        """Outputs, scores, and whether the encoder knows any word of each text."""
+        texts = [text[:MAX_TEXT].encode(errors="replace").decode() for text in texts]
+        network = self._model.network
+        tokens, index = network.prepare(texts), torch.arange(len(texts))
+        rows = Outputs(**outputs(self._model, self._card.classifier, tokens, index))
+        return rows, self._fitted.scores(rows), np.array(list(map(network.knows, texts)))
+
+    def _save(self, folder: Path) -> None:
+        arrays = {"centroids": self._fitted.centroids} | prefixed("scorer", self._fitted.state)
+        if self._sentences:
+            arrays["sentences"] = self._sentences.vectors
+            files.write(folder / SENTENCES, json.dumps(self._sentences.rows))
+        tensors = {name: torch.tensor(np.array(array)) for name, array in arrays.items()}
+        tensorfile.save(folder / TENSORS, tensors | prefixed("model", trainable(self._model)))
+        self._model.network.save(folder / ENCODER)
+        files.write(folder / CARD, self._card.model_dump_json(indent=2))
+
+    @classmethod
+    def load(
+        cls, path: str | Path, *, plugins: Sequence[str | Path] = (), device: str = "cpu"
+    ) -> "Detector":
+        """Needs no network. It runs no code from the folder, other than `plugins` that you name."""
+        folder = Path(path)
+        card = _read_card(folder, install_all(plugins))
+        tensors, _ = tensorfile.read(folder / TENSORS)
+        try:
+            network = card.encoder.load(folder / ENCODER)
+            listed = card.contains_training_sentences and (folder / SENTENCES).read_bytes()
+            sentences = (
+                Sentences(json.loads(listed), tensors["sentences"].numpy()) if listed else None
+            )
+        except (OSError, json.JSONDecodeError) as error:
+            raise InputError(f"the detector in {folder} is damaged: {first_line(error)}") from None
+        model = Model(network, len(card.intents), Hardware.choose(device, "fp32"))
+        model.load_state_dict(under("model", tensors), strict=False)
+        state = {name: tensor.numpy() for name, tensor in under("scorer", tensors).items()}
+        return cls(card, model, Fitted(card.scorer, state, tensors["centroids"].numpy()), sentences)
+
+
+def _read_card(folder: Path, plugins: Sequence[Plugin]) -> Card:
+    try:
+        content = json.loads((folder / CARD).read_bytes())
+        number, needed = int(content["format"]), dict(content["plugins"])
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"{folder} is no detector: it has no readable {CARD}") from None
+    if number > FORMAT:
+        raise InputError(f"{folder} has format {number}: upgrade benchmark to load it")
+    for name, version in needed.items():
+        if version not in {plugin.version for plugin in plugins}:
+            raise InputError(
+                f"{folder} needs the plug-in that it was made with. If you trust it, pass "
+                f"--plugin {folder / 'plugins' / name}"
+            )
+    with at(str(folder / CARD)):
+        return Card.model_validate(content)

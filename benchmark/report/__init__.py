@@ -1,0 +1,1 @@
+"""Reports from stored records alone: no training, no network and no torch."""

@@ -1,0 +1,114 @@
+"""Putting a report together, and writing its files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+from benchmark import files
+from benchmark.report import latex, spreadsheets
+from benchmark.report.case_study import case_study
+from benchmark.report.claims import claim_sheets
+from benchmark.report.fidelity import Answers, answers, data_sheet, fidelity_sheets
+from benchmark.report.markdown import escape, markdown
+from benchmark.report.page import page
+from benchmark.report.papers import papers
+from benchmark.report.pivot import Pivot, pivots
+from benchmark.report.results import results_sheet
+from benchmark.report.sheet import Sheet
+from benchmark.report.sources import Source, named
+
+FIGURES = "figures"
+
+
+@dataclass(frozen=True)
+class Report:
+    sources: Sequence[Source]
+    out: Path
+
+    @cached_property
+    def pivots(self) -> list[Pivot]:
+        return pivots(self.sources)
+
+    @cached_property
+    def answers(self) -> Answers:
+        return answers(self.pivots)
+
+    @cached_property
+    def claims(self) -> list[Sheet]:
+        return claim_sheets(self.pivots)
+
+    @cached_property
+    def tables(self) -> list[Sheet]:
+        """Verdicts first, then the results, and how near they come to the papers."""
+        covered = {figure.paper for figure in self.answers}
+        data = [data_sheet(table) for table in papers().data if table.paper in covered]
+        results = map(results_sheet, self.pivots)
+        return [*self.claims[:1], *results, *fidelity_sheets(self.answers), *data]
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return self.tables + self.claims[1:]
+
+    @cached_property
+    def quoting(self) -> list[Sheet]:
+        """Sheets that quote a data set. They get files of their own, which are not for sharing."""
+        return list(filter(None, [case_study(named(self.sources, "gda_table2"))]))
+
+    def write_figures(self) -> dict[str, str]:
+        """Write each figure as PDF and PNG, and return their captions by name."""
+        from benchmark.report.drawing import house_style
+        from benchmark.report.figures import fidelity_figures, table_figures
+        from benchmark.report.paper_figures import paper_figures
+
+        captions = {}
+        drawn = (
+            paper_figures(self.sources),
+            table_figures(self.pivots),
+            fidelity_figures(self.answers),
+        )
+        with house_style():
+            for picture in chain(*drawn):
+                captions[picture.name] = picture.caption
+                for kind in ("png", "pdf"):
+                    self._write(f"{FIGURES}/{picture.name}.{kind}", picture.render(kind))
+        return captions
+
+    def write_markdown(self, figures: dict[str, str]) -> None:
+        pages = {"tables": self.tables, "claims": self.claims} | {s.name: [s] for s in self.quoting}
+        for name, sheets in pages.items():
+            if sheets:
+                heading = f"# {name.replace('_', ' ').capitalize()}\n"
+                self._write(f"{name}.md", "\n".join([heading, *map(markdown, sheets)]))
+        if figures:
+            shown = (
+                f"![{escape(n)}]({FIGURES}/{n}.png)\n\n{escape(c)}\n" for n, c in figures.items()
+            )
+            self._write("figures.md", "\n".join(["# Figures\n", *shown]))
+
+    def write_latex(self, figures: dict[str, str]) -> None:
+        for sheet in self.sheets + self.quoting:
+            self._write(f"tables/{sheet.name}.tex", latex.table(sheet))
+        included = [(f"{FIGURES}/{name}.pdf", caption) for name, caption in figures.items()]
+        self._write("report.tex", latex.document(self.sheets, included))
+
+    def write_csv(self) -> None:
+        contents = {
+            "cells": (spreadsheets.CELL_COLUMNS, spreadsheets.cell_lines(self.sources)),
+            "comparison": (
+                spreadsheets.COMPARISON_COLUMNS,
+                spreadsheets.comparison_lines(self.answers),
+            ),
+            "tests": (spreadsheets.TEST_COLUMNS, spreadsheets.t_test_lines(self.pivots)),
+        }
+        for name, (columns, lines) in contents.items():
+            self._write(f"{name}.csv", spreadsheets.as_csv(columns, lines))
+
+    def write_html(self, figures: dict[str, str]) -> None:
+        folder = self.out / FIGURES
+        images = [(text, (folder / f"{name}.png").read_bytes()) for name, text in figures.items()]
+        self._write("report.html", page(self.sheets, images))
+
+    def _write(self, name: str, content: str | bytes) -> None:
+        files.write(self.out / name, content)
