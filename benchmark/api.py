@@ -48,7 +48,7 @@ def run_suite(
 def load_results(*suites: str, results: str | Path | None = None) -> "pd.DataFrame":
     """One row for each finished cell and seed, with the columns of `cells.csv`.
 
-    It reads the store `results`, or else yours and, for suites that you have not run, the reference.
+    It reads the store `results`. By default that is yours, and the reference for other suites.
     """
     return _frame(gather(suites, Path(results) if results else None))
 

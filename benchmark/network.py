@@ -46,8 +46,12 @@ class Tokens:
         return shifts.repeat_interleave(lengths) + torch.arange(int(lengths.sum()))
 
     def take(self, rows: Tensor, device: torch.device | str = "cpu") -> "Tokens":
-        values = self.values.index_select(0, self.positions(rows))
+        values = self.values.index_select(0, self.positions(rows).to(self.values.device))
         return Tokens(values.to(device), self.lengths[rows], self.unseen)
+
+    def split(self, size: int) -> list["Tokens"]:
+        lengths = self.lengths.split(size)
+        return list(map(Tokens, self.values.split([int(own.sum()) for own in lengths]), lengths))
 
     def with_values(self, values: Tensor) -> "Tokens":
         return replace(self, values=values)

@@ -15,6 +15,7 @@ from benchmark.errors import InputError, unknown
 from benchmark.grids import CellGrid
 from benchmark.layout import (
     AXES,
+    TASK_AXES,
     Entry,
     Manifest,
     Name,
@@ -22,6 +23,7 @@ from benchmark.layout import (
     Table,
     as_list,
     default_name,
+    group,
     select,
 )
 from benchmark.spec import PlacedError, Spec, at
@@ -60,15 +62,16 @@ class Suite:
             if axis not in AXES:
                 raise unknown("--only key", axis, AXES)
             wanted.setdefault(axis, []).append(value)
-        cells = list(self.cells)
-        for axis, values in wanted.items():
-            entries, kept = [cell.entry for cell in cells], set()
-            for value in values:
-                if not (found := select(entries, {axis: value})):
+        entries = [cell.entry for cell in self.cells]
+        for axis in sorted(wanted, key=AXES.index):
+            tasks, kept = group(entries, TASK_AXES).values(), []
+            for value in wanted[axis]:
+                if not (found := [e for own in tasks for e in select(own, {axis: value})]):
                     raise unknown(axis, value, dict.fromkeys(e.shown(axis) for e in entries))
-                kept |= {entry.shown(axis) for entry in found}
-            cells = [cell for cell in cells if cell.entry.shown(axis) in kept]
-        return cells
+                kept += found
+            entries = kept
+        chosen = set(map(id, entries))
+        return [cell for cell in self.cells if id(cell.entry) in chosen]
 
 
 def shipped() -> dict[str, Path]:
@@ -175,8 +178,8 @@ def _notes(cells: Sequence[Cell]) -> tuple[str, ...]:
         if task.stands_in:
             notes.append(
                 f"{task.dataset} has no out-of-scope rows, so each seed keeps {task.n_known} of "
-                f"its {task.dataset.summary().intents} intents and holds the rest out to stand in for "
-                "them: the OOD figures measure the rejection of those unseen intents."
+                f"its {task.dataset.summary().intents} intents and holds the rest out to stand "
+                "in for them: the OOD figures measure the rejection of those unseen intents."
             )
         notes.append(recipe.encoder.note)
     return tuple(dict.fromkeys(filter(None, notes)))

@@ -39,7 +39,7 @@ def _exportable(cells: list[Cell]) -> list[Cell]:
 
 
 def _choose(request: Request, cells: list[Cell]) -> tuple[Cell, int]:
-    """The one method left, or else the recommended one, and how many trainings failed on the way."""
+    """The one method left, or else the recommended one, and how many trainings failed."""
     entries = [cell.entry for cell in cells]
     if len(group(entries, METHOD)) == 1:
         return cells[0], 0

@@ -1,5 +1,6 @@
 """The top blocks of a BERT-like model, run on unpadded tokens with the model's own modules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from benchmark.network import Tokens, dropout
+
+Bias = Callable[[Tokens], Tensor]
+
+TEXTS_PADDED_TOGETHER = 25
 
 _BERT_FEED_FORWARD = (
     "intermediate.dense intermediate.intermediate_act_fn output.dense output.LayerNorm"
@@ -68,30 +73,39 @@ class Block:
             rates = [config.attention_probs_dropout_prob, config.hidden_dropout_prob]
         return cls(*[*modules, config.num_attention_heads, *rates])
 
-    def all_tokens(self, tokens: Tokens, bias: Tensor, training: bool) -> Tokens:
+    def all_tokens(self, tokens: Tokens, bias: Bias, training: bool) -> Tokens:
         query, key, value = (
             tokens.pad(project(tokens.values)).unflatten(2, (self.heads, -1)).transpose(1, 2)
             for project in (self.query, self.key, self.value)
         )
-        weights = self._attention(query @ key.mT, bias, training)
+        weights = self._attention(query @ key.mT, bias(tokens), training)
         attended = (weights @ value).transpose(1, 2).flatten(2)[tokens.mask]
         return tokens.with_values(self._finish(tokens.values, attended, training))
 
-    def first_token(self, tokens: Tokens, bias: Tensor, training: bool) -> Tensor:
+    def first_token(self, tokens: Tokens, bias: Bias, training: bool) -> Tensor:
         """The first token's output alone, with each matrix applied once a text, not once a token.
 
         A score q·(Wx + b) is (Wᵀq)·x plus a constant that the softmax ignores, and a weighted sum
         of values is the value matrix applied to the weighted sum of inputs.
         """
-        first = tokens.values[tokens.starts]
+        order = tokens.lengths.argsort(stable=True)
+        tokens = tokens.take(order, tokens.values.device)
+        first = tokens.values.index_select(0, tokens.starts.to(tokens.values.device))
         query = self.query(first).unflatten(1, (self.heads, -1)).transpose(0, 1)
-        inputs = tokens.pad(tokens.values.to(query.dtype))
-        probes = query @ self.key.weight.unflatten(0, (self.heads, -1))
-        weights = self._attention(probes.transpose(0, 1) @ inputs.mT, bias[:, :, 0], training)
-        mixed = (weights @ inputs).transpose(0, 1)
-        values = (mixed @ self.value.weight.unflatten(0, (self.heads, -1)).mT).transpose(0, 1)
-        attended = values + weights.sum(2, keepdim=True) * self.value.bias.view(self.heads, -1)
-        return self._finish(first, attended.flatten(1), training)
+        probes = (query @ self.key.weight.unflatten(0, (self.heads, -1))).transpose(0, 1)
+
+        mixed, totals = [], []
+        groups = tokens.with_values(tokens.values.to(query.dtype)).split(TEXTS_PADDED_TOGETHER)
+        for group, probe in zip(groups, probes.split(TEXTS_PADDED_TOGETHER), strict=True):
+            inputs = group.pad(group.values)
+            weights = self._attention(probe @ inputs.mT, bias(group)[:, :, 0], training)
+            mixed.append(weights @ inputs)
+            totals.append(weights.sum(2, keepdim=True))
+
+        matrices = self.value.weight.unflatten(0, (self.heads, -1)).mT
+        values = (torch.cat(mixed).transpose(0, 1) @ matrices).transpose(0, 1)
+        attended = values + torch.cat(totals) * self.value.bias.view(self.heads, -1)
+        return self._finish(first, attended.flatten(1), training)[order.argsort()]
 
     def _attention(self, scores: Tensor, bias: Tensor, training: bool) -> Tensor:
         scale = (self.query.out_features // self.heads) ** -0.5

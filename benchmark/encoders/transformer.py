@@ -1,6 +1,7 @@
 """Any hub or local transformer, with none, some or all of its layers trainable."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -159,7 +160,7 @@ class TopBlocks(_Cached):
         return self.pretrained.states(texts, first_trainable, dtype)
 
     def pooled(self, vectors: Tokens) -> Tensor:
-        bias = blocks.position_bias(self.pretrained.model, vectors)
+        bias = partial(blocks.position_bias, self.pretrained.model)
         *lower, top = self.blocks
         for block in lower:
             vectors = block.all_tokens(vectors, bias, self.training)
