@@ -10,7 +10,7 @@ from benchmark import spelling
 from benchmark.data.split import Task
 from benchmark.encoders import ENCODERS, Encoder
 from benchmark.errors import InputError
-from benchmark.layout import Entry
+from benchmark.layout import NO_LOSS, Entry
 from benchmark.losses import LOSSES, Loss
 from benchmark.probes import PROBES, Probe
 from benchmark.scorers import SCORERS, Scorer
@@ -82,7 +82,7 @@ class Recipe(Spec):
             "train_fraction": str(task.train_fraction),
             "out_of_scope": "keep" if task.keeps_out_of_scope else "drop",
             "encoder": str(self.encoder),
-            "loss": "+".join(map(str, self.stages)) or "none",
+            "loss": "+".join(map(str, self.stages)) or NO_LOSS,
         }
 
     @cached_property

@@ -12,7 +12,7 @@ from benchmark.cells import Cell, Recipe
 from benchmark.data.split import Task
 from benchmark.encoders import ENCODERS
 from benchmark.errors import InputError
-from benchmark.layout import TASK_AXES, OneOrMore, as_list
+from benchmark.layout import NO_LOSS, TASK_AXES, OneOrMore, as_list
 from benchmark.losses import LOSSES, Loss
 from benchmark.probes import PROBES
 from benchmark.scorers import SCORERS, Scorer
@@ -68,7 +68,7 @@ class CellGrid(Spec):
 
 def listed_stages(given: Any) -> Sequence[Any]:
     """The stages of `kncl+ce`, of `{stages: [...]}`, or of a single loss."""
-    if given is None or given == "none":
+    if given is None or given == NO_LOSS:
         return []
     if isinstance(given, str) and given not in LOSSES:
         return spelling.split(given, "+")

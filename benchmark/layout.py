@@ -16,6 +16,7 @@ TASK_AXES = ("dataset", "known_ratio", "class_draw", "train_fraction", "out_of_s
 METHOD_AXES = ("encoder", "loss", "scorer", "threshold")
 AXES = TASK_AXES + METHOD_AXES
 ORACLE = "test_oracle"
+NO_LOSS = "none"
 
 METRICS = {
     "ind_acc": "IND acc",
@@ -151,7 +152,7 @@ class Table(Spec):
         free = [axis for axis in AXES if axis not in self.columns and axis not in self.where]
         varying = [axis for axis in free if len(group(entries, [axis])) > 1]
         groups = group(entries, self.row_axes or varying or ["scorer"])
-        return {" / ".join(names): members for names, members in groups.items()}
+        return {method_name(names): members for names, members in groups.items()}
 
     def _baselines(self, by_row: Mapping[str, list[Entry]]) -> list[str]:
         if self.baseline is None:
@@ -189,6 +190,10 @@ class Manifest(Spec):
     @property
     def stem(self) -> str:
         return f"{self.name}-{content_key(self.changes)[:6]}" if self.changes else self.name
+
+
+def method_name(parts: Sequence[str]) -> str:
+    return " / ".join(part for part in parts if part != NO_LOSS) or NO_LOSS
 
 
 def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:

@@ -21,6 +21,10 @@ Line = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
 
+class Nested(str):
+    """A cell that holds a list or a mapping. It may stand in any column but the two that count."""
+
+
 class ReadOptions(Spec):
     text_column: str | None = None
     label_column: str | None = None
@@ -78,6 +82,8 @@ def checked_rows(
 ) -> Rows:
     numbers, texts, intents = [], [], []
     for number, raw_text, raw_label in examples:
+        if isinstance(raw_text, Nested) or isinstance(raw_label, Nested):
+            raise InputError(f"{source}, row {number}: the text or label holds several values")
         text, label = _tidy(raw_text), _tidy(raw_label)
         if len(text) > MAX_TEXT:
             problem = f"the text has {len(text):,} characters, and the limit is {MAX_TEXT:,}"

@@ -9,7 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from benchmark import yamlfile
-from benchmark.data.columns import Line, ReadOptions, checked_rows, find_header, rows_of_table
+from benchmark.data.columns import (
+    Line,
+    Nested,
+    ReadOptions,
+    checked_rows,
+    find_header,
+    rows_of_table,
+)
 from benchmark.data.corpus import Corpus, Rows
 from benchmark.errors import InputError, first_line, unknown
 
@@ -227,6 +234,8 @@ def _numbered(table: Iterable[Iterable[Any]], start: int) -> list[Line]:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return Nested("[]")
     if value is None or value != value:
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)

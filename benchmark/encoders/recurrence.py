@@ -14,18 +14,21 @@ from torch.nn.utils.rnn import pack_sequence
 
 # The CPU's bfloat16 kernels are compiled once per shape, so token counts are rounded up to this.
 TOKEN_BLOCK = 64
+# On smaller batches, as on a GPU, `nn.LSTM` is the faster one.
+FEWEST_SENTENCES = 32
 
 
 def final_states(lstm: nn.LSTM, vectors: Tensor, lengths: Tensor) -> Tensor:
     """Each sentence's two final states, joined. `vectors` holds the sentences end to end."""
-    if vectors.device.type != "cpu":  # cuDNN's fused kernel beats a loop in Python
+    if vectors.device.type != "cpu" or len(lengths) < FEWEST_SENTENCES:
         return plain_final_states(lstm, vectors, lengths)
     return packed_final_states(lstm, vectors, lengths)
 
 
 def plain_final_states(lstm: nn.LSTM, vectors: Tensor, lengths: Tensor) -> Tensor:
     packed = pack_sequence(list(vectors.split(lengths.tolist())), enforce_sorted=False)
-    _, (states, _) = lstm(packed)
+    with torch.autocast(vectors.device.type, enabled=False):
+        _, (states, _) = lstm(packed)
     return torch.cat(tuple(states), dim=1)
 
 

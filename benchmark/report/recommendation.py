@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from benchmark.layout import ORACLE, TASK_AXES, Entry, group
+from benchmark.layout import ORACLE, TASK_AXES, Entry, group, method_name
 from benchmark.report.sources import Source
 from benchmark.report.statistics import BySeed, Paired, spread
 
@@ -23,7 +23,7 @@ class Candidate:
         return fmean(self.auroc.values())
 
     def __str__(self) -> str:
-        return " / ".join(name for name in self.entry.on(METHOD) if name != "none")
+        return method_name(self.entry.on(METHOD))
 
 
 def ranking(source: Source, entries: Sequence[Entry]) -> list[Candidate]:

@@ -44,7 +44,7 @@ class Paired:
     def obstacle(self) -> str | None:
         """Why there can be no test, if so."""
         if self.n < 2:
-            return "it takes two shared seeds"
+            return "rows share under two seeds"
         if stdev(self.differences) > 1e-9:
             return None
         return "the difference is constant" if abs(self.mean) > 1e-9 else "the runs are identical"

@@ -1,0 +1,37 @@
+import json
+import tempfile
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+
+from benchmark import files
+from benchmark.errors import unknown
+from benchmark.hardware import Hardware
+from benchmark.provenance import provenance
+from benchmark.speed import commands, epochs, own_data, scoring
+from benchmark.speed.measure import table
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        *(epochs.bilstm, epochs.transformer, scoring.scoring),
+        *(commands.startup, commands.workers, commands.gda_trainings),
+        *(own_data.export, own_data.scale, own_data.budget),
+    )
+}
+
+
+def execute(arguments: Namespace) -> None:
+    for name in arguments.parts:
+        if name not in PARTS:
+            raise unknown("part", name, PARTS)
+    out: Path = arguments.out
+    kept = {}
+    for name in arguments.parts or PARTS:
+        with tempfile.TemporaryDirectory() as scratch:
+            found = [asdict(measurement) for measurement in PARTS[name](Path(scratch))]
+        kept = json.loads(out.read_bytes()) if out.exists() else {}
+        kept[name] = {"measurements": found, "provenance": provenance(Hardware.choose("cpu"))}
+        kept = {part: kept[part] for part in PARTS if part in kept}
+        files.write(out, json.dumps(kept, indent=1) + "\n")
+    print(table(kept))

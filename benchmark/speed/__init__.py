@@ -1,0 +1,1 @@
+"""The speed benchmark: the harness beside plain implementations, on this machine."""

@@ -1,0 +1,60 @@
+"""Whole commands: how soon they answer, and what a second worker gains."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean, median
+
+from benchmark import paths
+from benchmark.report.sources import gather
+from benchmark.speed.measure import Measurement, cache_without_trainings, command
+
+REPEATS = 3
+
+
+def startup(scratch: Path) -> Iterator[Measurement]:
+    def seconds(*arguments: str | Path) -> float:
+        return median(command(*arguments).seconds for _ in range(REPEATS))
+
+    store = shutil.copytree(paths.REFERENCE, scratch / "finished")
+    yield Measurement("--help", seconds("--help"), aim="1 s")
+    finished = seconds("run", "clinc_full", "--seeds", "1", "--results", store)
+    yield Measurement("run on a finished suite", finished, aim="3 s")
+    report = [
+        "report",
+        "--results",
+        str(store),
+        "--out",
+        str(scratch / "report"),
+        "--latex",
+        "--csv",
+    ]
+    yield Measurement("report, tables", seconds(*report, "--no-figures"), aim="10 s")
+    yield Measurement("report, with figures", command(*report, "--html").seconds)
+
+
+def workers(scratch: Path) -> Iterator[Measurement]:
+    sample = ["dataset=clinc_imbalanced", "known_ratio=0.25", "loss=lmcl"]
+    arguments = ["gda_table2", "--seeds", "4", *(x for only in sample for x in ("--only", only))]
+
+    def seconds(jobs: str) -> float:
+        cache = cache_without_trainings(scratch)
+        return command("run", *arguments, "--jobs", jobs, "--results", cache, cache=cache).seconds
+
+    one, two = seconds("1"), seconds("2")
+    yield Measurement(
+        "4 GDA trainings, two workers", two, "s", one, "one worker", "1.7 times faster"
+    )
+
+
+def gda_trainings(scratch: Path) -> Iterator[Measurement]:
+    """From the reference records, since the table takes hours. Validation passes are left out."""
+    (source,) = gather(["gda_table2"], paths.REFERENCE)
+    records = {
+        result.record["key"]: result.record
+        for entry in source.manifest.entries
+        for result in source.results(entry).values()
+    }
+    seconds = [sum(record["training"]["stages"][0]["seconds"]) for record in records.values()]
+    work = f"Mean of the {len(seconds)} stored gda_table2 trainings"
+    yield Measurement(work, fmean(seconds), aim="120 s")

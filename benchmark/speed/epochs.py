@@ -1,0 +1,113 @@
+"""Training epochs on CLINC-Full, on one thread."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+
+import torch
+from torch import Tensor
+
+from benchmark import paths, suite
+from benchmark.cells import Training
+from benchmark.encoders.bilstm import Recurrent
+from benchmark.encoders.pretrained import Pretrained
+from benchmark.encoders.transformer import Plain, Transformer
+from benchmark.hardware import Hardware
+from benchmark.losses import Loss
+from benchmark.network import Model, Network, Prepared, Tokens
+from benchmark.speed.measure import Measurement, cache_without_trainings, command
+from benchmark.training import Stage, Trainer
+from benchmark.worker import one_thread
+
+BASELINE_BATCHES = 10
+FP32 = Hardware()
+
+
+class Padded(Network):
+    """The papers' way: `nn.LSTM` on sentences padded to the longest of the data set."""
+
+    def __init__(self, ours: Recurrent, length: int) -> None:
+        super().__init__()
+        self.table, self.lstm, self.width, self.length = ours.table, ours.lstm, ours.width, length
+
+    def embed(self, tokens: Tokens) -> Tokens:
+        return tokens.with_values(self.table[tokens.values])
+
+    def encode(self, vectors: Tokens) -> Tensor:
+        padded = vectors.pad(vectors.values.detach())
+        padded = torch.nn.functional.pad(padded, (0, 0, 0, self.length - padded.shape[1]))
+        _, (states, _) = self.lstm(torch.nn.functional.dropout(padded).transpose(0, 1))
+        return torch.cat(tuple(states), dim=1)
+
+
+class Uncached(Plain):
+    """The model's own forward and backward pass, with the same layers frozen."""
+
+    def encode(self, vectors: Tokens) -> Tensor:
+        return super().encode(vectors.with_values(vectors.values.detach()))
+
+
+def bilstm(scratch: Path) -> Iterator[Measurement]:
+    hardware = Hardware.choose("cpu")
+    with one_thread():
+        trainer, loss, rows = _start("clinc_full", "ce", hardware)
+        network = trainer.model.network
+        assert isinstance(network, Recurrent)
+        padded = Padded(network, int(rows.tokens.lengths.max()))
+        theirs = _epoch(loss, Model(padded, len(trainer.split.classes), FP32), rows, sample=True)
+        ours = _epoch(loss, trainer.model, rows)
+        in_fp32 = _epoch(loss, Model(network, len(trainer.split.classes), FP32), rows)
+        contrastive = _epoch(_start("clinc_full", "kncl", hardware)[1], trainer.model, rows)
+    if hardware.bf16:
+        yield Measurement("CE epoch, bf16", ours, "s", theirs, "padded nn.LSTM", "5 times faster")
+    yield Measurement("CE epoch, fp32", in_fp32, "s", theirs, "padded nn.LSTM", "3 times faster")
+    yield Measurement("KNCL epoch", contrastive, "s", ours, "our CE epoch", "2.5 times its cost")
+    short = ["--only", "loss=kncl+ce", "--set", "loss.epochs=2", "--seeds", "1"]
+    cache = cache_without_trainings(scratch)
+    usage = command("run", "clinc_full", *short, "--results", cache / "results", cache=cache)
+    yield Measurement("Peak memory of a BiLSTM worker", usage.gigabytes, "GB", aim="2 GB")
+
+
+def transformer(scratch: Path) -> Iterator[Measurement]:
+    with one_thread():
+        trainer, loss, rows = _start("uninl_bert", "ce", Hardware.choose("cpu"))
+        ours, spec = _epoch(loss, trainer.model, rows), trainer.training.recipe.encoder
+        assert isinstance(spec, Transformer)
+        plain = Uncached(spec, Pretrained(spec.model))
+        ids = replace(rows, tokens=plain.prepare(trainer.split.train.pool))
+        model = Model(plain, len(trainer.split.classes), trainer.model.hardware)
+        theirs = _epoch(loss, model, ids, sample=True)
+    against = "plain passes, same precision"
+    yield Measurement("BERT top-block epoch", ours, "s", theirs, against, "20 times faster")
+    cache = cache_without_trainings(scratch)
+    (cache / "frozen").symlink_to(paths.cache() / "frozen")
+    short = ["--only", "dataset=clinc_full", "--only", "loss=kncl+ce", "--set", "loss.epochs=1"]
+    arguments = [
+        *short,
+        "--only",
+        "scorer=knn",
+        "--seeds",
+        "1",
+        "--results",
+        str(cache / "results"),
+    ]
+    usage = command("run", "uninl_bert", *arguments, cache=cache)
+    yield Measurement("Peak memory of a BERT worker, cache warm", usage.gigabytes, "GB", aim="6 GB")
+
+
+def _start(name: str, loss: str, hardware: Hardware) -> tuple[Trainer, Loss, Prepared]:
+    recipe = suite.load(name).only(["dataset=clinc_full", f"loss={loss}"])[0].recipe
+    trainer = Trainer(Training(recipe=recipe, seed=0), recipe.task.split(0), hardware)
+    return trainer, recipe.schedule[0], trainer.prepared(trainer.split.train)
+
+
+def _epoch(loss: Loss, model: Model, rows: Prepared, sample: bool = False) -> float:
+    """The median of three after a warm-up. A slow baseline is timed on a sample, and scaled."""
+    size = BASELINE_BATCHES * (loss.batch_size or 1) if sample else len(rows)
+    chosen = torch.randperm(len(rows), generator=torch.Generator().manual_seed(0))[:size]
+    part = replace(rows, index=rows.index[chosen], labels=rows.labels[chosen])
+    stage = Stage(loss, model, part, part)
+    for _ in range(4):
+        stage.run_epoch()
+    return float(median(stage.history["seconds"][1:])) * len(rows) / size

@@ -1,0 +1,83 @@
+"""A measurement, and how whole commands are timed."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tabulate import tabulate
+
+from benchmark import paths
+from benchmark.errors import InputError
+
+
+@dataclass(frozen=True)
+class Measurement:
+    work: str
+    ours: float
+    unit: str = "s"
+    baseline: float | None = None
+    against: str = ""
+    aim: str = ""
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    gigabytes: float
+
+
+def command(*arguments: str | Path, cache: Path | None = None) -> Usage:
+    """The wall time and peak memory of `python -m benchmark` in a process of its own."""
+    variables = os.environ | ({"BENCHMARK_CACHE": str(cache)} if cache else {})
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "benchmark", *arguments],
+        env=variables,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    with process:
+        said = process.stderr.read().strip() if process.stderr else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise InputError(f"`{arguments[0]}` failed: {said.rpartition(chr(10))[2]}")
+    unit = 1 if sys.platform == "darwin" else 1024
+    return Usage(time.perf_counter() - started, usage.ru_maxrss * unit / 1e9)
+
+
+def cache_without_trainings(scratch: Path) -> Path:
+    """A cache that has the data and word vectors of the usual one, and nothing trained."""
+    cache = Path(tempfile.mkdtemp(dir=scratch))
+    for kind in ("data", "vectors"):
+        (paths.cache() / kind).mkdir(parents=True, exist_ok=True)
+        (cache / kind).symlink_to(paths.cache() / kind)
+    return cache
+
+
+def table(stored: Mapping[str, Any]) -> str:
+    """The measurements of a results file, as Markdown."""
+    rows = []
+    for part, content in stored.items():
+        for found in (Measurement(**fields) for fields in content["measurements"]):
+            beside = ""
+            if found.baseline:
+                ratio = found.baseline / found.ours
+                change = (
+                    f"{ratio:.1f} times faster" if ratio >= 1 else f"{1 / ratio:.1f} times the cost"
+                )
+                beside = f"{_rounded(found.baseline)} {found.unit}, {found.against}: {change}"
+            rows.append(
+                [part, found.work, f"{_rounded(found.ours)} {found.unit}", beside, found.aim]
+            )
+    return tabulate(rows, ["Part", "Work", "Ours", "Beside", "Aim"], "github")
+
+
+def _rounded(value: float) -> str:
+    return f"{float(f'{value:.3g}'):g}"

@@ -1,0 +1,51 @@
+"""Scorers and the threshold search at CLINC-Full's size, on one thread and random features."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
+
+from benchmark.extraction import timed
+from benchmark.features import Examples, Outputs, unit_length
+from benchmark.metrics import Scored, decision_metrics
+from benchmark.scorers import SCORERS
+from benchmark.speed.measure import Measurement
+from benchmark.thresholds import Evidence, ValIndF1
+from benchmark.worker import one_thread
+
+CLASSES, WIDTH, TRAIN, VALIDATION, TEST = 150, 256, 15_000, 3100, 5500
+
+
+def scoring(scratch: Path) -> Iterator[Measurement]:
+    random = np.random.default_rng(0)
+    rows, queries = (random.standard_normal((n, WIDTH), np.float32) for n in (TRAIN, TEST))
+    train = Examples(rows, labels=random.integers(CLASSES, size=TRAIN))
+    plain = {
+        "knn": lambda: NearestNeighbors().fit(unit_length(rows)).kneighbors(unit_length(queries)),
+        "lof": lambda: LocalOutlierFactor(novelty=True).fit(rows).score_samples(queries),
+    }
+
+    def ours(name: str) -> float:
+        scorer = SCORERS.build(name)
+        return timed(lambda: scorer.score(scorer.fit(train, train), Outputs(queries)))
+
+    labels = random.integers(CLASSES + 1, size=VALIDATION)
+    scored = Scored(random.random(VALIDATION), labels % CLASSES, labels, CLASSES)
+
+    def each_candidate() -> float:
+        return max(
+            decision_metrics(labels, scored.decide(t), CLASSES)["ind_f1"] for t in scored.scores
+        )
+
+    with one_thread():
+        for name, theirs in plain.items():
+            work = f"{name.upper()}, fit and score"
+            yield Measurement(
+                work, ours(name), "s", timed(theirs), "scikit-learn", "2 times faster"
+            )
+        search = timed(lambda: ValIndF1().choose(Evidence(scored)))
+        passes = timed(each_candidate)
+        yield Measurement(
+            "Threshold search", search, "s", passes, "a pass per candidate", "one sort"
+        )

@@ -1,0 +1,35 @@
+"""The README's two commands. Both install into the environment that runs nox."""
+
+import sys
+import tempfile
+
+import nox
+
+nox.options.default_venv_backend = "none"
+nox.options.sessions = ["test"]
+
+
+def python(session: nox.Session, command: str, *more: str, **env: str) -> None:
+    session.run(sys.executable, "-m", *command.split(), *more, env=env)
+
+
+@nox.session
+def quickstart(session: nox.Session) -> None:
+    """Install, run the quickstart suite, and render the report with the papers' tables."""
+    python(session, "pip install --quiet --constraint constraints.txt --editable .")
+    python(session, "benchmark run suites/quickstart.yaml")
+    python(session, "benchmark report --latex --csv --html")
+
+
+@nox.session
+def test(session: nox.Session) -> None:
+    """Install, then run ruff, mypy, the smoke suite through to LaTeX, and pytest."""
+    python(session, "pip install --quiet --constraint constraints.txt --editable .[dev]")
+    python(session, "ruff check")
+    python(session, "ruff format --check")
+    python(session, "mypy")
+    with tempfile.TemporaryDirectory() as scratch:
+        store = ["--results", f"{scratch}/results"]
+        python(session, "benchmark run smoke", *store, BENCHMARK_CACHE=f"{scratch}/cache")
+        python(session, "benchmark report --latex --no-figures", *store, "--out", scratch)
+    python(session, "pytest", *session.posargs)

@@ -1,0 +1,44 @@
+# The recipe is the best of modern_search.yaml by mean validation AUROC. It trains on no OOD row.
+name: modern
+title: Beyond the papers, on the settings of UniNL's Table 2
+seeds: [0, 1, 2, 3, 4]
+
+cells:
+  - &recipe
+    dataset: clinc_full
+    encoder:
+      <<: &mpnet
+        name: transformer
+        label: MPNet
+        model: sentence-transformers/all-mpnet-base-v2
+        pooling: mean
+        trainable_layers: 0
+        normalize: true
+      projection: true
+      label: MPNet + projection
+    loss: {name: scl, epochs: 6, lr: 0.001, batch_size: 256, adversarial: 0}
+    scorer: knn
+    threshold: all
+  - &baselines
+    dataset: clinc_full
+    encoder: [tfidf, {<<: *mpnet, model: sentence-transformers/all-MiniLM-L6-v2, label: MiniLM}, *mpnet]
+    scorer: [knn, gda(distance=euclidean)]
+    threshold: all
+
+  - {<<: *recipe, dataset: &others [banking, stackoverflow], known_ratio: &ratios [0.25, 0.75]}
+  - {<<: *baselines, dataset: *others, known_ratio: *ratios}
+
+tables:
+  - note: >-
+      MiniLM and MPNet, in every row but the first, had more pretraining than BERT, and their
+      training pairs include Stack Exchange titles, which favours them on StackOverflow. The last
+      row was chosen on the validation rows of seed 0.
+    where: {threshold: val_ind_f1}
+    metrics: [ind_f1, ood_f1, auroc]
+    baseline: [TF-IDF / KNN, Frozen MiniLM / KNN, Frozen MPNet / KNN, Frozen MPNet / Euclidean GDA]
+    rows:
+      TF-IDF / KNN: {encoder: tfidf, scorer: knn}
+      Frozen MiniLM / KNN: {encoder: MiniLM, scorer: knn}
+      Frozen MPNet / KNN: {encoder: MPNet, scorer: knn}
+      Frozen MPNet / Euclidean GDA: {encoder: MPNet, scorer: gda}
+      MPNet + projection / SCL / KNN: {encoder: MPNet + projection, scorer: knn}
