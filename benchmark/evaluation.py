@@ -32,7 +32,7 @@ def evaluate(
 
     validation, test = scored(features.validation), scored(features.test)
     native = scorer.native_threshold(fitted.state)
-    evaluation = {
+    evaluation: dict[str, Any] = {
         "key": scorer.key,
         "scorer": scorer.model_dump(mode="json"),
         "version": scorer.version,

@@ -87,7 +87,9 @@ class Export:
         used = {part.version for part in [*filter(None, parts.values()), *cell.scorer.members()]}
         card = Card(
             intents=split.classes,
-            **parts,
+            encoder=recipe.encoder,
+            classifier=recipe.classifier,
+            scorer=cell.scorer,
             versions={kind: part.version for kind, part in parts.items() if part},
             plugins={Path(p.file).name: p.version for p in self.plugins if p.version in used},
             threshold=0.0,

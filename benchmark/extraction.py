@@ -41,7 +41,7 @@ def trained(training: Training, split: Split, hardware: Hardware, deadline: floa
         return Trained(Features(split.classes, *parts), cached[1])
 
     trainer = Trainer(training, split, hardware, resume=not recipe.timed)
-    notes = {"stages": trainer.fit(deadline), "provenance": provenance(hardware)}
+    notes: dict[str, Any] = {"stages": trainer.fit(deadline), "provenance": provenance(hardware)}
     features = features_of(trainer)
     if recipe.timed:
         test = trainer.prepared(split.test)

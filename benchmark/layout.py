@@ -102,7 +102,7 @@ class Table(Spec):
     row_axes: OneOrMore[Axis] | None = None
     columns: OneOrMore[Axis] = TASK_AXES
     metrics: OneOrMore[Annotated[str, one_of("metric", list(METRICS))]] = Field(
-        ("ind_acc", "ind_f1", "ood_recall", "ood_f1", "auroc"), min_length=1
+        default=("ind_acc", "ind_f1", "ood_recall", "ood_f1", "auroc"), min_length=1
     )
     part: Literal["test", "validation"] = "test"
     baseline: OneOrMore[Text] | None = None

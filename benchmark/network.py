@@ -60,7 +60,7 @@ class Tokens:
         """Lay out one value a token as texts by positions, with zeros past each text's end."""
         flat = values.new_zeros(self.mask.numel(), *values.shape[1:])
         places = self.mask.flatten().nonzero().squeeze(1)
-        return flat.index_copy_(0, places, values).unflatten(0, self.mask.shape)
+        return flat.index_copy_(0, places, values).view(*self.mask.shape, *values.shape[1:])
 
 
 class Network(nn.Module):

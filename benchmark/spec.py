@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_serializer, model_validator
 
@@ -109,7 +109,7 @@ class Registry(dict[str, type[P]], Generic[P]):
 
     def build(self, given: object) -> P:
         if isinstance(given, tuple(self.values())):
-            return given
+            return cast(P, given)
         options = self.as_mapping(given)
         return self[options.pop("name")].model_validate(options)
 

@@ -170,7 +170,7 @@ def _tables(tables: Sequence[Table], entries: Sequence[Entry], lenient: bool) ->
 
 def _notes(cells: Sequence[Cell]) -> tuple[str, ...]:
     """What a reader must know about the data and encoders, whoever wrote the suite."""
-    notes = []
+    notes: list[str | None] = []
     for recipe in {cell.recipe.key: cell.recipe for cell in cells}.values():
         task = recipe.task
         if task.dataset.name == DEMO:

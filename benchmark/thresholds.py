@@ -150,4 +150,4 @@ def _ind_f1_by_cut(rows: Scored) -> Array:
         sizes[predicted] += 1
         before, f1[predicted] = f1[predicted], 2 * hits[predicted] / sizes[predicted]
         gains.append(f1[predicted] - before)
-    return np.cumsum(gains) / rows.n_classes
+    return np.asarray(np.cumsum(gains) / rows.n_classes)

@@ -1,5 +1,5 @@
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tabulate import tabulate
 
@@ -24,13 +24,14 @@ def execute(arguments: Namespace) -> None:
         for name, entry in catalogue().items()
     ]
     _section("Data sets", [*public, (DEMO, "A library's help desk; model-written and -labelled")])
-    for title, registry in {
+    registries: dict[str, Mapping[str, type[Part]]] = {
         "Encoders": ENCODERS,
         "Losses": LOSSES,
         "Scorers": SCORERS,
         "Threshold rules": RULES,
         "Probes": PROBES,
-    }.items():
+    }
+    for title, registry in registries.items():
         _section(title, [(name, _describe(part)) for name, part in registry.items()])
 
 

@@ -26,7 +26,6 @@ def execute(arguments: Namespace) -> None:
         if name not in PARTS:
             raise unknown("part", name, PARTS)
     out: Path = arguments.out
-    kept = {}
     for name in arguments.parts or PARTS:
         with tempfile.TemporaryDirectory() as scratch:
             found = [asdict(measurement) for measurement in PARTS[name](Path(scratch))]

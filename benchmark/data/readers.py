@@ -202,7 +202,7 @@ def _read_rasa(path: Path, options: ReadOptions) -> Rows:
         for place, block in enumerate(blocks):
             if not isinstance(block, dict) or "intent" not in block:
                 continue
-            listed, where = block.get("examples", ""), ["nlu", place, "examples"]
+            listed, where = block.get("examples", ""), ("nlu", place, "examples")
             if isinstance(listed, str):
                 numbered = enumerate(map(str.strip, listed.split("\n")), lines.of(where) + 1)
                 found = [(n, x.removeprefix("-")) for n, x in numbered if x and x[0] != "#"]

@@ -97,7 +97,7 @@ def _load(name: str, revision: str | None) -> tuple[Any, Any]:
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    options = {"revision": revision, "trust_remote_code": False}
+    options: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
     try:
         # Unused weights, such as a pooler's, are drawn at random. That must not move our seed.
         with torch.random.fork_rng(devices=[]):

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import get_args
 
 from benchmark.layout import METRICS
 from benchmark.report.papers import NAMES, Claim, SpeedClaim, papers
 from benchmark.report.pivot import Pivot
 from benchmark.report.sheet import MISSING, Row, Sheet, plain_columns
 from benchmark.report.sources import named
-from benchmark.report.statistics import SEEDS_FOR_A_VERDICT, Paired, level_of, verdict
+from benchmark.report.statistics import SEEDS_FOR_A_VERDICT, Paired, Verdict, level_of, verdict
 
 VIEWS = ("The paper's thresholds", "Equal footing", "AUROC")
 
@@ -75,8 +76,7 @@ def _summary(claim: Claim, pairs: Sequence[Paired | None]) -> str:
         return f"no verdict{so_far}"
     if len(counts) == 1:
         return f"{next(iter(counts))} (all {len(found)})"
-    order = ("reproduced", "contradicted", "undecided", "no verdict")
-    return "mixed: " + ", ".join(f"{n} {name}" for name in order if (n := dict(counts).get(name)))
+    return "mixed: " + ", ".join(f"{counts[v]} {v}" for v in get_args(Verdict) if counts[v])
 
 
 def _detail_sheet(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
+from statistics import fmean, stdev
 from typing import Any
 
 import matplotlib
@@ -75,9 +76,11 @@ def point_style(number: int) -> dict[str, Any]:
 
 
 def density(axes: Axes, histogram: Mapping[str, Any], kind: str, label: str, number: int) -> None:
-    """The outermost bins of a histogram hold its long tails, and are left off the plot."""
+    """An outermost bin that holds a very long tail is drawn only in part."""
     edges, counts = np.array(histogram["edges"]), np.array(histogram[kind])
-    grid = np.linspace(edges[1], edges[-2], 36) if edges[1] < edges[-2] else edges[0] + np.arange(2)
+    reach = (edges[-2] - edges[1]) / 2
+    low, high = max(edges[0], edges[1] - reach), min(edges[-1], edges[-2] + reach)
+    grid = np.linspace(low, high, 41) if low < high else low + np.array([-0.5, 0.5])
     shares = np.interp(grid, edges, np.r_[0, counts.cumsum()] / max(counts.sum(), 1))
     heights, colour = np.diff(shares) / np.diff(grid), COLOURS[number]
     axes.stairs(heights, grid, fill=True, color=colour, alpha=0.15)
@@ -100,17 +103,19 @@ def roc(axes: Axes, histogram: Mapping[str, Any], label: str, number: int) -> No
 
 
 def scatter_map(axes: Axes, probe: Mapping[str, Any], title: str) -> None:
-    axes.scatter(*np.reshape(probe["ood"], (-1, 2)).T, s=9, c="#999999", marker="x", label="OOD")
-    for number, (name, points) in enumerate(probe["classes"].items()):
-        axes.scatter(*np.reshape(points, (-1, 2)).T, s=9, label=name, **point_style(number))
+    groups: list[Any] = [("OOD", probe["ood"], {"color": "#999999", "marker": "x"})]
+    groups += [(*named, point_style(n)) for n, named in enumerate(probe["classes"].items())]
+    for name, points, style in groups:
+        xs, ys = np.reshape(points, (-1, 2)).T
+        axes.scatter(xs, ys, s=9, label=name, **style)
     axes.set(title=_short(title), xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
 
 
 def curve(axes: Axes, points: Mapping[float, Sequence[float]], label: str, number: int) -> None:
     """The mean at each x, with one standard deviation where there are several seeds."""
     xs, style = sorted(points), point_style(number) | line_style(number)
-    means = [np.mean(points[x]) for x in xs]
-    spreads = [np.std(points[x], ddof=1) if len(points[x]) > 1 else 0 for x in xs]
+    means = [fmean(points[x]) for x in xs]
+    spreads = [stdev(points[x]) if len(points[x]) > 1 else 0.0 for x in xs]
     axes.errorbar(xs, means, spreads, fmt="none", ecolor=style["color"], elinewidth=0.8)
     axes.plot(xs, means, label=label, markersize=4, **style)
 

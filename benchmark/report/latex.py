@@ -1,5 +1,6 @@
 """Sheets as LaTeX. A table needs the packages booktabs and graphicx."""
 
+import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 from benchmark.report.sheet import Box, Row, Sheet
 
 LINES_PER_TABLE = 40
-COLUMNS_PER_TABLE = 15
+COLUMNS_PER_TABLE = 12
 
 _COMMANDS = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -38,7 +39,7 @@ def escape(text: str) -> str:
 def _character(character: str) -> str:
     if character in _COMMANDS:
         return _COMMANDS[character]
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     latin = ord(character) < 0x180 and base.isascii() and set(accents) <= set(_PDFLATEX_ACCENTS)
     if character.isprintable() and (latin or character in _PDFLATEX_LETTERS):
         return character
@@ -54,7 +55,12 @@ def table(sheet: Sheet) -> str:
     label = rf"\label{{tab:{sheet.name.encode('ascii', 'ignore').decode()}}}"
     floats = [_float(first, caption + label)]
     floats += [_float(page, rf"\caption{{{escape(sheet.title)}, continued.}}") for page in rest]
-    return "\\clearpage\n".join(floats)
+    return _flushed(floats)
+
+
+def _flushed(floats: Sequence[str]) -> str:
+    """LaTeX can hold only so many floats that it has not yet placed."""
+    return "\\clearpage\n".join("".join(floats[i : i + 8]) for i in range(0, len(floats), 8))
 
 
 def document(sheets: Sequence[Sheet], figures: Sequence[tuple[str, str]]) -> str:
@@ -65,21 +71,22 @@ def document(sheets: Sequence[Sheet], figures: Sequence[tuple[str, str]]) -> str
         f"\\caption{{{escape(caption)}}}\n\\end{{figure}}\n"
         for file, caption in figures
     ]
-    pages = ["".join(floats[start : start + 8]) for start in range(0, len(floats), 8)]
     return (
         "\\documentclass{article}\n\\usepackage[a4paper,margin=2cm]{geometry}\n"
         "\\usepackage{booktabs,graphicx}\n\\sloppy\n\\begin{document}\n"
-        "\\section*{Out-of-domain intent detection}\n"
-        + "\\clearpage\n".join(pages)
-        + "\\end{document}\n"
+        "\\section*{Out-of-domain intent detection}\n" + _flushed(floats) + "\\end{document}\n"
     )
 
 
 def _pages(sheet: Sheet) -> Iterator[Sheet]:
+    """Pieces that fit a page. They are of like width, and keep column groups whole."""
     doubled = any(box.published for row in sheet.rows for box in row.boxes)
     height = LINES_PER_TABLE // (2 if doubled else 1)
-    for left in range(0, len(sheet.columns), COLUMNS_PER_TABLE):
-        across = slice(left, left + COLUMNS_PER_TABLE)
+    group = min(max((width for _, width in sheet.groups), default=1), COLUMNS_PER_TABLE)
+    groups = math.ceil(len(sheet.columns) / group)
+    width = group * math.ceil(groups / math.ceil(groups / (COLUMNS_PER_TABLE // group)))
+    for left in range(0, len(sheet.columns), width):
+        across = slice(left, left + width)
         for top in range(0, max(len(sheet.rows), 1), height):
             rows = [Row(row.name, row.boxes[across]) for row in sheet.rows[top : top + height]]
             yield replace(sheet, columns=sheet.columns[across], rows=rows)
@@ -88,7 +95,7 @@ def _pages(sheet: Sheet) -> Iterator[Sheet]:
 def _float(sheet: Sheet, caption: str) -> str:
     lines = [
         r"\begin{table}[!htbp]",
-        r"\centering\small",
+        r"\centering\small\setlength{\tabcolsep}{4pt}",
         caption,
         r"\smallskip",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",

@@ -30,7 +30,8 @@ def plain(sheet: Sheet) -> str:
     headings = ["\n".join(column).strip("" if sheet.groups else "\n") for column in sheet.columns]
     if len(sheet.groups) == 1:
         headings = [heading for _, heading in sheet.columns]
-    title = sheet.title + (f": {sheet.groups[0][0]}" if len(sheet.groups) == 1 else "")
+    lone = sheet.groups[0][0] if len(sheet.groups) == 1 else ""
+    title = sheet.title if lone in sheet.title else f"{sheet.title}: {lone}"
     table = _table(sheet, headings, str, lambda box: box.text + _trimmings(box), "simple")
     return f"{title}\n\n{table}\n\n{textwrap.fill(sheet.caption, 100)}\n"
 

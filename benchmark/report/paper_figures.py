@@ -46,7 +46,7 @@ def _similarities(source: Source) -> Figure | None:
     figure, (axes,) = drawing.panels(1)
     for number, (loss, probe) in enumerate(probes.items()):
         drawing.density(axes, probe, "ood", f"{loss}, mean {probe['ood_mean']:.3f}", number)
-    axes.set_xlabel("Mean cosine similarity of an OOD row to its 5 nearest training rows")
+    axes.set_xlabel("Mean cosine similarity to the 5 nearest training rows")
     axes.legend()
     return figure
 

@@ -142,7 +142,8 @@ def _caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[st
         yield f"Run with {', '.join(source.manifest.changes)}."
     if source.manifest.timed:
         made = {" with ".join(map(r.record["provenance"].get, HARDWARE)) for r in results}
-        yield f"The median of five after a warm-up, on one thread of: {'; '.join(sorted(made))}."
+        yield f"The median of five after a warm-up, on one thread."
+        yield from (f"Hardware: {hardware}." for hardware in sorted(made))
     else:
         what = METRICS[table.metrics[0]] if len(table.metrics) == 1 else "Metrics"
         total = len(source.manifest.seeds)

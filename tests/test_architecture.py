@@ -1,0 +1,69 @@
+import ast
+import subprocess
+import sys
+
+import pytest
+from helpers import ROOT, suite_file
+
+# A module imports from its own package and from the rows above its own.
+LAYERS = """
+errors paths files spelling features
+spec yamlfile tensorfile hardware metrics neighbours progress
+network thresholds layout provenance
+data encoders losses scorers store
+probes plugins report
+cells
+grids plan training
+overrides extraction
+suite evaluation detector
+worker export
+cluster
+runner
+api speed
+cli
+__init__ __main__
+"""
+ROW = {name: row for row, line in enumerate(LAYERS.split("\n")) for name in line.split()}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def importers(library):
+    paths = (ROOT / "benchmark").rglob("*.py")
+    return {path.stem for path in paths if any(n.split(".")[0] == library for n in imports(path))}
+
+
+def test_imports_point_one_way():
+    for path in (ROOT / "benchmark").rglob("*.py"):
+        own = path.relative_to(ROOT / "benchmark").parts[0].removesuffix(".py")
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("benchmark.")}
+        assert [name for name in used - {own, "__version__"} if ROW[name] >= ROW[own]] == [], path
+
+
+def test_faiss_and_dask_each_have_one_user_and_pickle_has_none():
+    assert (importers("faiss"), importers("distributed")) == ({"neighbours"}, {"cluster"})
+    assert not importers("pickle")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "absent"),
+    [
+        (["--help"], ["torch", "numpy", "pydantic"]),
+        (["report", "--latex", "--csv", "--html", "--no-figures"], ["torch", "sklearn", "pooch"]),
+        (["run", "mine.yaml"], ["faiss", "datasets", "dask", "distributed", "transformers"]),
+    ],
+)
+def test_a_command_works_without_the_libraries_that_it_should_not_need(arguments, absent):
+    suite_file()
+    code = f"""import runpy, sys
+sys.modules.update(dict.fromkeys({absent}))
+sys.argv[1:] = {arguments}
+runpy.run_module("benchmark", run_name="__main__")"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -1,0 +1,42 @@
+import pytest
+from helpers import EXAMPLES, outcomes, suite_file, write
+
+ALL = [part for path in sorted(EXAMPLES.glob("*.py")) for part in ("--plugin", path)]
+
+
+def test_the_three_examples_work_together_through_to_a_detector(cli):
+    path = suite_file(encoder="char_ngrams", loss="focal(lr=0.1,epochs=30)", scorer="max_logit")
+    assert cli("run", path, *ALL).code == 0
+    ((_, decision),) = outcomes().values()
+    assert decision["test"]["ind_acc"] > 50  # chance is 8
+    assert cli("export", path, *ALL, "--out", "detector").code == 0
+    cli("predict", "detector", "hi").refuses("needs the plug-in", "--plugin detector/plugins/")
+    assert '"intent": "renew_loan"' in cli("predict", "detector", "renew my books", *ALL).out
+
+
+def test_a_new_or_edited_scorer_runs_without_training(cli, epochs):
+    cli("run", suite_file())
+    source, path = (EXAMPLES / "max_logit.py").read_text(), suite_file(scorer=["knn", "max_logit"])
+    for text, cells in [(source, 2), (source, 2), (source.replace("usual -", "2 * usual -"), 3)]:
+        assert cli("run", path, "--plugin", write("mine.py", text)).code == 0
+        assert (len(epochs), len(outcomes())) == (2, cells)
+
+
+def test_a_scorer_sees_no_label_when_it_scores(cli):
+    source = (EXAMPLES / "max_logit.py").read_text().replace("usual -", "rows.labels -")
+    said = cli("run", suite_file(scorer="max_logit"), "--plugin", write("mine.py", source))
+    assert said.code == 1
+    assert "no attribute 'labels'" in said.err
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("x = 1\n1 / 0", "mine.py, line 2: ZeroDivisionError"),
+        ("def broken(:", "line 1"),
+        ("x = 1", "defines no Scorer, Loss or Encoder"),
+        ("from benchmark import Scorer\nclass K(Scorer):\n    name = 'knn'", "built-in scorer"),
+    ],
+)
+def test_a_bad_plug_in_is_refused(cli, source, cause):
+    cli("run", suite_file(), "--plugin", write("mine.py", source)).refuses(cause)

@@ -1,0 +1,106 @@
+"""Stored results stay valid: keys do not move, methods do not drift, and old formats still open.
+
+If a method is changed on purpose, raise its `version` and run this file as a script, which
+rewrites `stored/pins.json`. The other files under `stored/` are never rewritten.
+"""
+
+import json
+import os
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from helpers import TINY, suite_file
+
+from benchmark import Detector, load_results, paths, suite
+from benchmark.cells import Training
+from benchmark.extraction import features_of
+from benchmark.hardware import Hardware
+from benchmark.scorers import SCORERS, Fitted
+from benchmark.spec import content_key
+from benchmark.store import Store
+from benchmark.training import Trainer
+
+STORED = Path(__file__).resolve().parent / "stored"
+LOSSES = ["ce", "scl", "kncl", "lmcl", "sigmoid", "n_plus_one", "knn_cl(queue=99)"]
+
+
+def suite_keys():
+    manifests = {name: suite.load(name).manifest for name in suite.shipped()}
+    return {
+        name: content_key(sorted([e.recipe, e.scorer, e.rule] for e in manifest.entries))
+        for name, manifest in manifests.items()
+    }
+
+
+def features(**grid):
+    path = suite_file(known_ratio=0.5, **grid)
+    recipe = suite.load(path, settings=["loss.epochs=2"] * bool(grid["loss"])).cells[0].recipe
+    trainer = Trainer(Training(recipe=recipe, seed=0), recipe.task.split(0), Hardware(), False)
+    trainer.fit()
+    return features_of(trainer)
+
+
+def fingerprints():
+    def mix(values):
+        return float(values.ravel() @ np.cos(np.arange(values.size)))
+
+    trained = {loss: features(encoder=TINY, loss=loss) for loss in LOSSES}
+    trained["tfidf"] = features(encoder="tfidf", loss=None)
+    found = {f"features of {name}": mix(own.test.embeddings) for name, own in trained.items()}
+    own = trained["n_plus_one"]
+    for name in [*(name for name in SCORERS if name != "sum"), "sum(of=[energy,knn])"]:
+        fitted = Fitted.fit(SCORERS.build(name), own.train, own.known_validation)
+        found[f"scores of {name}"] = mix(fitted.scores(own.test))
+    return found
+
+
+def pins():
+    return json.loads((STORED / "pins.json").read_text())
+
+
+def test_the_shipped_suites_keep_their_keys():
+    assert suite_keys() == pins()["keys"]
+
+
+def test_every_method_keeps_its_fingerprint():
+    assert fingerprints() == pytest.approx(pins()["fingerprints"], rel=5e-3, abs=1e-3)
+
+
+def test_the_reference_holds_nothing_stale_and_stays_small():
+    store = Store(paths.REFERENCE)
+    manifests = store.manifests()
+    assert manifests == [suite.load(manifest.name).manifest for manifest in manifests]
+    wanted = {(e.training(s), e.scorer) for m in manifests for e in m.entries for s in m.seeds}
+    stored = list(store.records())
+    assert {(r["key"], e["key"]) for r in stored for e in r["evaluations"]} <= wanted
+    assert len(stored) == len(list((paths.REFERENCE / "records").glob("*.json")))
+    assert {record["provenance"]["device"] for record in stored} == {"cpu"}
+    assert sum(path.stat().st_size for path in paths.REFERENCE.rglob("*.json")) < 40e6
+
+
+def test_a_store_of_format_1_opens_whole(cli):
+    store = STORED / "format1" / "results"
+    frame = load_results(results=store)
+    expected = json.loads((STORED / "format1" / "expected.json").read_text())
+    assert frame.ood_f1.tolist() == expected["ood_f1"]
+    assert cli("report", "--results", store, "--latex", "--csv", "--html").code == 0
+
+
+@pytest.mark.parametrize("name", ["tfidf", "bilstm", "transformer"])
+def test_a_detector_of_format_1_gives_the_same_answers(name):
+    expected = json.loads((STORED / "format1" / "expected.json").read_text())[name]
+    found = Detector.load(STORED / "format1" / name).predict([old["text"] for old in expected])
+    for new, old in zip(found, expected, strict=True):
+        assert new["score"] == pytest.approx(old["score"], rel=1e-3, abs=1e-4)
+        assert (new["ood"], new["nearest_intent"]) == (old["ood"], old["nearest_intent"])
+
+
+if __name__ == "__main__":
+    torch.set_num_threads(1)
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        pinned = {"keys": suite_keys(), "fingerprints": fingerprints()}
+    (STORED / "pins.json").write_text(json.dumps(pinned, indent=1) + "\n")

@@ -1,0 +1,136 @@
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from helpers import TINY, demo_rows, outcomes, records, suite_file, write, write_rows
+
+from benchmark import suite, training
+from benchmark.cells import Training
+from benchmark.hardware import Hardware
+from benchmark.network import trainable
+
+CPU = Hardware()
+
+
+def trainer(loss, hardware=CPU, **grid):
+    recipe = suite.load(suite_file(loss=loss, **grid)).cells[0].recipe
+    return training.Trainer(Training(recipe=recipe, seed=0), recipe.task.split(0), hardware)
+
+
+def weights(loss, **grid):
+    fitted = trainer(loss, **grid)
+    fitted.fit()
+    return trainable(fitted.model)
+
+
+def assert_same(first, second):
+    torch.testing.assert_close(first, second, atol=0, rtol=0)
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        "kncl(epochs=2)+ce(epochs=2)",
+        "lmcl(epochs=9,patience=2,lr=0.1)",
+        "knn_cl(epochs=3,queue=99,batch_size=64)",
+    ],
+)
+def test_stopping_after_every_epoch_changes_nothing(loss, monkeypatch, epochs):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    straight, count = weights(loss), len(epochs)
+    shutil.rmtree("cache")
+    monkeypatch.setattr(training, "advance", stop)
+    for _ in range(count):
+        with pytest.raises(KeyboardInterrupt):
+            weights(loss)
+    assert_same(weights(loss), straight)
+    assert len(epochs) == 2 * count
+
+
+def test_a_shared_first_stage_runs_once_and_changes_nothing(epochs):
+    fresh = weights("kncl(epochs=2)+ce(epochs=1)")
+    shutil.rmtree("cache")
+    weights("kncl(epochs=2)")
+    assert_same(weights("kncl(epochs=2)+ce(epochs=1)"), fresh)
+    assert epochs == ["kncl", "kncl", "ce"] * 2
+
+
+def test_a_truncated_checkpoint_is_trained_again(epochs):
+    first = {name: weight.clone() for name, weight in weights("ce(epochs=2)").items()}
+    (checkpoint,) = Path("cache/checkpoints").glob("*.safetensors")
+    write(checkpoint, checkpoint.read_bytes()[:-9])
+    assert_same(weights("ce(epochs=2)"), first)
+    assert len(epochs) == 4
+
+
+def test_early_stopping_restores_the_best_epoch():
+    stopped = trainer("ce(epochs=50,patience=3,lr=0.05)")
+    (history,) = stopped.fit()
+    best = history["best_epoch"]
+    assert len(history["loss"]) == best + 3 < 50
+    assert history["watched"][best - 1] == min(history["watched"])
+    assert_same(trainable(stopped.model), weights(f"ce(epochs={best},lr=0.05)"))
+
+
+def test_one_seed_is_one_initialisation_for_every_loss():
+    assert_same(trainable(trainer("ce").model), trainable(trainer("scl+lmcl").model))
+
+
+def test_n_plus_one_adds_held_out_rows_and_says_when_there_are_too_few(caplog):
+    rows = [trainer(f"n_plus_one(epochs=1,ood_rows={n})", known_ratio=0.5).fit() for n in (10, 999)]
+    assert [stages[0]["rows"] for stages in rows] == [96 + 10, 96 + 96]
+    assert "takes all 96" in caplog.text
+
+
+def test_a_loss_that_diverges_fails_its_cell(cli):
+    said = cli("run", suite_file(loss="lmcl(scale=1e39)"))
+    assert said.code == 1
+    assert "loss became nan" in said.err
+
+
+def folder_of(test_rows, validation_ood="nothing like it"):
+    rows = demo_rows(ood=False)
+    write_rows("d/train.csv", rows[::2])
+    write_rows("d/dev.csv", rows[1::4] + [(f"{validation_ood} {n}", "oos") for n in range(9)])
+    write_rows("d/test.csv", test_rows)
+    return {"path": "d"}
+
+
+def thresholds_after(cli, dataset, store, rules):
+    scorers = ["knn", "adb", "sum(of=[energy,lof])"]
+    path = suite_file(dataset=dataset, loss="lmcl(epochs=3)", scorer=scorers, threshold=rules)
+    assert cli("run", path, "--results", store).code == 0
+    (record,) = records(store)
+    return [d["threshold"] for evaluation in record["evaluations"] for d in evaluation["decisions"]]
+
+
+def test_test_rows_never_reach_the_weights_or_the_threshold(cli):
+    rules, found = ["val_ind_f1", "val_ood_f1", "ind_quantile"], []
+    for store, rows in {"a": demo_rows()[3::4], "b": [("x y", "oos"), ("z", "pay_fine")]}.items():
+        dataset = folder_of(rows)
+        found.append((thresholds_after(cli, dataset, store, rules), weights("ce", dataset=dataset)))
+    assert_same(*found)
+    assert outcomes("a") != outcomes("b")
+
+
+def test_ood_validation_rows_never_reach_the_conformal_threshold(cli):
+    first, second = (
+        thresholds_after(cli, folder_of(demo_rows()[3::4], text), text, "ind_quantile")
+        for text in ("pizza", "renew my books")
+    )
+    assert first == pytest.approx(second, rel=1e-5)
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("bf16", [False, True])
+@pytest.mark.parametrize("encoder", ["bilstm", "transformer"])
+def test_training_lowers_the_loss_on_each_device(device, bf16, encoder, tiny_model):
+    if device == "cuda" and not torch.cuda.is_available():
+        pytest.skip("there is no CUDA device")
+    spec = TINY if encoder == "bilstm" else {"name": encoder, "model": tiny_model()}
+    loss = "kncl(epochs=1)+knn_cl(epochs=1,queue=99)+ce(epochs=4,lr=0.01)"
+    *_, last = trainer(loss, Hardware(device, bf16), encoder=spec).fit()
+    assert last["loss"][-1] < last["loss"][0]
