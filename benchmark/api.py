@@ -39,10 +39,10 @@ def run_suite(
     loaded = load(suite, Dataset.named_by(data) if data else None, settings, seeds)
     works = plan.all_work(loaded.only(only), loaded.manifest.seeds[:seeds])
     store = Store(how.results)
-    store.save_manifest(loaded.manifest)
+    manifest = store.save_manifest(loaded.manifest)
     if failed := runner.run(works, how, jobs).failed:
         raise RuntimeError(f"{failed} training(s) failed: see {store.failures}")
-    return _frame([Source(loaded.manifest, store)])
+    return _frame([Source(manifest, Store(store.root))])
 
 
 def load_results(*suites: str, results: str | Path | None = None) -> "pd.DataFrame":

@@ -91,18 +91,18 @@ class Sentences:
 class Detector:
     """Tells whether a text fits none of the intents, and otherwise which one."""
 
-    _card: Card
-    _model: Model
-    _fitted: Fitted
-    _sentences: Sentences | None
+    card: Card
+    model: Model
+    fitted: Fitted
+    sentences: Sentences | None
 
     @property
     def intents(self) -> tuple[str, ...]:
-        return self._card.intents
+        return self.card.intents
 
     @property
     def threshold(self) -> float:
-        return self._card.threshold
+        return self.card.threshold
 
     @overload
     def predict(self, texts: Sequence[str]) -> list[Prediction]: ...
@@ -115,13 +115,13 @@ class Detector:
 
     def _stream(self, texts: Iterator[str]) -> Iterator[Prediction]:
         while batch := [text.rstrip("\r\n") for text in islice(texts, TEXTS_AT_ONCE)]:
-            rows, scores, known = self._score(batch)
+            rows, scores, known = self.score(batch)
             scores = np.where(
                 known, scores, np.maximum(scores, np.nextafter(self.threshold, np.inf))
             )
-            near = self._sentences.near(rows.embeddings) if self._sentences else [[] for _ in batch]
+            near = self.sentences.near(rows.embeddings) if self.sentences else [[] for _ in batch]
             for text, score, place, neighbours in zip(
-                batch, scores.tolist(), self._fitted.classes(rows), near, strict=True
+                batch, scores.tolist(), self.fitted.classes(rows), near, strict=True
             ):
                 ood, intent = score > self.threshold, self.intents[place]
                 yield Prediction(
@@ -133,23 +133,23 @@ class Detector:
                     neighbours=neighbours,
                 )
 
-    def _score(self, texts: Sequence[str]) -> tuple[Outputs, Array, Array]:
+    def score(self, texts: Sequence[str]) -> tuple[Outputs, Array, Array]:
         """Outputs, scores, and whether the encoder knows any word of each text."""
         texts = [text[:MAX_TEXT].encode(errors="replace").decode() for text in texts]
-        network = self._model.network
+        network = self.model.network
         tokens, index = network.prepare(texts), torch.arange(len(texts))
-        rows = Outputs(**outputs(self._model, self._card.classifier, tokens, index))
-        return rows, self._fitted.scores(rows), np.array(list(map(network.knows, texts)))
+        rows = Outputs(**outputs(self.model, self.card.classifier, tokens, index))
+        return rows, self.fitted.scores(rows), np.array(list(map(network.knows, texts)))
 
-    def _save(self, folder: Path) -> None:
-        arrays = {"centroids": self._fitted.centroids} | prefixed("scorer", self._fitted.state)
-        if self._sentences:
-            arrays["sentences"] = self._sentences.vectors
-            files.write(folder / SENTENCES, json.dumps(self._sentences.rows))
+    def save(self, folder: Path) -> None:
+        arrays = {"centroids": self.fitted.centroids} | prefixed("scorer", self.fitted.state)
+        if self.sentences:
+            arrays["sentences"] = self.sentences.vectors
+            files.write(folder / SENTENCES, json.dumps(self.sentences.rows))
         tensors = {name: torch.tensor(np.array(array)) for name, array in arrays.items()}
-        tensorfile.save(folder / TENSORS, tensors | prefixed("model", trainable(self._model)))
-        self._model.network.save(folder / ENCODER)
-        files.write(folder / CARD, self._card.model_dump_json(indent=2))
+        tensorfile.save(folder / TENSORS, tensors | prefixed("model", trainable(self.model)))
+        self.model.network.save(folder / ENCODER)
+        files.write(folder / CARD, self.card.model_dump_json(indent=2))
 
     @classmethod
     def load(
@@ -188,4 +188,8 @@ def _read_card(folder: Path, plugins: Sequence[Plugin]) -> Card:
                 f"--plugin {folder / 'plugins' / name}"
             )
     with at(str(folder / CARD)):
-        return Card.model_validate(content)
+        card = Card.model_validate(content)
+    for kind, version in card.versions.items():
+        if (part := getattr(card, kind)).version != version:
+            raise InputError(f"{folder} needs version {version} of {part.name}, not {part.version}")
+    return card

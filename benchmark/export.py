@@ -33,7 +33,7 @@ from benchmark.scorers import Fitted
 from benchmark.thresholds import conformal_threshold, rows_needed
 from benchmark.training import Trainer
 
-NOTICE, PLUGINS = "README.txt", "plugins"
+NOTICE, PLUGINS, SCRATCH = "README.txt", "plugins", ".exporting-"
 OWN_FILES = {CARD, TENSORS, SENTENCES, ENCODER, NOTICE, PLUGINS}
 
 
@@ -50,10 +50,10 @@ class Export:
             raise InputError("--max-false-rejects is a share between 0 and 1, such as 0.05")
         if self.out.is_file():
             raise InputError(f"{self.out} is a file, and a detector is a folder")
-        present = {path.name for path in self.out.glob("[!.]*")} if self.out.exists() else set()
-        if self.out.exists() and any(self.out.iterdir()) and not {CARD, TENSORS} <= present:
+        present = {path.name for path in self.out.glob("*") if not path.name.startswith(SCRATCH)}
+        if present and not {CARD, TENSORS} <= present:
             raise InputError(f"{self.out} exists and is no detector, so it is left alone")
-        if foreign := sorted(present - OWN_FILES):
+        if foreign := sorted(name for name in present - OWN_FILES if not name.startswith(".")):
             raise InputError(f"{self.out} holds {foreign[0]}, which is no part of a detector")
         spare, needed = len(calibration_rows(corpus)), rows_needed(self.max_false_rejects)
         if spare < needed:
@@ -73,9 +73,9 @@ class Export:
                 f"{np.isinf(scores).sum()} of {len(scores)} calibration rows have no word that the "
                 "encoder knows, which is over the budget: use a pretrained encoder, or more rows"
             )
-        card = uncalibrated._card.model_copy(update={"threshold": threshold})
+        card = uncalibrated.card.model_copy(update={"threshold": threshold})
         notice = _notice(card)
-        self._replace_folder(replace(uncalibrated, _card=card), notice)
+        self._replace_folder(replace(uncalibrated, card=card), notice)
         return notice
 
     def _fit(self, cell: Cell, corpus: Corpus, seed: int, hardware: Hardware) -> Detector:
@@ -101,17 +101,20 @@ class Export:
         rows = list(zip(split.train.texts, split.train.intents, strict=True))
         sentences = Sentences(rows, unit_length(features.train.embeddings))
         fitted = Fitted.fit(cell.scorer, features.train, features.known_validation)
+        for name, value in fitted.state.items():
+            if np.asarray(value).dtype.kind not in "biuf":
+                raise InputError(f"{cell.scorer} can't be saved: its state {name!r} is no array")
         return Detector(card, trainer.model, fitted, sentences if self.sentences else None)
 
     def _replace_folder(self, detector: Detector, notice: str) -> None:
         """An earlier detector stays as it is until the new one is written whole."""
         self.out.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=self.out.resolve().parent) as scratch:
+        with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=self.out) as scratch:
             fresh = Path(scratch)
-            detector._save(fresh)
+            detector.save(fresh)
             files.write(fresh / NOTICE, notice + "\n")
             for plugin in self.plugins:
-                if Path(plugin.file).name in detector._card.plugins:
+                if Path(plugin.file).name in detector.card.plugins:
                     files.write(fresh / PLUGINS / Path(plugin.file).name, plugin.source)
             for name in sorted(OWN_FILES, key=lambda name: name != CARD):  # first out
                 if (self.out / name).exists():
@@ -122,11 +125,15 @@ class Export:
 
 
 def calibration_rows(corpus: Corpus) -> Rows:
-    """The in-domain test rows. No seed trains on them, stops on them or recommends by them."""
+    """The in-domain test rows. No seed trains on them, stops on them or recommends by them.
+
+    A text counts once, and not at all if it stands in training: a copy is no fresh evidence.
+    """
     train, validation, test = three_parts(corpus, seed=0)
+    test = test.take(test.among(corpus.intents))
     seen = set(map(canonical, train.texts + validation.texts))
-    fresh = np.array([canonical(text) not in seen for text in test.texts], bool)
-    return test.take(fresh & test.among(corpus.intents))
+    rows = {canonical(text): row for row, text in enumerate(test.texts)}
+    return test.take(np.array([row for text, row in rows.items() if text not in seen], int))
 
 
 def _split_of_all_intents(cell: Cell, corpus: Corpus, seed: int) -> Split:
@@ -143,7 +150,7 @@ def _split_of_all_intents(cell: Cell, corpus: Corpus, seed: int) -> Split:
 def _scores(detector: Detector, texts: Sequence[str]) -> Array:
     """By the path that queries take. A text with no known word is rejected at any threshold."""
     starts = range(0, len(texts), TEXTS_AT_ONCE)
-    batches = (detector._score(texts[start : start + TEXTS_AT_ONCE]) for start in starts)
+    batches = (detector.score(texts[start : start + TEXTS_AT_ONCE]) for start in starts)
     return np.concatenate([np.where(known, scores, np.inf) for _, scores, known in batches])
 
 

@@ -48,7 +48,7 @@ def trained(training: Training, split: Split, hardware: Hardware, deadline: floa
         notes["encode_seconds"] = timed(lambda: _examples(trainer, test))
     elif recipe.stages:
         tensors = {
-            f"{part}.{name}": torch.from_numpy(array)
+            f"{part}.{name}": torch.tensor(array)
             for part in PARTS
             for name, array in vars(getattr(features, part)).items()
             if array is not None

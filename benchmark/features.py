@@ -19,6 +19,12 @@ class Outputs:
     open_logits: Array | None = None
     """The extra class's logit, if the classifier was trained with one."""
 
+    def __post_init__(self) -> None:
+        """All scorers of a training share these arrays, so none may change them."""
+        for array in vars(self).values():
+            if array is not None:
+                array.flags.writeable = False
+
     def __len__(self) -> int:
         return len(self.embeddings)
 

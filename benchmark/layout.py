@@ -131,7 +131,9 @@ class Table(Spec):
             if not members:
                 raise InputError(f"no cell fits the row {row!r}")
             for column, rivals in group(members, self.columns).items():
-                best, *tied = select(rivals, self.where | self.rows.get(row, {}))
+                selector = self.where | self.rows.get(row, {})
+                least = min(distance(entry, selector) or 0 for entry in rivals)
+                best, *tied = (entry for entry in rivals if distance(entry, selector) == least)
                 if tied:
                     axis = next((a for a in AXES if best.shown(a) != tied[0].shown(a)), "label")
                     raise InputError(f"the row {row!r} fits cells that differ in {axis}: name one")
@@ -188,6 +190,10 @@ class Manifest(Spec):
     entries: tuple[Entry, ...]
 
     @property
+    def has_other_data(self) -> bool:
+        return any(change.startswith("data") for change in self.changes)
+
+    @property
     def stem(self) -> str:
         return f"{self.name}-{content_key(self.changes)[:6]}" if self.changes else self.name
 
@@ -209,10 +215,10 @@ def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:
 
 
 def select(entries: Sequence[Entry], selector: Mapping[str, str]) -> list[Entry]:
-    """The cells that fit best: `knn` means plain `knn` where there is one, else any `knn(...)`."""
+    """The cells that fit: `knn` means plain `knn` where there is one, and else any `knn(...)`."""
     distances = [distance(entry, selector) for entry in entries]
-    least = min((d for d in distances if d is not None), default=-1)
-    return [entry for entry, d in zip(entries, distances, strict=True) if d == least]
+    exact = [entry for entry, d in zip(entries, distances, strict=True) if d == 0]
+    return exact or [entry for entry, d in zip(entries, distances, strict=True) if d]
 
 
 def group(entries: Sequence[Entry], axes: Sequence[str]) -> dict[tuple[str, ...], list[Entry]]:

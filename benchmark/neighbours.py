@@ -30,10 +30,10 @@ def faiss_search(queries: Array, rows: Array, k: int) -> tuple[Array, Array]:
 
 
 def torch_search(queries: Array, rows: Array, k: int) -> tuple[Array, Array]:
-    table = torch.from_numpy(rows)
+    table = torch.tensor(rows)
     norms = table.square().sum(1)
     squared, indexes = [], []
-    for chunk in torch.from_numpy(queries).split(max(1, DISTANCES_AT_ONCE // len(rows))):
+    for chunk in torch.tensor(queries).split(max(1, DISTANCES_AT_ONCE // len(rows))):
         found = torch.addmm(norms, chunk, table.T, alpha=-2).topk(k, largest=False)
         squared.append(found.values + chunk.square().sum(1, keepdim=True))
         indexes.append(found.indices)

@@ -1,6 +1,6 @@
 """What the command line changes in a suite before it is validated."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from benchmark import yamlfile
@@ -30,11 +30,22 @@ def apply(grids: Sequence[CellGrid], setting: str) -> list[CellGrid]:
     if axis not in CellGrid.model_fields:
         raise unknown("--set key", axis, CellGrid.model_fields)
     value = yamlfile.parse(text, f"--set {key}")
-    if not inner:
-        return [CellGrid.model_validate(dict(grid) | {axis: value}) for grid in grids]
-    setter = _Setter(axis, ".".join(inner[:-1]), inner[-1], value)
-    changed = [grid.model_copy(update={axis: setter.on(getattr(grid, axis))}) for grid in grids]
-    if setter.option not in setter.offered:
+    setter = _Setter(axis, ".".join(inner[:-1]), inner[-1], value) if inner else None
+
+    def change(items: Any) -> Any:
+        return setter.on(items) if setter else value
+
+    def scorer_with_changed_rules(scorer: Any) -> Any:
+        own = axis == "threshold" and isinstance(scorer, Mapping) and scorer.get(axis)
+        return {**scorer, axis: change(own)} if own else scorer
+
+    changed = []
+    for grid in grids:
+        scorers = {"scorer": tuple(map(scorer_with_changed_rules, grid.scorer))}
+        changed.append(
+            CellGrid.model_validate(dict(grid) | scorers | {axis: change(getattr(grid, axis))})
+        )
+    if setter and setter.option not in setter.offered:
         raise unknown(f"option of {key.rpartition('.')[0]}", setter.option, setter.offered)
     return changed
 

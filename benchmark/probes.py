@@ -36,7 +36,8 @@ class Similarity(Probe):
         test, train = (unit_length(rows.embeddings) for rows in (features.test, features.train))
         similarities = (1 - nearest(test, train, self.k)[0] ** 2 / 2).mean(1)
         is_ood = features.is_ood(features.test)
-        return histogram(similarities, is_ood) | {"ood_mean": float(similarities[is_ood].mean())}
+        mean = float(similarities[is_ood].mean()) if is_ood.any() else None
+        return histogram(similarities, is_ood) | {"ood_mean": mean}
 
 
 class Tsne(Probe):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from benchmark import plan
-from benchmark.data.split import warn_of_thin_intents
+from benchmark.data.split import THIN, warn_of_doubtful_intents
 from benchmark.hardware import Hardware
 from benchmark.plan import Work
 from benchmark.progress import Course, Progress
@@ -71,9 +71,11 @@ def _fetch(works: Sequence[Work]) -> None:
     """Get all data and models first, so that a missing one is an error before any training."""
     recipes = [work.training.recipe for work in works]
     for task in dict.fromkeys(recipe.task for recipe in recipes):
-        task.split(works[0].training.seed)
+        split = task.split(works[0].training.seed)
+        if (count := split.ood_rows(split.test)) < THIN:
+            log.warning("the OOD figures of %s rest on %d test row(s)", task.dataset, count)
     for dataset in dict.fromkeys(recipe.task.dataset for recipe in recipes):
-        warn_of_thin_intents(dataset.load())
+        warn_of_doubtful_intents(dataset.load())
     with one_thread():
         for encoder in dict.fromkeys(recipe.encoder for recipe in recipes):
             encoder.fetch()

@@ -83,9 +83,16 @@ class Store:
             else:
                 log.warning("%s is cut short or edited, so it does not count", path)
 
-    def save_manifest(self, manifest: Manifest) -> None:
+    def save_manifest(self, manifest: Manifest) -> Manifest:
+        """Save and return it, with the seeds that a longer run has finished: none is dropped."""
+        path = self.root / "suites" / f"{manifest.stem}.json"
+        earlier = (path.exists() and _read(path)) or {}
+        more = [seed for seed in earlier.get("seeds", []) if seed not in manifest.seeds]
+        kept = [seed for seed in more if any(self.result(e, seed) for e in manifest.entries)]
+        manifest = manifest.model_copy(update={"seeds": (*manifest.seeds, *kept)})
         content = {"format": FORMAT} | manifest.model_dump(mode="json", exclude_defaults=True)
-        files.write(self.root / "suites" / f"{manifest.stem}.json", _compact(content))
+        files.write(path, _compact(content))
+        return manifest
 
     def manifests(self) -> list[Manifest]:
         found = []
@@ -106,6 +113,12 @@ class Store:
 
     def failure_path(self, training: str) -> Path:
         return self.failures / f"{training}.txt"
+
+
+def storable(piece: Record) -> Record:
+    """Raise now for what JSON can't hold, so that the piece fails and not its whole record."""
+    _compact(piece)
+    return piece
 
 
 def _compact(content: object) -> str:

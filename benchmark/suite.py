@@ -128,7 +128,8 @@ def _resolve(file: SuiteFile, data: Dataset | None, settings: Sequence[str], cou
 
     cells = _cells(grids, file.timed)
     entries = tuple(cell.entry for cell in cells)
-    changes = (*([f"data={data.path or data}"] if data else []), *settings)
+    given = data.model_dump(exclude_none=True) if data else {}
+    changes = (*(f"data.{option}={value}" for option, value in given.items()), *settings)
     manifest = Manifest(
         name=file.name,
         changes=changes,
@@ -176,10 +177,12 @@ def _notes(cells: Sequence[Cell]) -> tuple[str, ...]:
         if task.dataset.name == DEMO:
             notes.append("The demo set is model-written and model-labelled.")
         if task.stands_in:
+            summary = task.dataset.summary()
+            count = "too few" if summary.ood_rows else "no"
             notes.append(
-                f"{task.dataset} has no out-of-scope rows, so each seed keeps {task.n_known} of "
-                f"its {task.dataset.summary().intents} intents and holds the rest out to stand "
-                "in for them: the OOD figures measure the rejection of those unseen intents."
+                f"{task.dataset} has {count} out-of-scope rows, so each seed "
+                f"keeps {task.n_known} of its {summary.intents} intents and holds the rest out to "
+                "stand in for them: the OOD figures measure the rejection of those unseen intents."
             )
         notes.append(recipe.encoder.note)
     return tuple(dict.fromkeys(filter(None, notes)))

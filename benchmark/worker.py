@@ -22,7 +22,7 @@ from benchmark.hardware import Hardware, Precision
 from benchmark.plan import Work
 from benchmark.plugins import Plugin
 from benchmark.provenance import provenance
-from benchmark.store import FORMAT, Record, Store
+from benchmark.store import FORMAT, Record, Store, storable
 from benchmark.training import OutOfTimeError
 
 
@@ -100,12 +100,13 @@ def _record(work: Work, split: Split, model: Trained, outcome: Outcome) -> Recor
     evaluations: list[dict[str, Any]] = []
     for scoring in work.scorings:
         with outcome.surviving(str(scoring.scorer)):
-            evaluations.append(evaluate(features, scoring.scorer, scoring.rules, recipe.timed))
+            evaluation = evaluate(features, scoring.scorer, scoring.rules, recipe.timed)
+            evaluations.append(storable(evaluation))
     probes = []
     for probe in work.probes:
         with outcome.surviving(probe.name):
             described = {"key": probe.key, "probe": probe.model_dump(mode="json")}
-            probes.append(described | probe.measure(features, split))
+            probes.append(storable(described | probe.measure(features, split)))
     rows = {"train": len(features.train)}
     for part, examples in {"validation": features.validation, "test": features.test}.items():
         rows |= {part: len(examples), f"{part}_ood": int(features.is_ood(examples).sum())}

@@ -34,14 +34,22 @@ class Lines:
 
     def of(self, place: Sequence[int | str]) -> int:
         """The line of the deepest entry that exists along a path of keys and indexes."""
-        node, line = self.root, 0
+        return int(self._find(place)[0].start_mark.line) + 1
+
+    def style_of(self, place: Sequence[int | str]) -> str | None:
+        """How a scalar is written: `|`, `>`, a quote, or None."""
+        return getattr(self._find(place)[1], "style", None)
+
+    def _find(self, place: Sequence[int | str]) -> tuple[Any, Any]:
+        """The node at which an entry starts, and the node of its value."""
+        start = node = self.root
         for step in place:
-            entries: dict[int | str, Any] = {}
             if isinstance(node, MappingNode):
-                entries = {key.value: (key, value) for key, value in node.value}
-            elif isinstance(node, SequenceNode):
-                entries = {index: (item, item) for index, item in enumerate(node.value)}
-            if step in entries:
-                start, node = entries[step]
-                line = start.start_mark.line
-        return line + 1
+                start, node = next(
+                    (pair for pair in node.value if pair[0].value == step), (start, node)
+                )
+            elif (
+                isinstance(node, SequenceNode) and isinstance(step, int) and step < len(node.value)
+            ):
+                start = node = node.value[step]
+        return start, node

@@ -43,8 +43,8 @@ def recipe(request, tiny_model, monkeypatch):
 
 
 def test_a_moved_detector_decides_as_it_did_when_it_was_calibrated(cli, recipe, monkeypatch):
-    made, save = [], Detector._save
-    monkeypatch.setattr(Detector, "_save", lambda *given: made.append(given[0]) or save(*given))
+    made, save = [], Detector.save
+    monkeypatch.setattr(Detector, "save", lambda *given: made.append(given[0]) or save(*given))
     assert cli("export", suite_file(**recipe), "--out", "detector").code == 0
     expected = made[0].predict(QUERIES)
     for folder in ("sources", "cache"):
@@ -179,3 +179,32 @@ def test_the_command_answers_each_line_as_it_arrives(detector, spawn):
     assert json.loads(process.stdout.readline())["intent"] == "renew_loan"
     rest, _ = process.communicate("\n=1+1\r\na\u2028b")
     assert [json.loads(line)["text"] for line in rest.splitlines()] == ["", "=1+1", "a\u2028b"]
+
+
+def test_texts_may_follow_a_flag(cli, detector):
+    assert '"renew_loan"' in cli("predict", "detector", "--device", "cpu", "renew my books").out
+
+
+def test_copies_of_a_text_count_once_in_calibration(cli):
+    data = write_rows("d.csv", demo_rows(ood=False)[::5] * 10)
+    cli("export", suite_file(**TFIDF), "--data", data, "--out", "d").refuses("and 12 can be set")
+
+
+def test_with_ood_rows_in_test_alone_there_is_no_recommendation_and_a_reason(cli, epochs):
+    write_rows("d/train.csv", demo_rows(ood=False)[::2])
+    write_rows("d/test.csv", demo_rows()[1::2])
+    arguments = [suite_file(scorer=["knn", "lof"]), "--data", "d"]
+    cli("export", *arguments, "--out", "detector").refuses("validation rows", "--only")
+    assert not epochs
+    assert "No method is recommended" in cli("run", *arguments).out
+
+
+def test_a_training_that_fails_on_export_exits_1(cli):
+    said = cli("export", suite_file(loss="lmcl(scale=1e39)"), "--out", "detector")
+    assert (said.code, Path("detector").exists()) == (1, False)
+    assert "loss became nan" in said.err
+
+
+def test_a_detector_is_not_scored_by_another_version_of_its_method(cli, detector, monkeypatch):
+    monkeypatch.setattr(type(detector.card.scorer), "version", 2)
+    cli("predict", "detector", "hi").refuses("needs version 1 of knn")

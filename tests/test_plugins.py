@@ -40,3 +40,18 @@ def test_a_scorer_sees_no_label_when_it_scores(cli):
 )
 def test_a_bad_plug_in_is_refused(cli, source, cause):
     cli("run", suite_file(), "--plugin", write("mine.py", source)).refuses(cause)
+
+
+def test_a_scorer_cannot_change_the_features_that_others_read(cli):
+    cli("run", suite_file(), "--results", "alone")
+    vandal = "rows.embeddings[:] = 0\n        usual = state"
+    source = (EXAMPLES / "max_logit.py").read_text().replace("usual = state", vandal)
+    said = cli("run", suite_file(scorer=["max_logit", "knn"]), "--plugin", write("mine.py", source))
+    assert "read-only" in said.err
+    assert outcomes() == outcomes("alone")
+
+
+def test_a_state_that_is_no_array_cannot_be_exported(cli):
+    source = (EXAMPLES / "max_logit.py").read_text().replace('{"usual"', '{"model": self, "usual"')
+    path, plugin = suite_file(scorer="max_logit"), write("mine.py", source)
+    cli("export", path, "--plugin", plugin, "--out", "detector").refuses("'model' is no array")

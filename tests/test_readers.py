@@ -38,6 +38,7 @@ SAVED_AS = {
     "reordered.csv": lines('  {label} , 1, "{text}"\n', " Intent , id, Text\n"),
     "plain.tsv": lines("{text}\t{label}\n", "text\tlabel\n"),
     "lines.jsonl": lines('{{"Label": "{label}", "sentence": "{text}"}}\n\n', ""),
+    "mac.jsonl": FRAME.to_json(orient="records", lines=True).replace("\n", "\r"),
     "list.json": FRAME.to_json(orient="records"),
     "clinc.json": json.dumps({"train": ROWS[:-1], "oos_train": ROWS[-1:]}),
     "nlu.yml": lines("- intent: {label}\n  examples: |\n    - {text}\n", "version: '3.1'\nnlu:\n"),
@@ -160,6 +161,8 @@ BAD = [
     ("d.jsonl", '{"text": "a", "label": ["b", "c"]}\n', ["row 1", "several values"]),
     ("d.json", '{"a": 1}', ["expected a list"]),
     ("d.yml", "nlu: [\n", ["line 2"]),
+    ("d.yml", "nlu:\n- intent: a\n  example: |\n    - x\n", ["line 2", "`examples`"]),
+    ("d.yml", "nlu:\n- intent: a\n  examples: >\n    - x\n    - y\n", ["line 3", "examples: |"]),
     ("d.parquet", "text,intent", ["Parquet"]),
     ("d.xlsx", "text,intent", ["workbook"]),
     ("d.docx", "x", [".csv"]),
@@ -204,3 +207,23 @@ def test_the_audit_finds_each_kind_of_fault_with_its_rows(cli):
 
 def test_the_demo_set_is_clean(cli):
     assert cli("audit", "demo").out.count(": none") == 6
+
+
+@pytest.mark.parametrize("first", ['"Yesterday" by them', '"hello there'])
+def test_in_a_tsv_without_quoting_a_quote_is_a_character(first):
+    rows = [(first, "a"), ("plain", "b"), ('the 12"', "c")]
+    assert read(write("d.tsv", "text\tlabel\n" + "".join(f"{t}\t{x}\n" for t, x in rows))) == rows
+
+
+def test_a_no_break_space_is_a_space():
+    assert read(write("d.csv", "text,label\na\u00a0b,c\u00a0d\n")) == [("a b", "c d")]
+
+
+def test_an_ood_label_that_no_row_has_is_refused(cli):
+    cli("audit", "demo", "--ood-label", "ooss").refuses("did you mean 'oos'")
+
+
+def test_a_file_that_a_folder_passes_over_is_named(cli):
+    write("d/train.csv", CLEAN)
+    write("d/test_set.csv", CLEAN)
+    assert "test_set.csv is not read" in cli("audit", "d").err

@@ -9,6 +9,7 @@ import pytest
 from helpers import read_csv, suite_file, write
 
 from benchmark import paths, suite
+from benchmark.data.dataset import Dataset
 from benchmark.report.pivot import pivots
 from benchmark.report.results import results_sheet
 from benchmark.report.sources import gather
@@ -19,9 +20,9 @@ SCORES = ["ind_acc", "ind_f1", "ood_recall", "ood_f1", "all_f1", "auroc"]
 NOISE = [0, 0.2, -0.2, 0.1, -0.1]
 
 
-def invent(name, figure, results="runs/results", seeds=5):
+def invent(name, figure, results="runs/results", seeds=5, **changes):
     """A store whose every metric is `figure(names, seed)`, or missing where that is None."""
-    manifest, store = suite.load(name).manifest, Store(Path(results))
+    manifest, store = suite.load(name, **changes).manifest, Store(Path(results))
     store.save_manifest(manifest)
     for seed in manifest.seeds[:seeds]:
         trainings = {}
@@ -130,6 +131,20 @@ def test_your_results_replace_the_reference_suite_by_suite():
     origins = {source.manifest.name: source.is_reference for source in gather()}
     assert (origins["clinc_full"], origins["gda_table2"]) == (False, True)
     assert "From your results" in column()[1]
+
+
+@pytest.mark.parametrize(
+    "changes", [{"data": Dataset(name="demo")}, {"settings": ["encoder.hidden=4"]}]
+)
+def test_a_changed_suite_stands_beside_the_reference_and_answers_no_paper(cli, changes):
+    def report():
+        cli("report", "clinc_full", "--no-figures", "--csv")
+        return [Path("runs/report", name).read_text() for name in ("comparison.csv", "claims.md")]
+
+    before = report()
+    invent("clinc_full", lambda names, seed: 1.0, **changes)
+    assert report() == before
+    assert "From your results, run with " in Path("runs/report/tables.md").read_text()
 
 
 def test_run_never_counts_the_reference_as_done(cli):

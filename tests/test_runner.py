@@ -242,3 +242,8 @@ def test_the_python_surface_runs_a_suite_and_loads_its_results():
     assert benchmark.load_results("mine").equals(frame)
     with pytest.raises(benchmark.InputError, match="unknown suite"):
         benchmark.run_suite("nonesuch")
+
+
+def test_seeds_that_a_longer_run_finished_stay_in_the_table(cli):
+    cli("run", suite_file(), "--seeds", 3)
+    assert "over 3 seeds" in cli("run", suite_file()).out

@@ -23,7 +23,7 @@ def test_the_known_classes_do_not_depend_on_the_order_of_rows():
 
 
 def test_labels_sort_by_code_point_before_the_draw():
-    rows = many("apple", 9) + many("Zebra", 9) + many("mango", 9) + many("oos", 9)
+    rows = many("apple", 9) + many("Zebra", 9) + many("mango", 9) + many("oos", 12)
     assert task(rows).split(0).classes == ("mango", "apple", "Zebra")  # seed 0 draws 2, 1, 0
 
 
@@ -66,15 +66,21 @@ def test_test_rows_are_the_same_for_every_seed_and_validation_rows_are_not():
 
 
 def test_thin_intents_stay_in_training_with_a_warning(cli):
-    write_rows("data.csv", many("one", 1) + many("two", 2) + many("lots", 20) + many("oos", 6))
+    write_rows("data.csv", many("one", 1) + many("two", 2) + many("lots", 20) + many("oos", 12))
     said = cli("run", suite_file(threshold="val_ood_f1"), "--data", "data.csv")
     assert said.code == 0
     assert "thin: one (1), two (2)" in said.err
     assert sorted(records()[0]["classes"]) == ["lots", "one", "two"]
 
 
-def test_with_no_ood_rows_intents_stand_in_and_the_table_says_so(cli):
-    said = cli("run", suite_file(), "--data", write_rows("data.csv", demo_rows(ood=False)))
+def test_labels_that_differ_only_in_case_get_a_warning(cli):
+    write_rows("data.csv", [*demo_rows(), ("renew it", "Renew_loan")])
+    assert "different: Renew_loan, renew_loan" in cli("run", suite_file(), "--data", "data.csv").err
+
+
+@pytest.mark.parametrize("stray", [[], [("order a pizza", "oos")]])
+def test_with_next_to_no_ood_rows_intents_stand_in_and_the_table_says_so(cli, stray):
+    said = cli("run", suite_file(), "--data", write_rows("data.csv", demo_rows(ood=False) + stray))
     assert "keeps 9 of its 12 intents" in " ".join(said.out.split())
     assert records()[0]["rows"]["test_ood"] == 15
 
@@ -130,3 +136,10 @@ def test_every_scorer_copes_with_atis_traps_under_every_draw(cli, like_atis):
     assert {r["rows"]["validation"] - r["rows"]["validation_ood"] for r in records()} == {0, 5}
     cli("report", "--csv", "--no-figures")
     assert all(0 <= float(row["ood_f1"]) <= 100 for row in read_csv("runs/report/cells.csv"))
+
+
+def test_ood_figures_that_rest_on_few_rows_get_a_warning_and_fail_no_probe(cli):
+    data = write_rows("data.csv", many("a", 30) + many("b", 30) + many("oos", 1))
+    said = cli("run", suite_file(probes="similarity"), "--data", data)
+    assert said.code == 0
+    assert "rest on 0 test row(s)" in said.err

@@ -111,7 +111,7 @@ def test_a_spelling_reads_back_as_the_same_part(registry, text):
         ("loss: ce\n    scorer: knn", "loss: kncl\n    scorer: msp", ["msp needs logits"]),
         ("vectors: random", "vectors: glov", ["did you mean 'glove'"]),
         ("demo", "clinc_ful", ["line 3", "did you mean 'clinc_full'"]),
-        ("demo", "banking", ["no out-of-domain rows"]),
+        ("demo", "demo\n    out_of_scope: drop", ["no out-of-domain rows"]),
         ("seeds: [0]", "seeds: [-1]", ["line 1", "seeds[0]"]),
         ("seeds: [0]", "seeds: 200000", ["limit is 100,000"]),
         ("seeds: [0]", "name: ../elsewhere", ["name"]),
@@ -231,3 +231,17 @@ def test_a_shipped_suite_is_found_by_name_or_by_its_usual_path(cli):
 def test_list_names_everything(cli):
     listed = {line.split()[0] for line in cli("list").out.splitlines() if line.strip()}
     assert listed >= {*suite.shipped(), "atis", "demo", *ENCODERS, *LOSSES, *SCORERS, "native"}
+
+
+def test_set_reaches_the_rule_that_a_scorer_names_for_itself():
+    path = suite_file(scorer=["msp", {"name": "knn", "threshold": "ind_quantile"}])
+    for setting, rule in {
+        "threshold.alpha=0.2": "ind_quantile(alpha=0.2)",
+        "threshold=native": "native",
+    }.items():
+        assert spelled(suite.load(path, settings=[setting]).cells, "threshold") == [rule] * 2
+
+
+def test_only_keeps_every_cell_that_fits_where_none_is_plain():
+    cells = suite.load("quickstart").only(["encoder=transformer"])
+    assert {cell.entry.shown("encoder") for cell in cells} == {"MiniLM", "MiniLM + projection"}

@@ -94,7 +94,7 @@ def test_a_loss_that_diverges_fails_its_cell(cli):
 def folder_of(test_rows, validation_ood="nothing like it"):
     rows = demo_rows(ood=False)
     write_rows("d/train.csv", rows[::2])
-    write_rows("d/dev.csv", rows[1::4] + [(f"{validation_ood} {n}", "oos") for n in range(9)])
+    write_rows("d/dev.csv", rows[1::4] + [(f"{validation_ood} {n}", "oos") for n in range(12)])
     write_rows("d/test.csv", test_rows)
     return {"path": "d"}
 

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
@@ -37,7 +38,19 @@ def duration(text: str) -> float:
     return sum(float(number) * units[unit] for number, unit in re.findall(piece, text))
 
 
-def parser() -> argparse.ArgumentParser:
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    top = _parser()
+    arguments, rest = top.parse_known_args(argv)
+    # argparse leaves over the items of a list that follow a flag, as in `predict DIR --flag TEXT`.
+    listed = [name for name in ("texts", "suites", "parts") if name in arguments]
+    if rest and (not listed or any(item.startswith("--") for item in rest)):
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    for name in listed:
+        setattr(arguments, name, [*getattr(arguments, name), *rest])
+    return arguments
+
+
+def _parser() -> argparse.ArgumentParser:
     top = _Parser(prog="python -m benchmark", description="Out-of-domain intent detection.")
     top.add_argument("--version", action="version", version=__version__)
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")

@@ -1,12 +1,16 @@
+import logging
 from argparse import Namespace
 
 from benchmark.cells import Cell
 from benchmark.cli.run_command import Request
-from benchmark.errors import InputError
+from benchmark.data.split import warn_of_doubtful_intents
+from benchmark.errors import InputError, first_line
 from benchmark.export import Export
 from benchmark.hardware import Hardware
 from benchmark.layout import TASK_AXES, group
-from benchmark.report.recommendation import METHOD, advice, ranking
+from benchmark.report.recommendation import METHOD, NEEDS_OOD_ROWS, advice, ranking
+
+log = logging.getLogger(__name__)
 
 
 def execute(arguments: Namespace) -> bool:
@@ -18,10 +22,20 @@ def execute(arguments: Namespace) -> bool:
         sentences=not arguments.no_sentences,
         plugins=request.settings.plugins,
     )
-    export.check(cells[0].recipe.task.dataset.load())
+    corpus = cells[0].recipe.task.dataset.load()
+    export.check(corpus)
+    warn_of_doubtful_intents(corpus)
     hardware = Hardware.choose(arguments.device, arguments.precision)
     chosen, failed = _choose(request, cells)
-    print(export.write(chosen, request.suite.manifest.seeds[0], hardware))
+    if chosen is None:
+        return False
+    try:
+        print(export.write(chosen, request.suite.manifest.seeds[0], hardware))
+    except (InputError, OSError):
+        raise
+    except Exception as error:  # a failed cell, as under `run`
+        log.warning("the export FAILED: %s: %s", type(error).__name__, first_line(error))
+        return False
     print(f"\nSaved in {arguments.out}")
     return not failed
 
@@ -38,16 +52,16 @@ def _exportable(cells: list[Cell]) -> list[Cell]:
     return cells
 
 
-def _choose(request: Request, cells: list[Cell]) -> tuple[Cell, int]:
+def _choose(request: Request, cells: list[Cell]) -> tuple[Cell | None, int]:
     """The one method left, or else the recommended one, and how many trainings failed."""
     entries = [cell.entry for cell in cells]
     if len(group(entries, METHOD)) == 1:
         return cells[0], 0
+    split = cells[0].recipe.task.split(request.suite.manifest.seeds[0])
+    if not split.ood_rows(split.validation):
+        raise InputError(f"{NEEDS_OOD_ROWS}. Or name one method with --only")
     source, tally = request.run(cells)
     if not (ranked := ranking(source, entries)):
-        raise InputError(
-            "no cell has a validation AUROC, which takes OOD validation rows: add some, hold "
-            "intents out with --set known_ratio=0.75, or name a method with --only"
-        )
+        return None, tally.failed
     print(*advice(source, entries), "", sep="\n")
     return cells[entries.index(ranked[0].entry)], tally.failed

@@ -47,7 +47,7 @@ class Request:
             self.arguments.jobs,
             self.arguments.scheduler,
         )
-        store.save_manifest(self.suite.manifest)
+        manifest = store.save_manifest(self.suite.manifest)
         tally = runner.run(self.works(cells), self.settings, jobs, scheduler)
         if tally.left:
             log.info("The time is up with %d training(s) left. Run again to resume.", tally.left)
@@ -55,7 +55,7 @@ class Request:
             log.warning(
                 "%d training(s) failed. Their traces are in %s", tally.failed, store.failures
             )
-        return Source(self.suite.manifest, store), tally
+        return Source(manifest, Store(store.root)), tally
 
 
 def execute(arguments: Namespace) -> bool:

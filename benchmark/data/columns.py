@@ -103,7 +103,8 @@ def _filled(lines: Iterable[Line]) -> Iterator[Line]:
 
 
 def _tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", cell)).strip()
+    plain = re.sub(r"\r\n?", "\n", cell).replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", plain).strip()
 
 
 def _folded(name: str) -> str:

@@ -77,10 +77,11 @@ class Corpus:
         return sorted(set(self.train.intents) - {OOD})
 
     @property
-    def has_ood(self) -> bool:
-        """Whether there are rows to test on that fit no training intent."""
-        tested = self.train if self.test is None else self.test
-        return not tested.among(self.intents).all()
+    def ood_rows(self) -> int:
+        """How many rows fit no training intent, among those that may be validated or tested on."""
+        carved = self.validation is None or self.test is None
+        parts = [rows for name, rows in self.parts.items() if carved or name != "train"]
+        return sum(int((~rows.among(self.intents)).sum()) for rows in parts)
 
 
 def canonical(text: str) -> str:

@@ -11,9 +11,9 @@ from pydantic import model_validator
 from benchmark import files, paths
 from benchmark.data.catalogue import catalogue
 from benchmark.data.columns import ReadOptions
-from benchmark.data.corpus import Corpus
+from benchmark.data.corpus import OOD, Corpus
 from benchmark.data.readers import data_files, read, read_hub
-from benchmark.errors import unknown
+from benchmark.errors import InputError, unknown
 from benchmark.spec import content_key
 
 DEMO = "demo"
@@ -27,7 +27,7 @@ class Summary:
     digest: str
     intents: int
     train_rows: int
-    has_ood: bool
+    ood_rows: int
 
 
 class Dataset(ReadOptions):
@@ -80,8 +80,8 @@ class Dataset(ReadOptions):
             return _summarise(self, self._stamp())
         entry = catalogue()[str(self)]
         counts = entry.counts
-        has_ood = counts.out_of_scope[2] > 0
-        return Summary(content_key(entry.files), counts.intents, counts.train, has_ood)
+        ood_rows = sum(counts.out_of_scope[1:])
+        return Summary(content_key(entry.files), counts.intents, counts.train, ood_rows)
 
     @property
     def file(self) -> Path | None:
@@ -101,9 +101,12 @@ def names() -> list[str]:
 
 @lru_cache(maxsize=8)
 def _load(dataset: Dataset, _stamp: str) -> Corpus:
-    if dataset.file:
-        return read(dataset.file, dataset)
-    return read_hub(dataset.hub, dataset) if dataset.hub else catalogue()[str(dataset)].load()
+    if dataset.is_public:
+        return catalogue()[str(dataset)].load()
+    corpus = read(dataset.file, dataset) if dataset.file else read_hub(str(dataset), dataset)
+    if dataset.ood_label and not any(OOD in rows.intents for rows in corpus.parts.values()):
+        raise InputError(f"{dataset}: {unknown('OOD label', dataset.ood_label, corpus.intents)}")
+    return corpus
 
 
 @lru_cache
@@ -111,4 +114,4 @@ def _summarise(dataset: Dataset, stamp: str) -> Summary:
     """The digest is of the rows, so one table saved in two formats is one data set."""
     corpus = _load(dataset, stamp)
     rows = {name: [part.texts, list(part.intents)] for name, part in corpus.parts.items()}
-    return Summary(content_key(rows), len(corpus.intents), len(corpus.train), corpus.has_ood)
+    return Summary(content_key(rows), len(corpus.intents), len(corpus.train), corpus.ood_rows)

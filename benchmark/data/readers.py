@@ -1,14 +1,13 @@
 """The files and folders that users bring."""
 
-import csv
 import io
 import json
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from benchmark import yamlfile
+from benchmark.data import delimited, rasa
 from benchmark.data.columns import (
     Line,
     Nested,
@@ -20,12 +19,12 @@ from benchmark.data.columns import (
 from benchmark.data.corpus import Corpus, Rows
 from benchmark.errors import InputError, first_line, unknown
 
+log = logging.getLogger(__name__)
+
 MAX_BYTES = 500 * 10**6
-SEPARATORS = ",;\t|"
 PART_NAMES = {"train": "train", "training": "train", "test": "test"} | dict.fromkeys(
     ("validation", "valid", "val", "dev"), "validation"
 )
-_RASA_ENTITY = re.compile(r"\[([^\]]+)\](?:\([^)]*\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
 
 
 def data_files(path: Path) -> dict[str, Path]:
@@ -77,9 +76,12 @@ def read_hub(name: str, options: ReadOptions) -> Corpus:
 
 def _parts_of_folder(folder: Path) -> dict[str, Path]:
     found: dict[str, Path] = {}
-    for file in sorted(folder.iterdir()):
-        part = PART_NAMES.get(file.stem.lower())
-        if part and file.suffix.lower() in _READERS and found.setdefault(part, file) != file:
+    for file in sorted(folder.glob("[!.]*")):
+        if file.suffix.lower() not in _READERS:
+            continue
+        if not (part := PART_NAMES.get(file.stem.lower())):
+            log.warning("%s is not read: it is not named train, validation or test", file)
+        elif found.setdefault(part, file) != file:
             raise InputError(f"{folder} has two {part} files: {found[part].name} and {file.name}")
     if "train" not in found:
         raise InputError(f"{folder} has no train file, such as train.csv")
@@ -100,29 +102,14 @@ def _text(path: Path, options: ReadOptions) -> str:
 
 
 def _read_delimited(path: Path, options: ReadOptions) -> Rows:
-    text = _text(path, options)
-
-    def lines(separator: str, strict: bool) -> Iterator[Line]:
-        stream, number = io.StringIO(text, newline=""), 0
-        reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict)
-        try:
-            for number, cells in enumerate(reader, 1):
-                yield number, cells
-        except csv.Error as error:
-            if strict:
-                cause = "a quote is out of place or never closed"
-                if "field limit" in str(error):
-                    cause = "a text is over the limit of 10,000 characters, or a quote never closes"
-                raise InputError(f"{path}, row {number + 1}: {cause}") from None
-
-    with_header = (sign for sign in SEPARATORS if find_header(lines(sign, False), options))
-    separator = next(with_header, None) or max(SEPARATORS, key=text[:2000].count)
-    return rows_of_table(lines(separator, True), str(path), options)
+    return rows_of_table(delimited.lines(_text(path, options), path, options), str(path), options)
 
 
 def _read_json_lines(path: Path, options: ReadOptions) -> Rows:
-    lines = enumerate(_text(path, options).split("\n"), 1)
-    objects = [(number, _json(line, path, number)) for number, line in lines if line.strip()]
+    lines = enumerate(io.StringIO(_text(path, options), newline=None), 1)
+    objects = [
+        (number, _json(line.rstrip(), path, number)) for number, line in lines if line.strip()
+    ]
     return _from_objects(objects, str(path), options)
 
 
@@ -158,7 +145,7 @@ def _json(text: str, path: Path, line: int) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        hint = "; a file of one object a line must end in .jsonl" * (error.msg == "Extra data")
+        hint = ". A .jsonl file has one object a line, and a .json file one list or object in all"
         place = f"{path}, line {line + error.lineno - 1}"
         raise InputError(f"{place}: this is not JSON ({error.msg}){hint}") from None
 
@@ -191,28 +178,7 @@ def _read_excel(path: Path, options: ReadOptions) -> Rows:
 
 
 def _read_rasa(path: Path, options: ReadOptions) -> Rows:
-    text = _text(path, options)
-    content = yamlfile.parse(text, path, typed=False)
-    blocks = content.get("nlu") if isinstance(content, dict) else None
-    if not isinstance(blocks, list):
-        raise InputError(f"{path}: expected Rasa training data, with a list under `nlu`")
-    lines = yamlfile.Lines(text)
-
-    def examples() -> Iterator[tuple[int, str, str]]:
-        for place, block in enumerate(blocks):
-            if not isinstance(block, dict) or "intent" not in block:
-                continue
-            listed, where = block.get("examples", ""), ("nlu", place, "examples")
-            if isinstance(listed, str):
-                numbered = enumerate(map(str.strip, listed.split("\n")), lines.of(where) + 1)
-                found = [(n, x.removeprefix("-")) for n, x in numbered if x and x[0] != "#"]
-            else:
-                texts = [item.get("text") if isinstance(item, dict) else item for item in listed]
-                found = [(lines.of([*where, n]), _cell(x)) for n, x in enumerate(texts)]
-            for number, example in found:
-                yield number, _RASA_ENTITY.sub(r"\1", example), _cell(block["intent"])
-
-    return checked_rows(examples(), str(path), options)
+    return checked_rows(rasa.examples(_text(path, options), path), str(path), options)
 
 
 def _from_objects(objects: list[tuple[int, Any]], source: str, options: ReadOptions) -> Rows:

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 VERSION = 1
 STAND_IN_RATIO = 0.75
+FEWEST_OOD_ROWS = 10
 CARVED_SHARE = 0.2
 THIN = 5
 
@@ -35,6 +36,9 @@ class Split:
         """Each row's place among the known classes, or their count if it is out of domain."""
         places = {intent: place for place, intent in enumerate(self.classes)}
         return np.array([places.get(intent, len(places)) for intent in rows.intents], np.int64)
+
+    def ood_rows(self, rows: Rows) -> int:
+        return int((~rows.among(self.classes)).sum())
 
 
 class Task(Spec):
@@ -56,7 +60,7 @@ class Task(Spec):
                 f"known_ratio {self.ratio:g} leaves {self.n_known} of the {summary.intents} "
                 f"intents of {self.dataset}, and training needs 2"
             )
-        if self.n_known == summary.intents and not (summary.has_ood and self.keeps_out_of_scope):
+        if self.n_known == summary.intents and not (summary.ood_rows and self.keeps_out_of_scope):
             raise ValueError(
                 f"{self.dataset} would have no out-of-domain rows to test on: "
                 + ("lower known_ratio" if summary.intents > 2 else "add some, or a third intent")
@@ -65,9 +69,9 @@ class Task(Spec):
 
     @property
     def stands_in(self) -> bool:
-        """Whether intents are held out only because the user's data has no OOD rows."""
-        own = not self.dataset.is_public
-        return own and self.known_ratio == 1 and not self.dataset.summary().has_ood
+        """Whether intents are held out only because the data has too few OOD rows of its own."""
+        summary = self.dataset.summary()
+        return self.known_ratio == 1 and summary.ood_rows < FEWEST_OOD_ROWS and summary.intents > 2
 
     @property
     def ratio(self) -> float:
@@ -130,7 +134,11 @@ def three_parts(corpus: Corpus, seed: int) -> tuple[Rows, Rows, Rows]:
     return train, validation, test
 
 
-def warn_of_thin_intents(corpus: Corpus) -> None:
+def warn_of_doubtful_intents(corpus: Corpus) -> None:
+    labels = {intent for rows in corpus.parts.values() for intent in rows.intents}
+    spellings = Counter(label.casefold() for label in labels)
+    if alike := sorted(label for label in labels if spellings[label.casefold()] > 1):
+        log.warning("labels that differ only in case count as different: %s", ", ".join(alike))
     sizes = Counter(corpus.train.intents)
     thin = [f"{intent} ({sizes[intent]})" for intent in corpus.intents if sizes[intent] < THIN]
     if thin:

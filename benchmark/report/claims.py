@@ -85,7 +85,7 @@ def _detail_sheet(
     same = claim.kind == "same"
     rows = [Row.of(c.name, (_outcome(pair, same) for pair in c.views)) for c in comparisons]
     origins = [
-        f"{suite} from {'the reference' if tables[0].source.is_reference else 'your'} results"
+        f"{suite} from {tables[0].source.origin}"
         for suite in claim.suites
         if (tables := _tables_of(suite, pivots))
     ]

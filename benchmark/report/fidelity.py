@@ -9,6 +9,7 @@ from benchmark.layout import Published
 from benchmark.report.papers import DataTable, Figure, papers, published, title
 from benchmark.report.pivot import Pivot
 from benchmark.report.sheet import MISSING, Box, Row, Sheet, plain_columns
+from benchmark.report.sources import named
 from benchmark.report.statistics import BySeed
 
 Answers = dict[Figure, BySeed]
@@ -25,10 +26,15 @@ COUNTS = {
 
 
 def answers(pivots: Sequence[Pivot]) -> Answers:
-    """Our values for the published figures. Where two tables answer one, the first counts."""
+    """Our values by published figure. If two suites answer one table, the first wins."""
+    sources = [pivot.source for pivot in pivots]
     found: Answers = {}
     for pivot in pivots:
-        found |= {figure: values for figure, values in pivot.answers() if not found.get(figure)}
+        own = dict(pivot.answers())
+        if pivot.source is named(sources, pivot.source.manifest.name) and not any(
+            map(found.get, own)
+        ):
+            found |= own
     return found
 
 

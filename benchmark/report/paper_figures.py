@@ -20,8 +20,7 @@ SCORES = {"gda": "Squared Mahalanobis distance", "knn": "Mean distance to the 5 
 def paper_figures(sources: Sequence[Source]) -> Iterator[Picture]:
     for name, suite, draw, caption in _FIGURES:
         if (source := named(sources, suite)) and (figure := draw(source)):
-            origin = "the reference" if source.is_reference else "your"
-            yield Picture(name, f"{caption} From {origin} results.", figure)
+            yield Picture(name, f"{caption} From {source.origin}.", figure)
 
 
 def _score_pair(source: Source, *cells: tuple[str, str]) -> Figure | None:

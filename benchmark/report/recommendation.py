@@ -11,6 +11,10 @@ from benchmark.report.statistics import BySeed, Paired, spread
 
 METHOD = ("encoder", "loss", "scorer")
 NAMED_INTENTS = 5
+NEEDS_OOD_ROWS = (
+    "a recommendation takes out-of-domain validation rows: add some, or hold intents out with "
+    "--set known_ratio=0.75"
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,8 @@ def advice(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
     if len(group(entries, TASK_AXES)) > 1 or source.manifest.timed:
         return
     if not (ranked := ranking(source, entries)):
+        if any(map(source.results, entries)):
+            yield f"No method is recommended, since {NEEDS_OOD_ROWS}."
         return
     best, deviation = ranked[0], spread(ranked[0].auroc)
     seeds = "one seed" if deviation is None else f"SD {deviation:.2f} over {len(best.auroc)} seeds"

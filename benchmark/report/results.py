@@ -137,12 +137,10 @@ def _ratio(pivot: Pivot, row: str, base: str, metric: str) -> Box:
 def _caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[str]:
     source, table, entries = pivot.source, pivot.table, list(pivot.grid.cells.values())
     results = [result for entry in entries for result in source.results(entry).values()]
-    yield "From the reference results." if source.is_reference else "From your results."
-    if source.manifest.changes:
-        yield f"Run with {', '.join(source.manifest.changes)}."
+    yield f"From {source.origin}."
     if source.manifest.timed:
         made = {" with ".join(map(r.record["provenance"].get, HARDWARE)) for r in results}
-        yield f"The median of five after a warm-up, on one thread."
+        yield "The median of five after a warm-up, on one thread."
         yield from (f"Hardware: {hardware}." for hardware in sorted(made))
     else:
         what = METRICS[table.metrics[0]] if len(table.metrics) == 1 else "Metrics"

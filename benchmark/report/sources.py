@@ -28,6 +28,12 @@ class Source:
     def is_reference(self) -> bool:
         return self.store.root.resolve() == paths.REFERENCE
 
+    @property
+    def origin(self) -> str:
+        whose = "the reference results" if self.is_reference else "your results"
+        changes = ", ".join(self.manifest.changes)
+        return f"{whose}, run with {changes}" if changes else whose
+
     def results(self, entry: Entry) -> dict[int, Result]:
         found = {seed: self.store.result(entry, seed) for seed in self.manifest.seeds}
         return {seed: result for seed, result in found.items() if result}
@@ -69,10 +75,10 @@ def gather(names: Sequence[str] = (), results: Path | None = None) -> list[Sourc
     """With `results`, that store alone. Else the user's suites, and the reference for the rest."""
     found = _sources_in(results or paths.RESULTS)
     if results is None:
-        own = {source.manifest.name for source in found if source.has_results}
-        reference = [s for s in _sources_in(paths.REFERENCE) if s.manifest.name not in own]
-        shipped = {source.manifest.name for source in reference}
-        found = [source for source in found if source.manifest.name not in shipped] + reference
+        own = {source.manifest.stem for source in found if source.has_results}
+        reference = [s for s in _sources_in(paths.REFERENCE) if s.manifest.stem not in own]
+        shipped = {source.manifest.stem for source in reference}
+        found = [source for source in found if source.manifest.stem not in shipped] + reference
     if not any(source.has_results for source in found):
         where = f" --results {results}" if results else ""
         raise InputError(
@@ -88,8 +94,9 @@ def gather(names: Sequence[str] = (), results: Path | None = None) -> list[Sourc
 
 
 def named(sources: Sequence[Source], name: str) -> Source | None:
-    """The source that stands for a shipped suite: the plain one rather than a changed one."""
-    return next((source for source in sources if source.manifest.name == name), None)
+    """The source that answers a paper for a suite: the plain one, and never one on other data."""
+    fitting = (s for s in sources if s.manifest.name == name and not s.manifest.has_other_data)
+    return next(fitting, None)
 
 
 def _sources_in(root: Path) -> list[Source]:
