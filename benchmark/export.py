@@ -173,4 +173,6 @@ def _notice(card: Card) -> str:
         else "The training sentences are left out. Their features, and for some encoders their "
         "words, remain: treat the folder as derived from your data.",
     ]
-    return "\n\n".join(textwrap.fill(paragraph, 100) for paragraph in paragraphs)
+    return "\n\n".join(
+        textwrap.fill(paragraph, 100, break_on_hyphens=False) for paragraph in paragraphs
+    )

@@ -58,7 +58,7 @@ class Trainer:
         histories = []
         for number, loss in enumerate(schedule, 1):
             reseed(self.training.seed, number, 0)
-            stage = Stage(loss, self.model, self._train_rows(loss), self._validation_rows())
+            stage = self.stage(loss)
             path = tensorfile.cache_path("checkpoints", self.training.key_after(number))
             if self.resume:
                 stage.restore(path)
@@ -72,6 +72,9 @@ class Trainer:
                 advance(self.training.key, number - 1, stage.epoch)
             histories.append(stage.history)
         return histories
+
+    def stage(self, loss: Loss) -> "Stage":
+        return Stage(loss, self.model, self._train_rows(loss), self._validation_rows())
 
     def _train_rows(self, loss: Loss) -> Prepared:
         known, outside = self.prepared(self.split.train), self.prepared(self.split.outside)

@@ -15,7 +15,7 @@ PARTS = {
     part.__name__: part
     for part in (
         *(epochs.bilstm, epochs.transformer, scoring.scoring),
-        *(commands.startup, commands.workers, commands.gda_trainings),
+        *(commands.startup, commands.workers, epochs.gda_trainings),
         *(own_data.export, own_data.scale, own_data.budget),
     )
 }

@@ -3,10 +3,9 @@
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 
 from benchmark import paths
-from benchmark.report.sources import gather
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
 
 REPEATS = 3
@@ -45,16 +44,3 @@ def workers(scratch: Path) -> Iterator[Measurement]:
     yield Measurement(
         "4 GDA trainings, two workers", two, "s", one, "one worker", "1.7 times faster"
     )
-
-
-def gda_trainings(scratch: Path) -> Iterator[Measurement]:
-    """From the reference records, since the table takes hours. Validation passes are left out."""
-    (source,) = gather(["gda_table2"], paths.REFERENCE)
-    records = {
-        result.record["key"]: result.record
-        for entry in source.manifest.entries
-        for result in source.results(entry).values()
-    }
-    seconds = [sum(record["training"]["stages"][0]["seconds"]) for record in records.values()]
-    work = f"Mean of the {len(seconds)} stored gda_table2 trainings"
-    yield Measurement(work, fmean(seconds), aim="120 s")

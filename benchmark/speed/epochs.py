@@ -1,15 +1,17 @@
-"""Training epochs on CLINC-Full, on one thread."""
+"""Training epochs, on one thread."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from statistics import median
+from statistics import fmean, median
 
 import torch
 from torch import Tensor
 
-from benchmark import paths, suite
+from benchmark import paths, plan, suite
 from benchmark.cells import Training
+from benchmark.data.split import Task
 from benchmark.encoders.bilstm import Recurrent
 from benchmark.encoders.pretrained import Pretrained
 from benchmark.encoders.transformer import Plain, Transformer
@@ -17,6 +19,7 @@ from benchmark.hardware import Hardware
 from benchmark.losses import Loss
 from benchmark.network import Model, Network, Prepared, Tokens
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
+from benchmark.store import Store
 from benchmark.training import Stage, Trainer
 from benchmark.worker import one_thread
 
@@ -94,6 +97,33 @@ def transformer(scratch: Path) -> Iterator[Measurement]:
     ]
     usage = command("run", "uninl_bert", *arguments, cache=cache)
     yield Measurement("Peak memory of a BERT worker, cache warm", usage.gigabytes, "GB", aim="6 GB")
+
+
+def gda_trainings(scratch: Path) -> Iterator[Measurement]:
+    """The table takes hours, so this times an epoch of each setting, with its validation pass,
+    and multiplies by the rows and epochs of each reference training."""
+    loaded, store, seconds = suite.load("gda_table2"), Store(paths.REFERENCE), []
+    per_row: dict[Task, float] = {}
+    for work in plan.all_work(loaded.cells, loaded.manifest.seeds):
+        recipe = work.training.recipe
+        if not (record := next(store.records(work.training.key), None)):
+            continue
+        if recipe.task not in per_row:
+            with one_thread():
+                per_row[recipe.task] = _seconds_per_row(work.training)
+        (history,) = record["training"]["stages"]
+        seconds.append(per_row[recipe.task] * history["rows"] * len(history["loss"]))
+    work_done = f"A gda_table2 training, mean of {len(seconds)}: stored epochs at a timed rate"
+    yield Measurement(work_done, fmean(seconds), aim="120 s")
+
+
+def _seconds_per_row(training: Training) -> float:
+    trainer = Trainer(training, training.recipe.task.split(training.seed), Hardware.choose("cpu"))
+    stage = trainer.stage(training.recipe.schedule[0])
+    stage.run_epoch()
+    started = time.perf_counter()
+    stage.run_epoch()
+    return (time.perf_counter() - started) / len(stage.train)
 
 
 def _start(name: str, loss: str, hardware: Hardware) -> tuple[Trainer, Loss, Prepared]:
