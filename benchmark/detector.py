@@ -168,6 +168,8 @@ class Detector:
         except (OSError, json.JSONDecodeError) as error:
             raise InputError(f"the detector in {folder} is damaged: {first_line(error)}") from None
         model = Model(network, len(card.intents), Hardware.choose(device, "fp32"))
+        if under("model", tensors).keys() != trainable(model).keys():
+            raise InputError(f"the detector in {folder} is damaged: its weights fit no such model")
         model.load_state_dict(under("model", tensors), strict=False)
         state = {name: tensor.numpy() for name, tensor in under("scorer", tensors).items()}
         return cls(card, model, Fitted(card.scorer, state, tensors["centroids"].numpy()), sentences)

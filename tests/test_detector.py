@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from helpers import TINY, demo_rows, records, suite_file, write, write_rows
 
-from benchmark import Detector, export, suite
+from benchmark import Detector, export, suite, tensorfile
 from benchmark.data.dataset import Dataset
 from benchmark.encoders import vectors
 
@@ -162,6 +162,9 @@ def test_an_export_that_cannot_work_is_refused_before_training(cli, epochs, grid
 def test_a_damaged_or_newer_detector_is_refused(cli, detector):
     cli("predict", "nowhere", "hi").refuses("nowhere is no detector")
     card = Path("detector/detector.json")
+    tensors, _ = tensorfile.read(path := Path("detector/detector.safetensors"))
+    tensorfile.save(path, {name: t for name, t in tensors.items() if name != "model.head.bias"})
+    cli("predict", "detector", "hi").refuses("its weights")
     Path("detector/encoder/terms.json").unlink()
     cli("predict", "detector", "hi").refuses("damaged")
     write(card, json.dumps(json.loads(card.read_text()) | {"format": 99}))
