@@ -17,7 +17,9 @@ cells:
     scorer: n_plus_one
 
 tables:
-  - note: N+1 has 2,000 out-of-domain training rows at every size.
+  - note: >-
+      N+1 has 2,000 out-of-domain training rows at every size. At 20% a class has 20 rows, so LOF's
+      20 neighbours reach into other classes.
     metrics: [ood_f1, auroc]
     baseline: LOF
     equal_footing: val_ood_f1

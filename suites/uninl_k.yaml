@@ -3,7 +3,7 @@ title: UniNL, Figure 6 (KNCL's batch size and K)
 seeds: [0]
 
 cells:
-  - dataset: clinc_full
+  - dataset: clinc_small
     encoder: bilstm
     loss:
       - stages: [{name: kncl, batch_size: 100, k: 3, epochs: 10}, ce]
@@ -19,6 +19,6 @@ cells:
     threshold: all
 
 tables:
-  - note: The KNCL stage is shortened from 100 epochs to 10.
+  - note: The KNCL stage is shortened from 100 epochs to 10. The paper names no data set.
     where: {threshold: val_ind_f1}
     metrics: [ind_f1, ood_f1, auroc]

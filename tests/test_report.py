@@ -124,6 +124,7 @@ def test_fidelity_and_comparison_against_the_paper(cli):
     gap = sum(abs(float(row["ours"]) - float(row["published"])) for row in ours) / 18
     assert re.search(rf"UniNL, Table 5 +18 of 18 +{gap:.2f} +1\.00", printed)
     assert "76.53 ± 1.00 (76.53)" in printed
+    assert "**76.53** ± 1.00 (76.53)" in Path("runs/report/tables.md").read_text()
 
 
 def test_your_results_replace_the_reference_suite_by_suite():
