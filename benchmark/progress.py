@@ -5,15 +5,16 @@ Training reports through the log, which is what travels from a worker to the run
 
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Self
+from typing import Self, TypeVar
 
 from rich import progress as bars
 from rich.console import Console
 
 PLAIN_EVERY_SECONDS = 30
+T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 _events = logging.getLogger(f"{__name__}.events")
@@ -21,6 +22,20 @@ _events = logging.getLogger(f"{__name__}.events")
 
 def advance(training: str, stage: int, epoch: int) -> None:
     _events.debug("epoch", extra={"step": (training, stage, epoch)})
+
+
+def announced(steps: Sequence[T], title: str) -> Iterator[T]:
+    """For work that no epoch covers, in steps of like cost: a line now and then, if it is long."""
+    started = printed = time.monotonic()
+    for done, step in enumerate(steps, 1):
+        yield step
+        if (now := time.monotonic()) > printed + PLAIN_EVERY_SECONDS:
+            printed, left = now, (now - started) * (len(steps) / done - 1)
+            log.info("%s [%d%%, %s]", title, 100 * done // len(steps), _time_left(left))
+
+
+def _time_left(seconds: float) -> str:
+    return f"about {timedelta(seconds=round(seconds))} left"
 
 
 @dataclass(frozen=True)
@@ -105,7 +120,7 @@ class Progress(logging.Handler):
         if not self.spent or not self.left:
             return count
         seconds = sum(self.left.values()) * (time.monotonic() - self.started) / self.spent
-        return f"{count}, about {timedelta(seconds=round(seconds))} left"
+        return f"{count}, {_time_left(seconds)}"
 
     def _refresh(self) -> None:
         done = self.total - sum(self.left.values())

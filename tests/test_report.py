@@ -10,6 +10,7 @@ from helpers import read_csv, suite_file, write
 
 from benchmark import paths, suite
 from benchmark.data.dataset import Dataset
+from benchmark.report import drawing
 from benchmark.report.pivot import pivots
 from benchmark.report.results import results_sheet
 from benchmark.report.sources import gather
@@ -207,6 +208,14 @@ def test_the_reference_report_compiles_and_has_the_papers_figures(cli, program):
     drawn = {path.stem for path in Path("runs/report/figures").iterdir()}
     assert drawn >= {*(f"uninl_figure{n}" for n in range(2, 8)), "gda_figure2", "gda_figure3"}
     compile_latex(program, "runs/report")
+
+
+def test_a_legend_names_each_curve_and_nothing_else():
+    figure, (axes,) = drawing.panels(1, legend=True)
+    for number, name in enumerate(["LOF", "_mine"]):
+        drawing.curve(axes, {1: [50, 60], 2: [70, 75]}, name, number)
+    drawing.side_legend(figure)
+    assert [text.get_text() for text in figure.legends[0].texts] == ["LOF", "_mine"]
 
 
 def test_a_name_that_looks_like_a_formula_stays_text_in_a_spreadsheet(hostile_report):

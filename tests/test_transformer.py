@@ -1,4 +1,5 @@
 import errno
+import re
 import threading
 import time
 from pathlib import Path
@@ -8,7 +9,7 @@ import pytest
 import torch
 from helpers import records, suite_file, write
 
-from benchmark import tensorfile
+from benchmark import progress, tensorfile
 from benchmark.encoders import ENCODERS, blocks
 from benchmark.encoders.pretrained import Pretrained
 from benchmark.encoders.transformer import Plain, TopBlocks
@@ -79,6 +80,14 @@ def test_the_frozen_layers_run_once_for_all_seeds_and_losses(cli, tiny_model, mo
     losses = ["kncl(epochs=1)+ce(epochs=1)", "knn_cl(epochs=1,queue=50)"]
     assert cli("run", suite_file(encoder=encoder, loss=losses, seeds=[0, 1])).code == 0
     assert (len(records()), len(passes)) == (4, 1)
+
+
+def test_a_long_frozen_pass_says_how_far_it_is(cli, tiny_model, monkeypatch):
+    monkeypatch.setattr(progress, "PLAIN_EVERY_SECONDS", -1)
+    encoder = {"name": "transformer", "model": tiny_model(), "trainable_layers": 0}
+    said = cli("run", suite_file(encoder=encoder, loss="none"))
+    shares = re.findall(r"frozen layers over \d+ texts \[(\d+)%, about \d:\d\d:\d\d left", said.err)
+    assert int(shares[0]) < int(shares[-1]) == 100
 
 
 def test_two_workers_never_build_one_cache_twice():

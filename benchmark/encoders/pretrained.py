@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from benchmark.encoders.base import warn_if_cut
 from benchmark.errors import InputError, first_line
 from benchmark.network import Tokens
+from benchmark.progress import announced
 
 TOKENS_AT_ONCE = 2048
 
@@ -75,12 +76,9 @@ class Pretrained(nn.Module):
 
     @torch.no_grad()
     def _frozen_pass(self, ids: Tokens, layer: int | None) -> Iterator[tuple[Tensor, Tokens]]:
-        """Batches hold texts of like length, so that little of the work is padding."""
         self.eval()
-        waiting = ids.lengths.argsort(descending=True, stable=True)
-        while len(waiting):
-            size = max(1, TOKENS_AT_ONCE // int(ids.lengths[waiting[0]]))
-            rows, waiting = waiting[:size], waiting[size:]
+        title = f"{self.config.name_or_path}: frozen layers over {len(ids.lengths):,} texts"
+        for rows in announced(list(_by_length(ids.lengths)), title):
             yield rows, self(self.embed(ids.take(rows, self.model.device)), layer)
 
 
@@ -90,6 +88,15 @@ def mean_pool(hidden: Tokens) -> Tensor:
 
 def first_token(hidden: Tokens) -> Tensor:
     return hidden.values[hidden.starts]
+
+
+def _by_length(lengths: Tensor) -> Iterator[Tensor]:
+    """Batches of texts of like length, so that little of the work is padding."""
+    waiting = lengths.argsort(descending=True, stable=True)
+    while len(waiting):
+        size = max(1, TOKENS_AT_ONCE // int(lengths[waiting[0]]))
+        yield waiting[:size]
+        waiting = waiting[size:]
 
 
 def _load(name: str, revision: str | None) -> tuple[Any, Any]:

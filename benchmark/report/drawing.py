@@ -114,9 +114,9 @@ def scatter_map(axes: Axes, probe: Mapping[str, Any], title: str) -> None:
 def curve(axes: Axes, points: Mapping[float, Sequence[float]], label: str, number: int) -> None:
     """The mean at each x, with one standard deviation where there are several seeds."""
     xs, style = sorted(points), point_style(number) | line_style(number)
-    means = [fmean(points[x]) for x in xs]
+    means = np.array([fmean(points[x]) for x in xs])
     spreads = [stdev(points[x]) if len(points[x]) > 1 else 0.0 for x in xs]
-    axes.errorbar(xs, means, spreads, fmt="none", ecolor=style["color"], elinewidth=0.8)
+    axes.vlines(xs, means - spreads, means + spreads, color=style["color"], linewidth=0.8)
     axes.plot(xs, means, label=label, markersize=4, **style)
 
 
