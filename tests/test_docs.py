@@ -1,0 +1,40 @@
+import json
+import re
+
+import pytest
+from helpers import ROOT
+
+from benchmark.speed.measure import table as speed_table
+
+README = (ROOT / "README.md").read_text()
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def table_rows(text):
+    lines = (line for line in text.splitlines() if line.startswith("| "))
+    plain = (re.sub(r"\*\*|</?ins>", "", line) for line in lines)
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in plain]
+
+
+def test_the_readmes_headline_rows_are_the_reports():
+    tables = (ROOT / "reports" / "tables.md").read_text()
+    rendered = table_rows(tables.split("## UniNL, Table 1 (CLINC-Full)")[1])
+    header, *shown = table_rows(README.partition("\n## ")[0])
+    assert shown
+    assert [row for row in shown if row not in [own[: len(header)] for own in rendered]] == []
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("reports/speed*.json")), ids=lambda p: p.name)
+def test_the_manual_shows_the_stored_speed_figures(path):
+    manual = (ROOT / "docs" / "performance.md").read_text()
+    assert speed_table(json.loads(path.read_text())) in manual
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / target if target else page
+        assert path.exists()
+        if anchor:
+            headings = re.findall("^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]
