@@ -24,6 +24,8 @@ LOCAL_CONFIG = {
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 2**28,
     "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2**25,
 }
+# A terminal sends Ctrl-C to the workers too. The run alone answers it, and then closes them.
+IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 # torch's random state belongs to the process, so a worker with many threads still takes turns.
 _turn = threading.Lock()
@@ -67,6 +69,7 @@ def _local(stack: ExitStack, workers: int) -> Any:
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "dashboard": False},
         silence_logs=logging.CRITICAL,
+        preload=[IGNORE_CTRL_C],
     )
     return stack.enter_context(cluster)
 

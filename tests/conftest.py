@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ ROOT = Path(__file__).parent.parent
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
 torch.set_num_threads(1)
+# A shell's background job ignores Ctrl-C, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
@@ -64,13 +67,14 @@ def cli(capsys):
 
 @pytest.fixture
 def spawn():
-    """Starts the command line in a process of its own, and ends it with the test."""
+    """Starts the command line in a process group of its own, and ends it with the test."""
     started = []
 
     def start(*arguments, **variables):
         command = [sys.executable, "-m", "benchmark", *map(str, arguments)]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        started.append(subprocess.Popen(command, text=True, env=os.environ | variables, **pipes))
+        env = os.environ | variables
+        started.append(subprocess.Popen(command, text=True, env=env, process_group=0, **pipes))
         return started[-1]
 
     yield start

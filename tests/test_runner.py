@@ -1,5 +1,6 @@
 import errno
 import json
+import os
 import random
 import shutil
 import signal
@@ -204,10 +205,11 @@ def test_two_runs_at_once_under_other_hash_seeds_share_the_work_and_agree(cli, s
     assert outcomes() == outcomes("whole")
 
 
-def test_ctrl_c_stops_cleanly(spawn):
-    run = spawn("run", suite_file(loss="ce(epochs=100000)"))
+@pytest.mark.parametrize("jobs", [1, pytest.param(2, marks=pytest.mark.slow)])
+def test_ctrl_c_stops_cleanly(spawn, jobs):
+    run = spawn("run", suite_file(loss="ce(epochs=100000)", seeds=[0, 1]), "--jobs", jobs)
     wait_for(checkpoints)
-    run.send_signal(signal.SIGINT)
+    os.killpg(run.pid, signal.SIGINT)  # as a terminal does
     _, said = run.communicate()
     assert run.returncode == 130
     assert "Traceback" not in said
