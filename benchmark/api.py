@@ -1,10 +1,11 @@
 """Running suites and loading results from Python."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from benchmark import paths
+from benchmark.errors import InputError
 from benchmark.report import spreadsheets
 from benchmark.report.sources import Source, gather
 from benchmark.store import Store
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 def run_suite(
     suite: str | Path,
     *,
-    data: str | Path | None = None,
+    data: str | Path | Mapping[str, str] | None = None,
     seeds: int | None = None,
     only: Sequence[str] = (),
     settings: Sequence[str] = (),
@@ -27,17 +28,20 @@ def run_suite(
 ) -> "pd.DataFrame":
     """Run what the store lacks of a suite, and return the suite's rows of `load_results`.
 
-    The arguments are those of the `run` command, `settings` being its `--set`. Bad input raises
-    `InputError`. If a training fails, the others are stored and `RuntimeError` is raised.
+    The arguments are those of the `run` command, `settings` being its `--set`. `data` may be a
+    mapping, as a suite's `dataset` is. Bad input raises `InputError`. If a training fails, the
+    others are stored and `RuntimeError` is raised.
     """
     from benchmark import plan, runner, worker
     from benchmark.data.dataset import Dataset
     from benchmark.plugins import install_all
     from benchmark.suite import load
 
-    how = worker.Settings(Path(results), device, plugins=install_all(plugins))
-    loaded = load(suite, Dataset.named_by(data) if data else None, settings, seeds)
-    works = plan.all_work(loaded.only(only), loaded.manifest.seeds[:seeds])
+    if jobs < 1 or (seeds is not None and seeds < 1):
+        raise InputError("seeds and jobs must be 1 or more")
+    how = worker.Settings(Path(results), device, plugins=install_all(_listed(plugins)))
+    loaded = load(suite, None if data is None else Dataset.named_by(data), _listed(settings), seeds)
+    works = plan.all_work(loaded.only(_listed(only)), loaded.manifest.seeds[:seeds])
     store = Store(how.results)
     manifest = store.save_manifest(loaded.manifest)
     if failed := runner.run(works, how, jobs).failed:
@@ -51,6 +55,11 @@ def load_results(*suites: str, results: str | Path | None = None) -> "pd.DataFra
     It reads the store `results`. By default that is yours, and the reference for other suites.
     """
     return _frame(gather(suites, Path(results) if results else None))
+
+
+def _listed(given: Any) -> Any:
+    """A lone string is one item, not a sequence of letters."""
+    return [given] if isinstance(given, str | Path) else given
 
 
 def _frame(sources: Sequence[Source]) -> "pd.DataFrame":

@@ -1,7 +1,7 @@
 """A fitted encoder, scorer and threshold: saved in a folder, loaded from it, and asked."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -67,6 +67,8 @@ class Card(Spec):
     calibration_rows: int
     contains_training_sentences: bool
     provenance: dict[str, Any]
+    files: tuple[str, ...] = ()
+    """What was written beside this card, so that a later export knows what it may replace."""
 
 
 @dataclass(frozen=True)
@@ -110,11 +112,13 @@ class Detector:
     def predict(self, texts: Iterable[str]) -> Iterable[Prediction]: ...
     def predict(self, texts: Iterable[str]) -> Iterable[Prediction]:
         """One answer a text. A list gives a list; a file or generator is answered as it is read."""
-        answers = self._stream(iter([texts] if isinstance(texts, str) else texts))
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise InputError("predict takes texts, such as one column of a table, and not a table")
+        answers = self._stream(_lines([texts] if isinstance(texts, str) else texts))
         return answers if isinstance(texts, Iterator) else list(answers)
 
     def _stream(self, texts: Iterator[str]) -> Iterator[Prediction]:
-        while batch := [text.rstrip("\r\n") for text in islice(texts, TEXTS_AT_ONCE)]:
+        while batch := list(islice(texts, TEXTS_AT_ONCE)):
             rows, scores, known = self.score(batch)
             scores = np.where(
                 known, scores, np.maximum(scores, np.nextafter(self.threshold, np.inf))
@@ -149,7 +153,8 @@ class Detector:
         tensors = {name: torch.tensor(np.array(array)) for name, array in arrays.items()}
         tensorfile.save(folder / TENSORS, tensors | prefixed("model", trainable(self.model)))
         self.model.network.save(folder / ENCODER)
-        files.write(folder / CARD, self.card.model_dump_json(indent=2))
+        card = self.card.model_copy(update={"files": listing(folder)})
+        files.write(folder / CARD, card.model_dump_json(indent=2))
 
     @classmethod
     def load(
@@ -175,6 +180,19 @@ class Detector:
         return cls(card, model, Fitted(card.scorer, state, tensors["centroids"].numpy()), sentences)
 
 
+def listing(folder: Path) -> tuple[str, ...]:
+    """The files in and below a folder, without hidden ones."""
+    found = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    return tuple(sorted(name for name in found if "/." not in f"/{name}"))
+
+
+def _lines(texts: Iterable[object]) -> Iterator[str]:
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise InputError(f"text {number} is {text!r:.40}, and not a string")
+        yield text.rstrip("\r\n")
+
+
 def _read_card(folder: Path, plugins: Sequence[Plugin]) -> Card:
     try:
         content = json.loads((folder / CARD).read_bytes())
@@ -192,6 +210,10 @@ def _read_card(folder: Path, plugins: Sequence[Plugin]) -> Card:
     with at(str(folder / CARD)):
         card = Card.model_validate(content)
     for kind, version in card.versions.items():
-        if (part := getattr(card, kind)).version != version:
+        part = getattr(card, kind)
+        older = (
+            isinstance(version, int) and isinstance(part.version, int) and version < part.version
+        )
+        if version != part.version and not older:
             raise InputError(f"{folder} needs version {version} of {part.name}, not {part.version}")
     return card

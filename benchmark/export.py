@@ -1,5 +1,6 @@
 """From a cell to a detector's folder: train on all intents, then calibrate on rows set aside."""
 
+import json
 import shutil
 import tempfile
 import textwrap
@@ -11,8 +12,8 @@ import numpy as np
 
 from benchmark import files
 from benchmark.cells import Cell, Training
-from benchmark.data.corpus import Corpus, Rows, canonical
-from benchmark.data.split import Split, three_parts
+from benchmark.data.corpus import Corpus
+from benchmark.data.split import Split, calibration_rows, three_parts
 from benchmark.detector import (
     CARD,
     ENCODER,
@@ -22,6 +23,7 @@ from benchmark.detector import (
     Card,
     Detector,
     Sentences,
+    listing,
 )
 from benchmark.errors import InputError
 from benchmark.extraction import features_of
@@ -48,13 +50,7 @@ class Export:
         """Refuse what would fail at the end, before anything trains."""
         if not 0 < self.max_false_rejects < 1:
             raise InputError("--max-false-rejects is a share between 0 and 1, such as 0.05")
-        if self.out.is_file():
-            raise InputError(f"{self.out} is a file, and a detector is a folder")
-        present = {path.name for path in self.out.glob("*") if not path.name.startswith(SCRATCH)}
-        if present and not {CARD, TENSORS} <= present:
-            raise InputError(f"{self.out} exists and is no detector, so it is left alone")
-        if foreign := sorted(name for name in present - OWN_FILES if not name.startswith(".")):
-            raise InputError(f"{self.out} holds {foreign[0]}, which is no part of a detector")
+        self._check_folder()
         spare, needed = len(calibration_rows(corpus)), rows_needed(self.max_false_rejects)
         if spare < needed:
             raise InputError(
@@ -77,6 +73,18 @@ class Export:
         notice = _notice(card)
         self._replace_folder(replace(uncalibrated, card=card), notice)
         return notice
+
+    def _check_folder(self) -> None:
+        if self.out.is_file():
+            raise InputError(f"{self.out} is a file, and a detector is a folder")
+        if all(path.name.startswith(SCRATCH) for path in self.out.glob("*")):
+            return
+        try:
+            written = {CARD, *json.loads((self.out / CARD).read_bytes())["files"]}
+        except (OSError, ValueError, KeyError, TypeError):
+            raise InputError(f"{self.out} exists and is no detector, so it is left alone") from None
+        if foreign := [name for name in listing(self.out) if name not in written]:
+            raise InputError(f"{self.out} holds {foreign[0]}, which is no part of its detector")
 
     def _fit(self, cell: Cell, corpus: Corpus, seed: int, hardware: Hardware) -> Detector:
         recipe, split = cell.recipe, _split_of_all_intents(cell, corpus, seed)
@@ -111,29 +119,17 @@ class Export:
         self.out.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=self.out) as scratch:
             fresh = Path(scratch)
-            detector.save(fresh)
             files.write(fresh / NOTICE, notice + "\n")
             for plugin in self.plugins:
                 if Path(plugin.file).name in detector.card.plugins:
                     files.write(fresh / PLUGINS / Path(plugin.file).name, plugin.source)
+            detector.save(fresh)
             for name in sorted(OWN_FILES, key=lambda name: name != CARD):  # first out
                 if (self.out / name).exists():
                     (self.out / name).rename(fresh / f"{name}.old")
             for name in sorted(OWN_FILES, key=lambda name: name == CARD):  # and last in
                 if (fresh / name).exists():
                     shutil.move(fresh / name, self.out / name)
-
-
-def calibration_rows(corpus: Corpus) -> Rows:
-    """The in-domain test rows. No seed trains on them, stops on them or recommends by them.
-
-    A text counts once, and not at all if it stands in training: a copy is no fresh evidence.
-    """
-    train, validation, test = three_parts(corpus, seed=0)
-    test = test.take(test.among(corpus.intents))
-    seen = set(map(canonical, train.texts + validation.texts))
-    rows = {canonical(text): row for row, text in enumerate(test.texts)}
-    return test.take(np.array([row for text, row in rows.items() if text not in seen], int))
 
 
 def _split_of_all_intents(cell: Cell, corpus: Corpus, seed: int) -> Split:

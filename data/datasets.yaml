@@ -18,7 +18,7 @@ clinc_full:
     out_of_scope: [100, 100, 1000]
     vocabulary: 5863
     mean_length: 8.3
-    test_in_train: 2
+    test_in_train: 19
 
 clinc_small:
   title: CLINC-Small
@@ -37,7 +37,7 @@ clinc_small:
     out_of_scope: [100, 100, 1000]
     vocabulary: 4164
     mean_length: 8.3
-    test_in_train: 1
+    test_in_train: 9
 
 clinc_imbalanced:
   title: CLINC-Imbal
@@ -56,7 +56,7 @@ clinc_imbalanced:
     out_of_scope: [100, 100, 1000]
     vocabulary: 5038
     mean_length: 8.3
-    test_in_train: 0
+    test_in_train: 13
 
 clinc_plus:
   title: CLINC-Plus
@@ -75,7 +75,7 @@ clinc_plus:
     out_of_scope: [250, 100, 1000]
     vocabulary: 5863
     mean_length: 8.3
-    test_in_train: 2
+    test_in_train: 19
 
 banking:
   title: Banking
@@ -96,7 +96,7 @@ banking:
     out_of_scope: [0, 0, 0]
     vocabulary: 3956
     mean_length: 11.9
-    test_in_train: 7
+    test_in_train: 24
 
 stackoverflow:
   title: StackOverflow
@@ -117,7 +117,7 @@ stackoverflow:
     out_of_scope: [0, 0, 0]
     vocabulary: 13696
     mean_length: 8.3
-    test_in_train: 5
+    test_in_train: 6
 
 snips:
   title: SNIPS

@@ -6,7 +6,7 @@ seeds: [0, 1, 2, 3, 4]
 cells:
   - &clinc
     dataset: clinc_full
-    encoder: {name: transformer, model: google-bert/bert-base-uncased, trainable_layers: all}
+    encoder: {name: transformer, model: google-bert/bert-base-uncased, trainable_layers: all, dropout: 0.5}
     loss:
       - ce
       - stages: [{name: scl, batch_size: 200}, ce]

@@ -4,11 +4,13 @@ import math
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from helpers import TINY, demo_rows, records, suite_file, write, write_rows
 
-from benchmark import Detector, export, suite, tensorfile
+from benchmark import Detector, InputError, suite, tensorfile
 from benchmark.data.dataset import Dataset
+from benchmark.data.split import calibration_rows
 from benchmark.encoders import vectors
 
 TFIDF = {"encoder": "tfidf", "loss": None}
@@ -89,7 +91,7 @@ def test_intents_keep_their_names_whatever_their_order(cli):
 
 
 def test_the_threshold_is_the_conformal_one_on_a_fifth_that_nothing_else_saw(detector):
-    calibration = export.calibration_rows(Dataset(name="demo").load()).texts
+    calibration = calibration_rows(Dataset(name="demo").load()).texts
     task = suite.load(suite_file()).cells[0].recipe.task
     seen = {
         t
@@ -133,15 +135,18 @@ def test_sentences_can_be_left_out_also_over_an_earlier_export(cli, detector):
     assert cli("export", suite_file(**TFIDF), "--out", "detector", "--no-sentences").code == 0
     stored = b"".join(path.read_bytes() for path in Path("detector").rglob("*.*"))
     assert not any(text.encode() in stored for text, _ in demo_rows())
+    terms = list(json.loads(Path("detector/encoder/terms.json").read_text())["counts"])
+    assert terms == sorted(terms)
     assert Detector.load("detector").predict(QUERIES)[0]["neighbours"] == []
 
 
-def test_a_folder_that_is_no_detector_is_never_overwritten(cli, detector):
+@pytest.mark.parametrize("name", ["notes.md", "plugins/mine.py", "encoder/notes.txt"])
+def test_a_users_own_files_are_never_overwritten(cli, detector, name):
     write("thesis/README.txt", "mine")
     cli("export", suite_file(**TFIDF), "--out", "thesis").refuses("is no detector")
-    write("detector/notes.md", "mine")
-    cli("export", suite_file(**TFIDF), "--out", "detector").refuses("notes.md")
-    assert Path("thesis/README.txt").read_text() == Path("detector/notes.md").read_text() == "mine"
+    write(f"detector/{name}", "mine")
+    cli("export", suite_file(**TFIDF), "--out", "detector").refuses(name)
+    assert Path("thesis/README.txt").read_text() == Path("detector", name).read_text() == "mine"
 
 
 @pytest.mark.parametrize(
@@ -188,8 +193,11 @@ def test_texts_may_follow_a_flag(cli, detector):
     assert '"renew_loan"' in cli("predict", "detector", "--device", "cpu", "renew my books").out
 
 
-def test_copies_of_a_text_count_once_in_calibration(cli):
-    data = write_rows("d.csv", demo_rows(ood=False)[::5] * 10)
+@pytest.mark.parametrize("endings", [[""] * 10, ["", "?", ".", " !!", "\N{HORIZONTAL ELLIPSIS}"]])
+def test_copies_of_a_text_count_once_in_calibration(cli, endings):
+    rows = [(text + end, intent) for text, intent in demo_rows(ood=False)[::5] for end in endings]
+    data = write_rows("d.csv", rows)
+    assert "12 rows would calibrate" in cli("audit", data).out
     cli("export", suite_file(**TFIDF), "--data", data, "--out", "d").refuses("and 12 can be set")
 
 
@@ -208,6 +216,18 @@ def test_a_training_that_fails_on_export_exits_1(cli):
     assert "loss became nan" in said.err
 
 
-def test_a_detector_is_not_scored_by_another_version_of_its_method(cli, detector, monkeypatch):
+def test_a_detector_outlives_its_methods_version_but_needs_no_older_one(cli, detector, monkeypatch):
+    before = cli("predict", "detector", "renew my books").out
     monkeypatch.setattr(type(detector.card.scorer), "version", 2)
+    assert cli("predict", "detector", "renew my books").out == before
+    monkeypatch.setattr(type(detector.card.scorer), "version", 0)
     cli("predict", "detector", "hi").refuses("needs version 1 of knn")
+
+
+def test_predict_takes_a_column_and_refuses_a_table_or_a_missing_value(detector):
+    frame = pd.DataFrame({"text": ["renew my books", None]})
+    assert detector.predict(frame.text[:1]) == detector.predict(["renew my books"])
+    with pytest.raises(InputError, match="one column"):
+        detector.predict(frame)
+    with pytest.raises(InputError, match="text 2 is"):
+        detector.predict(frame.text)

@@ -34,6 +34,9 @@ SAVED_AS = {
     "mac.csv": CLEAN.replace("\n", "\r"),
     "titled.csv": "Our intents, as of May\n\n" + CLEAN.replace("\nNA", "\n\n,\nNA") + ",\n",
     "repeated_header.csv": CLEAN.replace("\nNA", "\ntext,intent\nNA"),
+    "trailing_comma.csv": CLEAN.replace("007", "007,"),
+    "padded_notes.csv": lines('"{text}",{label},checked,,\n', "text,intent,notes\n"),
+    "label_text.csv": lines('"{text}",3,{label}\n', "text,label,label_text\n"),
     "semicolons.csv": lines("{text};{label}\n", "sep=;\ntext;intent\n"),
     "reordered.csv": lines('  {label} , 1, "{text}"\n', " Intent , id, Text\n"),
     "plain.tsv": lines("{text}\t{label}\n", "text\tlabel\n"),
@@ -153,6 +156,12 @@ BAD = [
     ("d.csv", "text,intent\nok,a\n\nhello,\n", ["row 4", "label is empty"]),
     ("d.csv", "text,intent\n ,a\n", ["row 2", "text is empty"]),
     ("d.csv", "text,intent\nhello, world,greet\n", ["row 2", "3 fields"]),
+    ("d.csv", "text,intent,notes\nok,a,\nhello, world,a,\n", ["row 3", "4 fields"]),
+    ("d.csv", "intent,text,notes\na,hello, world,\na,ok,\n", ["row 2", "4 fields"]),
+    ("d.csv", 'text,intent\nok,a\n"hi,a\nlost,b\nthe 12",a\n', ["row 3", "stray quotes"]),
+    ("d.csv", 'id;text;label\n1;"hi;a\n2;the 12";a\n', ["row 2", "stray quotes"]),
+    ("d.csv", "text,intent,label_text\na,b,c\n", ["'intent' and 'label_text'"]),
+    ("d.json", '{"train": [["a", "b"]], "val": [], "dev": []}', ["val and dev"]),
     ("d.csv", 'text,intent\nok,a\n"open,b\nok,c\n', ["row 3", "quote"]),
     ("d.csv", f"text,intent\n{'x' * 10_001},a\n", ["row 2", "10,000"]),
     ("d.csv", f"text,intent\n{'x' * 200_000},a\n", ["row 2", "10,000"]),
@@ -223,7 +232,19 @@ def test_an_ood_label_that_no_row_has_is_refused(cli):
     cli("audit", "demo", "--ood-label", "ooss").refuses("did you mean 'oos'")
 
 
-def test_a_file_that_a_folder_passes_over_is_named(cli):
+@pytest.mark.parametrize("name", ["test_set.csv", "test.xls", "validation.csv.gz"])
+def test_a_file_that_a_folder_passes_over_is_named(cli, name):
     write("d/train.csv", CLEAN)
-    write("d/test_set.csv", CLEAN)
-    assert "test_set.csv is not read" in cli("audit", "d").err
+    write(f"d/{name}", CLEAN)
+    assert f"{name} is not read" in cli("audit", "d").err
+
+
+def test_a_list_or_sheet_that_is_passed_over_is_named(cli):
+    write("d.json", json.dumps({"Train": ROWS, "TEST": ROWS[:1], "eval": ROWS}))
+    assert "eval is not read" in cli("audit", "d.json").err
+    assert list(Dataset(path="d.json").load().parts) == ["train", "test"]
+    with pd.ExcelWriter("d.xlsx") as book:
+        FRAME.to_excel(book, sheet_name="Billing")
+        FRAME.rename(columns={"text": "User says"}).to_excel(book, sheet_name="Cards")
+        pd.DataFrame().to_excel(book, sheet_name="Sheet3")
+    assert "only the sheet 'Billing' is read, and not ['Cards']" in cli("audit", "d.xlsx").err

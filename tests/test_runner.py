@@ -246,6 +246,27 @@ def test_the_python_surface_runs_a_suite_and_loads_its_results():
         benchmark.run_suite("nonesuch")
 
 
+def test_the_python_surface_takes_read_options_and_lone_strings():
+    text = write_rows("d.csv", demo_rows()).read_text()
+    data = {
+        "path": write("d.csv", text.replace("text", "User says", 1)),
+        "text_column": "User says",
+    }
+    path = suite_file(encoder="tfidf", loss=None)
+    frame = benchmark.run_suite(path, data=data, settings="scorer=[knn,lof]", only="scorer=lof")
+    assert frame.scorer.tolist() == ["lof"]
+    for bad in ({"seeds": -1}, {"jobs": 0}, {"data": frame}, {"data": {"pth": "d.csv"}}):
+        with pytest.raises(benchmark.InputError, match=next(iter(bad))):
+            benchmark.run_suite(path, **bad)
+
+
+def test_a_data_file_counts_once_however_its_path_is_spelled(cli):
+    data = write_rows("d.csv", demo_rows())
+    for spelled in (data, "./d.csv", data.absolute()):
+        assert cli("run", suite_file(encoder="tfidf", loss=None), "--data", spelled).code == 0
+    assert len(benchmark.load_results("mine")) == 1
+
+
 def test_seeds_that_a_longer_run_finished_stay_in_the_table(cli):
     cli("run", suite_file(), "--seeds", 3)
     assert "over 3 seeds" in cli("run", suite_file()).out

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from tabulate import tabulate
 
-from benchmark.data.corpus import OOD, Corpus, canonical
-from benchmark.data.split import CARVED_SHARE, THIN
+from benchmark.data.corpus import Corpus, canonical
+from benchmark.data.split import THIN, calibration_rows
+from benchmark.errors import InputError
 from benchmark.thresholds import rows_needed
 
 SHOWN_OOD = "(out of scope)"
@@ -82,10 +83,12 @@ def _too_small(corpus: Corpus, by_intent: dict[str, list[Row]]) -> Iterator[str]
             yield f"{intent} has under {THIN} rows: {_places(own)}"
         elif corpus.test is not None and intent not in corpus.test.intents:
             yield f"{intent} has no test rows: {_places(own)}"
-    carved = round(CARVED_SHARE * (corpus.train.intents != OOD).sum())
-    spare = carved if corpus.test is None else corpus.test.among(corpus.intents).sum()
+    try:
+        spare = len(calibration_rows(corpus))
+    except InputError:  # too few rows to split at all
+        spare = 0
     if spare < (needed := rows_needed(BUDGET)):
-        yield f"the whole set: about {spare} rows would calibrate, and a 5% budget needs {needed}"
+        yield f"the whole set: {spare} rows would calibrate, and a 5% budget needs {needed}"
 
 
 def _group(rows: Iterable[Row], key: Callable[[Row], str]) -> dict[str, list[Row]]:

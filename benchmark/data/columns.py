@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from statistics import mode
 
 from benchmark.data.corpus import OOD, Rows
 from benchmark.errors import InputError
@@ -38,9 +39,8 @@ class ReadOptions(Spec):
     def candidates(self, header: Sequence[str]) -> tuple[list[int], list[int]]:
         """The columns that could hold the text, and those that could hold the label."""
         # Hub data sets often give a label twice: as a number, and as `label_text`.
-        labels = _named(header, self.label_column or "label_text", ())
-        if not labels and not self.label_column:
-            labels = _named(header, None, LABEL_NAMES)
+        spelled = "label_text" if _named(header, "label_text", ()) else "label"
+        labels = _named(header, self.label_column, [*set(LABEL_NAMES) - {"label"}, spelled])
         return _named(header, self.text_column, TEXT_NAMES), labels
 
 
@@ -61,12 +61,15 @@ def rows_of_table(lines: Iterable[Line], source: str, options: ReadOptions) -> R
         _only(columns, header, kind, source)
         for kind, columns in zip(("text", "label"), options.candidates(header), strict=True)
     )
+    usual_width = max(len(header), mode(len(cells) for _, cells in top))
 
     def examples() -> Iterator[tuple[int, str, str]]:
         for number, cells in chain(top, lines):
             if number <= start or cells == header:
                 continue
-            if any(cell.strip() for cell in cells[len(header) :]):
+            # In a row that is too wide, part of the text may have moved into an unused column.
+            end = len(header) if len(cells) <= usual_width else max(text, label) + 1
+            if any(cell.strip() for cell in cells[end:]):
                 raise InputError(
                     f"{source}, row {number}: {len(cells)} fields, where the header has "
                     f"{len(header)}. Put quotes around a text that holds the separator"

@@ -1,9 +1,11 @@
 """A data set in memory."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import regex
 
 from benchmark.features import Array
 
@@ -85,5 +87,6 @@ class Corpus:
 
 
 def canonical(text: str) -> str:
-    """What two texts share if they are the same but for letter case and spacing."""
-    return " ".join(text.casefold().split())
+    """What two texts share if they are the same but for letter case, spacing and punctuation."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join(regex.findall(r"\w+", folded) or folded.split())

@@ -1,5 +1,6 @@
 """The `dataset` of a cell: a public set, the demo set, or the user's own."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,7 +15,7 @@ from benchmark.data.columns import ReadOptions
 from benchmark.data.corpus import OOD, Corpus
 from benchmark.data.readers import data_files, read, read_hub
 from benchmark.errors import InputError, unknown
-from benchmark.spec import content_key
+from benchmark.spec import at, content_key
 
 DEMO = "demo"
 HUB_PREFIX = "hf://"
@@ -50,14 +51,17 @@ class Dataset(ReadOptions):
         return self
 
     @classmethod
-    def named_by(cls, data: str | Path, **options: str) -> "Dataset":
+    def named_by(cls, data: str | Path | Mapping[str, str], **options: str) -> "Dataset":
         """What `--data` names: a file or folder, `hf://owner/name`, or a catalogued set."""
-        text = str(data)
-        if text.startswith(HUB_PREFIX):
-            source = {"hub": text.removeprefix(HUB_PREFIX)}
-        else:
-            source = {"name" if text in names() and not Path(text).exists() else "path": text}
-        dataset = cls.model_validate(source | options)
+        if isinstance(data, str | Path):
+            data = _source(str(data))
+        if not isinstance(data, Mapping):
+            raise InputError(f"data is a path, a name or a mapping, not a {type(data).__name__}")
+        given = {**data, **options}
+        if "path" in given:
+            given["path"] = _shortest(given["path"])
+        with at("data"):
+            dataset = cls.model_validate(given)
         dataset.summary()  # so that a fault in the data is not reported as one in a suite
         return dataset
 
@@ -97,6 +101,18 @@ class Dataset(ReadOptions):
 
 def names() -> list[str]:
     return [*catalogue(), DEMO]
+
+
+def _source(text: str) -> dict[str, str]:
+    if text.startswith(HUB_PREFIX):
+        return {"hub": text.removeprefix(HUB_PREFIX)}
+    return {"name" if text in names() and not Path(text).exists() else "path": text}
+
+
+def _shortest(path: str) -> str:
+    """One spelling for each file, so that its runs are stored as one suite."""
+    full = Path(os.path.normpath(Path(path).expanduser().absolute()))
+    return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
 
 
 @lru_cache(maxsize=8)

@@ -16,7 +16,9 @@ SEPARATORS = ",;\t|"
 def lines(text: str, path: Path, options: ReadOptions) -> list[Line]:
     separator = _separator(text, path, options)
     if separator != "\t":
-        return list(_lines(text, path, delimiter=separator, strict=True))
+        quoted = list(_lines(text, path, delimiter=separator, strict=True))
+        _refuse_swallowed_rows(quoted, separator, path, options)
+        return quoted
     # Some TSV files use CSV's quoting. In the rest a quote is a character like any other, which
     # shows as broken quoting, or as whole rows swallowed by one cell.
     with suppress(InputError):
@@ -33,6 +35,23 @@ def _separator(text: str, path: Path, options: ReadOptions) -> str:
             if find_header(_lines(text, path, delimiter=separator), options):
                 return separator
     return max(SEPARATORS, key=text[:2000].count)
+
+
+def _refuse_swallowed_rows(
+    table: list[Line], separator: str, path: Path, options: ReadOptions
+) -> None:
+    """Two stray quotes are valid CSV, and make one cell of all the rows between them."""
+    if not (found := find_header(table, options)):
+        return
+    width, column = len(found[1]), options.candidates(found[1])[1][0]
+    labels = {cells[column].strip() for _, cells in table if len(cells) == width} - {""}
+    for number, cells in table:
+        inner = [line.split(separator) for line in separator.join(cells).splitlines()]
+        if sum(len(row) == width and row[column].strip() in labels for row in inner) > 1:
+            raise InputError(
+                f"{path}, row {number}: a quote opens here and closes {len(inner) - 1} line(s) "
+                "down, with labelled rows inside it. Remove the stray quotes"
+            )
 
 
 def _lines(text: str, path: Path, **dialect: Any) -> Iterator[Line]:

@@ -62,30 +62,39 @@ def read_hub(name: str, options: ReadOptions) -> Corpus:
         loaded = datasets.load_dataset(repository, configuration or None)
     except Exception as error:  # the hub's client has no common base for its errors
         raise InputError(f"the data set {name!r} can't be loaded: {first_line(error)}") from None
-    if "train" not in loaded:
+    splits, parts = _by_part(loaded, name), {}
+    if "train" not in splits:
         raise InputError(f"{name} has no train split, only {', '.join(loaded)}")
-    parts = {}
-    for split in filter(PART_NAMES.__contains__, loaded):
+    for part, split in splits.items():
         columns = loaded[split].to_dict()
         for column, feature in loaded[split].features.items():
             if isinstance(feature, datasets.ClassLabel):
                 columns[column] = [feature.names[i] if i >= 0 else None for i in columns[column]]
-        parts[PART_NAMES[split]] = _from_columns(columns, f"{name} ({split})", options)
+        parts[part] = _from_columns(columns, f"{name} ({split})", options)
     return Corpus(**parts)
 
 
-def _parts_of_folder(folder: Path) -> dict[str, Path]:
-    found: dict[str, Path] = {}
-    for file in sorted(folder.glob("[!.]*")):
-        if file.suffix.lower() not in _READERS:
-            continue
-        if not (part := PART_NAMES.get(file.stem.lower())):
-            log.warning("%s is not read: it is not named train, validation or test", file)
-        elif found.setdefault(part, file) != file:
-            raise InputError(f"{folder} has two {part} files: {found[part].name} and {file.name}")
-    if "train" not in found:
-        raise InputError(f"{folder} has no train file, such as train.csv")
+def _by_part(names: Iterable[str], source: str | Path) -> dict[str, str]:
+    """Which of some files, lists or splits holds each part. None is passed over in silence."""
+    found: dict[str, str] = {}
+    for name in names:
+        if not (part := PART_NAMES.get(Path(name).stem.lower())):
+            log.warning("%s: %s is not read: it is not train, validation or test", source, name)
+        elif found.setdefault(part, name) != name:
+            raise InputError(f"{source} has two {part} parts: {found[part]} and {name}")
     return found
+
+
+def _parts_of_folder(folder: Path) -> dict[str, Path]:
+    readable = []
+    for file in sorted(folder.glob("[!.]*")):
+        if file.suffix.lower() in _READERS:
+            readable.append(file.name)
+        elif file.name.lower().partition(".")[0] in PART_NAMES:
+            log.warning("%s is not read: its format is none of %s", file, ", ".join(_READERS))
+    if "train" not in (names := _by_part(readable, folder)):
+        raise InputError(f"{folder} has no train file, such as train.csv")
+    return {part: folder / name for part, name in names.items()}
 
 
 def _text(path: Path, options: ReadOptions) -> str:
@@ -117,7 +126,7 @@ def _read_json(path: Path, options: ReadOptions) -> Rows | Corpus:
     content = _json(_text(path, options), path, 1)
     if isinstance(content, list):
         return _from_objects(list(enumerate(content, 1)), str(path), options)
-    if not isinstance(content, dict) or "train" not in content:
+    if not isinstance(content, dict) or "train" not in map(str.lower, content):
         raise InputError(
             f"{path}: expected a list of objects, or CLINC's train, val and test lists"
         )
@@ -125,8 +134,8 @@ def _read_json(path: Path, options: ReadOptions) -> Rows | Corpus:
 
 
 def _clinc_corpus(content: Mapping[str, Any], source: str, options: ReadOptions) -> Corpus:
-    parts = {}
-    for name, part in PART_NAMES.items():
+    names, parts = dict.fromkeys(key.removeprefix("oos_") for key in content), {}
+    for part, name in _by_part(names, source).items():
         lists = [content.get(name, []), content.get(f"oos_{name}", [])]
         if not all(isinstance(listed, list) for listed in lists):
             raise InputError(f"{source}: {name} must be a list of [text, label] pairs")
@@ -174,7 +183,10 @@ def _read_excel(path: Path, options: ReadOptions) -> Rows:
     usable = [name for name, lines in sheets.items() if find_header(lines, options)]
     if len(usable) > 1 and not options.sheet:
         raise InputError(f"{path}: the sheets {usable} all hold data. Name one with --sheet")
-    return rows_of_table(sheets[options.sheet or [*usable, *sheets][0]], str(path), options)
+    chosen = options.sheet or [*usable, *sheets][0]
+    if not options.sheet and (others := [n for n in sheets if sheets[n] and n != chosen]):
+        log.warning("%s: only the sheet %r is read, and not %s", path, chosen, others)
+    return rows_of_table(sheets[chosen], str(path), options)
 
 
 def _read_rasa(path: Path, options: ReadOptions) -> Rows:

@@ -134,6 +134,18 @@ def three_parts(corpus: Corpus, seed: int) -> tuple[Rows, Rows, Rows]:
     return train, validation, test
 
 
+def calibration_rows(corpus: Corpus) -> Rows:
+    """The in-domain test rows. No seed trains on them, stops on them or recommends by them.
+
+    A text counts once, and not at all if it stands in training: a copy is no fresh evidence.
+    """
+    train, validation, test = three_parts(corpus, seed=0)
+    test = test.take(test.among(corpus.intents))
+    seen = set(map(canonical, train.texts + validation.texts))
+    rows = {canonical(text): row for row, text in enumerate(test.texts)}
+    return test.take(np.array([row for text, row in rows.items() if text not in seen], int))
+
+
 def warn_of_doubtful_intents(corpus: Corpus) -> None:
     labels = {intent for rows in corpus.parts.values() for intent in rows.intents}
     spellings = Counter(label.casefold() for label in labels)

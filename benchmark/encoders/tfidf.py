@@ -59,7 +59,9 @@ class Hashed(Network):
         return any(f" {word} " in self.counts for word in words(text))
 
     def save(self, folder: Path) -> None:
-        files.write(folder / "terms.json", json.dumps({"texts": self.texts, "counts": self.counts}))
+        """Sorted, because terms in the order first seen would spell the training sentences."""
+        saved = {"texts": self.texts, "counts": self.counts}
+        files.write(folder / "terms.json", json.dumps(saved, sort_keys=True))
 
 
 def terms(text: str) -> list[str]:
