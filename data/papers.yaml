@@ -59,7 +59,7 @@ tables:
     departures: MiniLM word vectors in place of GloVe. Batch size, temperature and LOF's and GDA's thresholds come from the lab's earlier code.
   - paper: uninl
     table: 2
-    departures: Only BERT's top block trains. The contrastive stages are shortened. Our class draws are not the paper's.
+    departures: Only BERT's top block trains, with dropout of 0.1 where the paper has 0.5. The contrastive stages are shortened. Our class draws are not the paper's.
   - paper: uninl
     table: 4
     departures: One CPU thread in place of a Tesla T4. Scoring is timed apart from fitting and encoding.

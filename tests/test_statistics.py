@@ -43,7 +43,7 @@ def test_holms_correction():
 @pytest.mark.parametrize(
     ("differences", "beats", "same"),
     [
-        ((3, 3.2, 2.9), "reproduced", "contradicted"),
+        ((3, 3.2, 2.9), "reproduced", "undecided"),
         ((-3, -3.2, -2.9), "contradicted", "contradicted"),
         ((0.1, -0.2, 0.2), "undecided", "reproduced"),
         ((5, -4, 1), "undecided", "undecided"),

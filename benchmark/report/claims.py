@@ -38,8 +38,8 @@ def claim_sheets(pivots: Sequence[Pivot]) -> list[Sheet]:
     caption = (
         "A claim is a set of comparisons, paired by seed. One is reproduced when the 95% interval "
         "of its difference lies above 0, contradicted when it lies below, and else undecided. A "
-        "claim of no difference needs the 90% interval within one point of 0. Under "
-        f"{SEEDS_FOR_A_VERDICT} seeds there is no verdict."
+        "claim of no difference needs the 90% interval within one point of 0, and only a loss "
+        f"contradicts it. Under {SEEDS_FOR_A_VERDICT} seeds there is no verdict."
     )
     summary = Sheet("claims", "Verdicts", caption, "Claim", plain_columns(*VIEWS), rows, prose=True)
     return [summary, *details] if rows else []

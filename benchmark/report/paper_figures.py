@@ -15,6 +15,7 @@ from benchmark.report.sources import Source, named
 
 LOSSES = {"CE": "ce", "SCL": "scl+ce", "KNCL": "kncl+ce"}
 SCORES = {"gda": "Squared Mahalanobis distance", "knn": "Mean distance to the 5 nearest rows"}
+POOLED = " The tails are stored as wide bins, which show as flat shelves."
 
 
 def paper_figures(sources: Sequence[Source]) -> Iterator[Picture]:
@@ -143,16 +144,16 @@ _FIGURES: list[tuple[str, str, Callable[[Source], Figure | None], str]] = [
     (
         *("uninl_figure2", "clinc_full"),
         lambda source: _score_pair(source, ("SCL", "gda"), ("KNCL", "gda")),
-        "UniNL, Figure 2: GDA scores after SCL and after KNCL, under the first seed.",
+        "UniNL, Figure 2: GDA scores after SCL and after KNCL, under the first seed." + POOLED,
     ),
     (
         *("uninl_figure3", "clinc_full"),
         lambda source: _score_pair(source, ("KNCL", "gda"), ("KNCL", "knn")),
-        "UniNL, Figure 3: GDA and KNN scores after KNCL, under the first seed.",
+        "UniNL, Figure 3: GDA and KNN scores after KNCL, under the first seed." + POOLED,
     ),
     (
         *("uninl_figure4", "clinc_full", _similarities),
-        "UniNL, Figure 4: how near OOD rows lie to training rows, under the first seed.",
+        "UniNL, Figure 4: how near OOD rows lie to training rows, under the first seed." + POOLED,
     ),
     (
         *("uninl_figure5", "clinc_full"),

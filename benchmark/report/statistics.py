@@ -78,12 +78,15 @@ def level_of(no_difference: bool) -> float:
 
 
 def verdict(pair: Paired, no_difference: bool = False) -> Verdict:
-    """On the claim that A beats B or, with `no_difference`, that it is within a point of B."""
+    """On the claim that A beats B or, with `no_difference`, that it is within a point of B.
+
+    The papers claim no difference to say that nothing is lost, so a gain does not contradict them.
+    """
     if pair.n < SEEDS_FOR_A_VERDICT or pair.obstacle:
         return "no verdict"
     low, high = pair.interval(level_of(no_difference))
     if no_difference:
-        holds, fails = low >= -MARGIN and high <= MARGIN, high < -MARGIN or low > MARGIN
+        holds, fails = low >= -MARGIN and high <= MARGIN, high < -MARGIN
     else:
         holds, fails = low > 0, high < 0
     return "reproduced" if holds else "contradicted" if fails else "undecided"
