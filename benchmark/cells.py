@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, model_validator
 from benchmark import spelling
 from benchmark.data.split import Task
 from benchmark.encoders import ENCODERS, Encoder
+from benchmark.entries import NO_LOSS, Entry
 from benchmark.errors import InputError
-from benchmark.layout import NO_LOSS, Entry
 from benchmark.losses import LOSSES, Loss
 from benchmark.probes import PROBES, Probe
 from benchmark.scorers import SCORERS, Scorer

@@ -11,12 +11,12 @@ from benchmark import spelling
 from benchmark.cells import Cell, Recipe
 from benchmark.data.split import Task
 from benchmark.encoders import ENCODERS
+from benchmark.entries import NO_LOSS, TASK_AXES
 from benchmark.errors import InputError
-from benchmark.layout import NO_LOSS, TASK_AXES, OneOrMore, as_list
 from benchmark.losses import LOSSES, Loss
 from benchmark.probes import PROBES
 from benchmark.scorers import SCORERS, Scorer
-from benchmark.spec import Spec, at
+from benchmark.spec import OneOrMore, Spec, as_list, at
 from benchmark.thresholds import EVERY_RULE, RULES, Rule
 
 Choices = Annotated[OneOrMore[Any], Field(min_length=1)]

@@ -1,22 +1,17 @@
-"""A suite as the store and the reports know it: names and keys, and how its tables are laid out."""
+"""A suite as the store and the reports know it, and how its tables are laid out."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from benchmark import spelling
+from benchmark.entries import AXES, TASK_AXES, Entry, distance, group, method_name
 from benchmark.errors import InputError, unknown
-from benchmark.spec import Spec, content_key
-
-TASK_AXES = ("dataset", "known_ratio", "class_draw", "train_fraction", "out_of_scope")
-METHOD_AXES = ("encoder", "loss", "scorer", "threshold")
-AXES = TASK_AXES + METHOD_AXES
-ORACLE = "test_oracle"
-NO_LOSS = "none"
+from benchmark.spec import OneOrMore, Spec, content_key
 
 METRICS = {
     "ind_acc": "IND acc",
@@ -37,7 +32,7 @@ METRICS = {
 }
 
 
-def one_of(kind: str, choices: Sequence[str]) -> AfterValidator:
+def _one_of(kind: str, choices: Sequence[str]) -> AfterValidator:
     def check(name: str) -> str:
         if name not in choices:
             raise unknown(kind, name, choices)
@@ -50,41 +45,14 @@ def default_name(suite_file: Path) -> str:
     return re.sub(r"\W", "_", suite_file.stem)
 
 
-def as_list(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
-
-
 def _as_text(given: Any) -> Any:
     return spelling.spell_value(given) if isinstance(given, int | float) else given
 
 
-T = TypeVar("T")
-OneOrMore = Annotated[tuple[T, ...], BeforeValidator(as_list)]
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]{0,99}$")]
-Axis = Annotated[str, one_of("axis", AXES)]
+Axis = Annotated[str, _one_of("axis", AXES)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Selector = dict[Axis, Text]
-
-
-class Entry(Spec):
-    """One cell, for every seed."""
-
-    names: dict[str, str]
-    """Each axis, spelled."""
-    labels: dict[str, str] = Field(default_factory=dict)
-    """What tables show instead, on some axes."""
-    recipe: str
-    scorer: str
-    rule: str
-
-    def training(self, seed: int) -> str:
-        return f"{self.recipe}-{seed}"
-
-    def shown(self, axis: str) -> str:
-        return self.labels.get(axis, self.names[axis])
-
-    def on(self, axes: Sequence[str]) -> tuple[str, ...]:
-        return tuple(map(self.shown, axes))
 
 
 class Published(Spec):
@@ -101,7 +69,7 @@ class Table(Spec):
     """Rows by name. Without them, there is one for each mix of `row_axes`."""
     row_axes: OneOrMore[Axis] | None = None
     columns: OneOrMore[Axis] = TASK_AXES
-    metrics: OneOrMore[Annotated[str, one_of("metric", list(METRICS))]] = Field(
+    metrics: OneOrMore[Annotated[str, _one_of("metric", list(METRICS))]] = Field(
         default=("ind_acc", "ind_f1", "ood_recall", "ood_f1", "auroc"), min_length=1
     )
     part: Literal["test", "validation"] = "test"
@@ -158,9 +126,8 @@ class Table(Spec):
 
     def _baselines(self, by_row: Mapping[str, list[Entry]]) -> list[str]:
         if self.baseline is None:
-            return [row for row, (one, *_) in by_row.items() if one.names["threshold"] != ORACLE][
-                :1
-            ]
+            ranked = [row for row, entries in by_row.items() if not entries[0].is_oracle]
+            return ranked[:1]
         for name in self.baseline:
             if name not in by_row:
                 raise unknown("baseline row", name, by_row)
@@ -196,33 +163,3 @@ class Manifest(Spec):
     @property
     def stem(self) -> str:
         return f"{self.name}-{content_key(self.changes)[:6]}" if self.changes else self.name
-
-
-def method_name(parts: Sequence[str]) -> str:
-    return " / ".join(part for part in parts if part != NO_LOSS) or NO_LOSS
-
-
-def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:
-    """How many options a cell has that the selector leaves open; None if it does not fit."""
-    total = 0
-    for axis, wanted in selector.items():
-        if wanted not in (entry.names[axis], entry.shown(axis)):
-            extra = spelling.extra_options(wanted, entry.names[axis])
-            if extra is None:
-                return None
-            total += extra
-    return total
-
-
-def select(entries: Sequence[Entry], selector: Mapping[str, str]) -> list[Entry]:
-    """The cells that fit: `knn` means plain `knn` where there is one, and else any `knn(...)`."""
-    distances = [distance(entry, selector) for entry in entries]
-    exact = [entry for entry, d in zip(entries, distances, strict=True) if d == 0]
-    return exact or [entry for entry, d in zip(entries, distances, strict=True) if d]
-
-
-def group(entries: Sequence[Entry], axes: Sequence[str]) -> dict[tuple[str, ...], list[Entry]]:
-    groups: dict[tuple[str, ...], list[Entry]] = {}
-    for entry in entries:
-        groups.setdefault(entry.on(axes), []).append(entry)
-    return groups

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmark import files
+from benchmark.entries import Entry
 from benchmark.errors import InputError
-from benchmark.layout import Entry, Manifest
+from benchmark.layout import Manifest
 from benchmark.spec import content_key
 
 log = logging.getLogger(__name__)

@@ -11,22 +11,11 @@ from pydantic import BeforeValidator, Field
 from benchmark import overrides, paths, yamlfile
 from benchmark.cells import Cell
 from benchmark.data.dataset import DEMO, Dataset
+from benchmark.entries import AXES, TASK_AXES, Entry, group, select
 from benchmark.errors import InputError, unknown
 from benchmark.grids import CellGrid
-from benchmark.layout import (
-    AXES,
-    TASK_AXES,
-    Entry,
-    Manifest,
-    Name,
-    OneOrMore,
-    Table,
-    as_list,
-    default_name,
-    group,
-    select,
-)
-from benchmark.spec import PlacedError, Spec, at
+from benchmark.layout import Manifest, Name, Table, default_name
+from benchmark.spec import OneOrMore, PlacedError, Spec, as_list, at
 
 MAX_BYTES = 10**6
 MAX_CELLS = 100_000

@@ -9,7 +9,8 @@ from helpers import ROOT, suite_file
 LAYERS = """
 errors paths files spelling features
 spec yamlfile tensorfile hardware metrics neighbours progress
-network thresholds layout provenance
+network thresholds entries provenance
+layout
 data encoders losses scorers store
 probes plugins report
 cells

@@ -47,6 +47,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         top.error(f"unrecognized arguments: {' '.join(rest)}")
     for name in listed:
         setattr(arguments, name, [*getattr(arguments, name), *rest])
+    arguments.reading = {k: v for k, v in vars(arguments).items() if k in READ_OPTIONS and v}
+    if arguments.reading and arguments.data is None:
+        top.error(f"{_flag(next(iter(arguments.reading)))} goes with --data")
     return arguments
 
 
@@ -88,7 +91,11 @@ def _suite(command: argparse.ArgumentParser) -> None:
 
 def _reading(command: argparse.ArgumentParser) -> None:
     for option, meaning in READ_OPTIONS.items():
-        command.add_argument(f"--{option.replace('_', '-')}", metavar="NAME", help=meaning)
+        command.add_argument(_flag(option), metavar="NAME", help=meaning)
+
+
+def _flag(option: str) -> str:
+    return f"--{option.replace('_', '-')}"
 
 
 def _plugins(command: argparse.ArgumentParser) -> None:

@@ -2,12 +2,12 @@ import logging
 from argparse import Namespace
 
 from benchmark.cells import Cell
-from benchmark.cli.run_command import Request
+from benchmark.cli.request import Request
 from benchmark.data.split import warn_of_doubtful_intents
+from benchmark.entries import TASK_AXES, group
 from benchmark.errors import InputError, first_line
 from benchmark.export import Export
 from benchmark.hardware import Hardware
-from benchmark.layout import TASK_AXES, group
 from benchmark.report.recommendation import METHOD, NEEDS_OOD_ROWS, advice, ranking
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def execute(arguments: Namespace) -> bool:
     if chosen is None:
         return False
     try:
-        print(export.write(chosen, request.suite.manifest.seeds[0], hardware))
+        print(export.write(chosen, request.seeds[0], hardware))
     except (InputError, OSError):
         raise
     except Exception as error:  # a failed cell, as under `run`
@@ -57,7 +57,7 @@ def _choose(request: Request, cells: list[Cell]) -> tuple[Cell | None, int]:
     entries = [cell.entry for cell in cells]
     if len(group(entries, METHOD)) == 1:
         return cells[0], 0
-    split = cells[0].recipe.task.split(request.suite.manifest.seeds[0])
+    split = cells[0].recipe.task.split(request.seeds[0])
     if not split.ood_rows(split.validation):
         raise InputError(f"{NEEDS_OOD_ROWS}. Or name one method with --only")
     source, tally = request.run(cells)

@@ -8,7 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmark import spelling
-from benchmark.layout import METRICS, Entry
+from benchmark.entries import Entry
+from benchmark.layout import METRICS
 from benchmark.report import drawing
 from benchmark.report.drawing import Picture
 from benchmark.report.sources import Source, named

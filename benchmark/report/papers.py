@@ -5,8 +5,8 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from benchmark import paths, yamlfile
-from benchmark.layout import OneOrMore, Published
-from benchmark.spec import Spec
+from benchmark.layout import Published
+from benchmark.spec import OneOrMore, Spec
 
 NAMES = {"uninl": "UniNL", "gda": "GDA paper"}
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
-from benchmark.layout import ORACLE, Entry, Grid, Table
+from benchmark.entries import ORACLE, Entry
+from benchmark.layout import Grid, Table
 from benchmark.report.papers import Figure, published
 from benchmark.report.sources import Source
 from benchmark.report.statistics import BySeed, Paired, holm
@@ -46,7 +47,7 @@ class Pivot:
 
     def is_oracle(self, row: str, column: Column) -> bool:
         entry = self.grid.cells.get((row, column))
-        return entry is not None and entry.names["threshold"] == ORACLE
+        return entry is not None and entry.is_oracle
 
     def figure(self, row: str, column: Column, metric: str) -> Figure | None:
         """The published figure that this place answers, if there is one."""

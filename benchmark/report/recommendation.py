@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from benchmark.layout import ORACLE, TASK_AXES, Entry, group, method_name
+from benchmark.entries import TASK_AXES, Entry, group, method_name
 from benchmark.report.sources import Source
 from benchmark.report.statistics import BySeed, Paired, spread
 
@@ -74,12 +74,11 @@ def advice(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
         for result in source.results(best.entry).values():
             counts += {result.record["classes"][k]: n for k, n in result.decision.get(field, [])}
         listed = ", ".join(f"{name} ({n})" for name, n in counts.most_common(NAMED_INTENTS))
-        if best.entry.names["threshold"] != ORACLE:
+        if not best.entry.is_oracle:
             yield f"{title}, in validation rows over all seeds: {listed or 'none'}."
 
 
 def _fitness(source: Source, entry: Entry) -> tuple[bool, bool, bool]:
     """Of one method's rules, the one that is most like an exported detector's speaks for it."""
-    rule = entry.names["threshold"]
     decided = any(not result.skipped for result in source.results(entry).values())
-    return rule != ORACLE, decided, rule.startswith("ind_quantile")
+    return not entry.is_oracle, decided, entry.names["threshold"].startswith("ind_quantile")

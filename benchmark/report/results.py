@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from statistics import fmean
 
-from benchmark.layout import METRICS, Entry
+from benchmark.entries import Entry
+from benchmark.layout import METRICS
 from benchmark.report.papers import published
 from benchmark.report.pivot import Column, Pivot, Test
 from benchmark.report.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet

@@ -7,8 +7,9 @@ from statistics import median
 from typing import Any
 
 from benchmark import paths, yamlfile
+from benchmark.entries import Entry, select
 from benchmark.errors import InputError, unknown
-from benchmark.layout import Entry, Manifest, default_name, select
+from benchmark.layout import Manifest, default_name
 from benchmark.store import Result, Store
 
 PAPER_ORDER = (

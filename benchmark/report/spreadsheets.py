@@ -7,7 +7,8 @@ from itertools import product
 from statistics import fmean
 from typing import Any
 
-from benchmark.layout import AXES, METRICS
+from benchmark.entries import AXES
+from benchmark.layout import METRICS
 from benchmark.report.fidelity import Answers
 from benchmark.report.papers import Figure, published
 from benchmark.report.pivot import Pivot
