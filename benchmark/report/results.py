@@ -30,7 +30,7 @@ def results_sheet(pivot: Pivot) -> Sheet:
         for row in grid.rows
     ]
     if "ood_f1" in metrics:
-        floors = [_figure(pivot.floor(c), m) if m == "ood_f1" else Box("") for c, m in places]
+        floors = [figure_box(pivot.floor(c), m) if m == "ood_f1" else Box("") for c, m in places]
         rows.append(Row(FLOOR, floors + [Box("")] * bool(extra)))
     untested = {test.pair.obstacle for own in tests.values() for test in own.values()}
     caption = " ".join(_caption(pivot, max(counts, default=0), untested))
@@ -54,7 +54,7 @@ def _is_bound(pivot: Pivot, row: str) -> bool:
     return all(pivot.is_oracle(row, column) for column in own)
 
 
-def _figure(values: BySeed, metric: str) -> Box:
+def figure_box(values: BySeed, metric: str) -> Box:
     if not values:
         return Box(MISSING)
     mean, deviation, digits = fmean(values.values()), spread(values), decimals(metric)
@@ -72,7 +72,7 @@ def _column(
             continue
         values, test = pivot.values(row, column, metric), tests.get(row)
         figure, total = pivot.figure(row, column, metric), len(pivot.source.manifest.seeds)
-        box = _figure(values, metric) if values else Box(_why_empty(pivot, entry))
+        box = figure_box(values, metric) if values else Box(_why_empty(pivot, entry))
         significant = test and test.p is not None and test.p < ALPHA
         boxes[row] = replace(
             box,

@@ -11,6 +11,7 @@ from benchmark.report import latex, spreadsheets
 from benchmark.report.case_study import case_study
 from benchmark.report.claims import claim_sheets
 from benchmark.report.fidelity import Answers, answers, data_sheet, fidelity_sheets
+from benchmark.report.gaps import gap_sheets
 from benchmark.report.markdown import escape, markdown
 from benchmark.report.page import page
 from benchmark.report.papers import papers
@@ -40,6 +41,10 @@ class Report:
         return claim_sheets(self.pivots)
 
     @cached_property
+    def gaps(self) -> list[Sheet]:
+        return gap_sheets(self.answers)
+
+    @cached_property
     def tables(self) -> list[Sheet]:
         """Verdicts first, then the results, and how near they come to the papers."""
         covered = {figure.paper for figure in self.answers}
@@ -49,7 +54,7 @@ class Report:
 
     @property
     def sheets(self) -> list[Sheet]:
-        return self.tables + self.claims[1:]
+        return self.tables + self.claims[1:] + self.gaps
 
     @cached_property
     def quoting(self) -> list[Sheet]:
@@ -76,7 +81,8 @@ class Report:
         return captions
 
     def write_markdown(self, figures: dict[str, str]) -> None:
-        pages = {"tables": self.tables, "claims": self.claims} | {s.name: [s] for s in self.quoting}
+        pages = {"tables": self.tables, "claims": self.claims, "gaps": self.gaps}
+        pages |= {sheet.name: [sheet] for sheet in self.quoting}
         for name, sheets in pages.items():
             if sheets:
                 heading = f"# {name.replace('_', ' ').capitalize()}\n"
