@@ -53,7 +53,7 @@ def run(
         Hardware.choose(settings.device, settings.precision)
     _fetch(to_do)
     counts: Counter[str] = Counter()
-    with Progress({work.training.key: _course(work) for work in to_do}) as progress:
+    with Progress(courses(to_do)) as progress:
         for outcome in _outcomes(plan.tasks(to_do), settings, jobs, scheduler):
             if outcome.out_of_time:
                 counts["left"] += 1
@@ -94,8 +94,14 @@ def _outcomes(
     return perform_all(tasks, settings, jobs, scheduler)
 
 
-def _course(work: Work) -> Course:
-    recipe = work.training.recipe
-    costs = zip(recipe.stages, plan.stage_costs(recipe), strict=True)
-    stages = [(stage.name, plan.expected_epochs(stage), cost) for stage, cost in costs]
-    return Course(str(work.training), stages)
+def courses(works: Sequence[Work]) -> dict[str, Course]:
+    """By training. A shared stage runs once, so it adds to the time left only once."""
+    found, counted = {}, set()
+    for training in (work.training for work in works):
+        recipe, stages = training.recipe, []
+        for place, cost in enumerate(plan.stage_costs(recipe)):
+            stage, key = recipe.stages[place], training.key_after(place + 1)
+            stages.append((stage.name, plan.expected_epochs(stage), 0 if key in counted else cost))
+            counted.add(key)
+        found[training.key] = Course(str(training), stages)
+    return found

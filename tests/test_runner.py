@@ -11,7 +11,7 @@ import pytest
 from helpers import TINY, demo_rows, outcomes, records, suite_file, write, write_rows
 
 import benchmark
-from benchmark import files, progress
+from benchmark import files, plan, progress, runner, suite
 from benchmark.scorers.lof import Lof
 from benchmark.spec import content_key
 from benchmark.store import Store
@@ -167,6 +167,14 @@ def test_progress_is_plain_lines_off_a_terminal_and_bars_on_one(cli, monkeypatch
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     assert "\x1b[" in cli("run", suite_file(seeds=[1])).err
+
+
+def test_the_time_left_counts_a_shared_stage_once():
+    def total(*losses):
+        works = plan.all_work(suite.load(suite_file(loss=losses)).cells, [0, 1])
+        return sum(cost for own in runner.courses(works).values() for *_, cost in own.stages)
+
+    assert total("kncl", "kncl+ce") == total("kncl+ce") == total("kncl", "ce")
 
 
 def test_a_full_disk_loses_nothing_that_was_finished(cli, monkeypatch):
