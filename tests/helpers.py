@@ -3,8 +3,10 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from benchmark import paths
+from benchmark.data.catalogue import catalogue
 from benchmark.features import Examples, Outputs
 from benchmark.scorers import SCORERS, Fitted
 from benchmark.store import Store
@@ -26,6 +28,12 @@ def suite_file(name="mine", seeds=(0,), tables=(), **grid):
     cell = {"dataset": "demo", "encoder": TINY, "loss": "ce(epochs=2)", "scorer": "knn"} | grid
     content = {"seeds": list(seeds), "cells": [cell], "tables": list(tables)}
     return write(f"{name}.yaml", json.dumps(content))
+
+
+def public_data(name):
+    if not catalogue()[name].is_at_hand():
+        pytest.skip("the data is not in $BENCHMARK_DATA")
+    return catalogue()[name].load()
 
 
 def demo_rows(ood=True):

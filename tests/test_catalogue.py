@@ -6,7 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
-from helpers import write
+from helpers import public_data, write
 
 from benchmark.data.catalogue import catalogue, recount
 from benchmark.data.split import draw_classes
@@ -93,15 +93,9 @@ def test_atis_loses_one_copy_of_each_validation_row_and_warns_of_its_licence(ser
     assert "LDC agreement" in caplog.text
 
 
-def real(name):
-    if not catalogue()[name].is_at_hand():
-        pytest.skip("the data is not in $BENCHMARK_DATA")
-    return catalogue()[name].load()
-
-
 @pytest.mark.parametrize("name", list(catalogue()))
 def test_the_catalogues_counts_are_those_of_the_data(name):
-    assert recount(real(name)) == catalogue()[name].counts
+    assert recount(public_data(name)) == catalogue()[name].counts
 
 
 @pytest.mark.parametrize(
@@ -113,4 +107,4 @@ def test_the_catalogues_counts_are_those_of_the_data(name):
     ],
 )
 def test_the_class_draw_is_textoirs(name, first):
-    assert draw_classes(real(name), len(first), seed=0) == first
+    assert draw_classes(public_data(name), len(first), seed=0) == first

@@ -4,6 +4,8 @@ import re
 import pytest
 from helpers import ROOT
 
+from benchmark import paths
+from benchmark.report.sources import gather
 from benchmark.speed.measure import table as speed_table
 
 README = (ROOT / "README.md").read_text()
@@ -22,6 +24,16 @@ def test_the_readmes_headline_rows_are_the_reports():
     header, *shown = table_rows(README.partition("\n## ")[0])
     assert shown
     assert [row for row in shown if row not in [own[: len(header)] for own in rendered]] == []
+
+
+def test_the_readme_counts_the_seeds_that_every_cell_of_a_suite_has():
+    section = README.split("\n## Suites")[1].partition("\n## ")[0]
+    stated = {name.strip("`"): seeds for name, _, seeds, _ in table_rows(section)}
+    for source in gather(results=paths.REFERENCE):
+        manifest = source.manifest
+        if manifest.name != "modern_search":
+            finished = min(len(source.results(entry)) for entry in manifest.entries)
+            assert stated[manifest.name] == f"{finished} of {len(manifest.seeds)}", manifest.name
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("reports/speed*.json")), ids=lambda p: p.name)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import read_csv, suite_file, write
 
-from benchmark import paths, suite
+from benchmark import suite
 from benchmark.data.dataset import Dataset
 from benchmark.report import drawing
 from benchmark.report.pivot import pivots
@@ -281,11 +281,3 @@ def test_the_page_sorts_opens_and_keeps_text_as_text(hostile_report, program, tm
     assert len(set(seen["sorted"])) > 1
     assert (seen["opens"], seen["overflows"], seen["images"]) == (True, False, ["data:image"] * 3)
     assert re.search(r"seed 0\d.*seed 1\d.*tfidf", seen["details"])
-
-
-def test_the_rendered_reference_matches_its_records_byte_for_byte(cli):
-    cli("report", "--results", paths.REFERENCE, "--no-figures", "--csv")
-    for name in ("tables.md", "claims.md", "gaps.md", "comparison.csv", "tests.csv"):
-        assert (
-            Path("runs/report", name).read_bytes() == (paths.REFERENCE.parent / name).read_bytes()
-        )

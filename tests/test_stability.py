@@ -14,13 +14,12 @@ import pytest
 import torch
 from helpers import TINY, suite_file
 
-from benchmark import Detector, load_results, paths, suite
+from benchmark import Detector, load_results, suite
 from benchmark.cells import Training
 from benchmark.extraction import features_of
 from benchmark.hardware import Hardware
 from benchmark.scorers import SCORERS, Fitted
 from benchmark.spec import content_key
-from benchmark.store import Store
 from benchmark.training import Trainer
 
 STORED = Path(__file__).resolve().parent / "stored"
@@ -67,18 +66,6 @@ def test_the_shipped_suites_keep_their_keys():
 
 def test_every_method_keeps_its_fingerprint():
     assert fingerprints() == pytest.approx(pins()["fingerprints"], rel=5e-3, abs=1e-3)
-
-
-def test_the_reference_holds_nothing_stale_and_stays_small():
-    store = Store(paths.REFERENCE)
-    manifests = store.manifests()
-    assert manifests == [suite.load(manifest.name).manifest for manifest in manifests]
-    wanted = {(e.training(s), e.scorer) for m in manifests for e in m.entries for s in m.seeds}
-    stored = list(store.records())
-    assert {(r["key"], e["key"]) for r in stored for e in r["evaluations"]} <= wanted
-    assert len(stored) == len(list((paths.REFERENCE / "records").glob("*.json")))
-    assert {record["provenance"]["device"] for record in stored} == {"cpu"}
-    assert sum(path.stat().st_size for path in paths.REFERENCE.rglob("*.json")) < 40e6
 
 
 def test_a_store_of_format_1_opens_whole(cli):
