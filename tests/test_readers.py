@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from helpers import write, write_rows
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from benchmark.data.corpus import OOD
@@ -88,8 +88,19 @@ TEXT = st.text(st.sampled_from("ab ,;\t\"'\n|=é票"), min_size=1).map(str.strip
 
 
 @given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=6))
-def test_any_rows_survive_a_csv_file(rows):
-    assert read(write_rows("d.csv", rows)) == rows
+@example([("a,b\nb", "b")])
+@example([("a,c\nb", "b")])
+def test_any_rows_survive_a_csv_file_unless_one_reads_as_several(rows):
+    """Such a file is, byte for byte, one with two stray quotes."""
+    lines = [[line.split(",") for line in ",".join(row).split("\n")] for row in rows]
+    labels = {label for _, label in rows}
+    if any(sum(len(x) == 2 and x[1].strip() in labels for x in own) > 1 for own in lines):
+        with pytest.raises(InputError, match="stray quotes"):
+            read(write_rows("d.csv", rows))
+    else:
+        assert read(write_rows("d.csv", rows)) == rows
+    objects = (json.dumps({"text": text, "label": label}) for text, label in rows)
+    assert read(write("d.jsonl", "\n".join(objects))) == rows
 
 
 def test_rasa_markup_and_other_blocks_are_not_data():

@@ -50,7 +50,8 @@ def _refuse_swallowed_rows(
         if sum(len(row) == width and row[column].strip() in labels for row in inner) > 1:
             raise InputError(
                 f"{path}, row {number}: a quote opens here and closes {len(inner) - 1} line(s) "
-                "down, with labelled rows inside it. Remove the stray quotes"
+                "down, with labelled rows inside it. Remove the stray quotes or, if this is one "
+                "text, save the data as JSON Lines"
             )
 
 
