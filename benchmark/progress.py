@@ -5,6 +5,7 @@ Training reports through the log, which is what travels from a worker to the run
 
 import logging
 import time
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,6 +15,7 @@ from rich import progress as bars
 from rich.console import Console
 
 PLAIN_EVERY_SECONDS = 30
+RECENT_SECONDS = 180
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
@@ -55,13 +57,31 @@ class Course:
         return sum(cost for _, _, cost in self.stages[:stage]) + cost * min(epoch / epochs, 1)
 
 
+class Pace:
+    """The rate of the last few minutes. It forgets one-off work, such as encoding a data set."""
+
+    def __init__(self) -> None:
+        self.since = time.monotonic()
+        self.steps: deque[tuple[float, float]] = deque()
+
+    def add(self, cost: float) -> None:
+        now = time.monotonic()
+        while self.steps and self.since < now - RECENT_SECONDS:
+            self.since, _ = self.steps.popleft()
+        self.steps.append((now, cost))
+
+    def seconds_for(self, cost: float) -> float | None:
+        spent = sum(own for _, own in self.steps)
+        return cost * (time.monotonic() - self.since) / spent if spent else None
+
+
 class Progress(logging.Handler):
     def __init__(self, courses: Mapping[str, Course]) -> None:
         super().__init__()
         self.courses = courses
         self.left = {key: course.cost for key, course in courses.items()}
-        self.total, self.spent = sum(self.left.values()), 0.0
-        self.started = self.printed = time.monotonic()
+        self.total, self.pace = sum(self.left.values()), Pace()
+        self.printed = time.monotonic()
         console = Console(stderr=True)
         self.bars = bars.Progress(
             bars.TextColumn("{task.description}", markup=False),
@@ -97,7 +117,7 @@ class Progress(logging.Handler):
         name, epochs, cost = course.stages[stage]
         done, status = course.cost_until(stage, epoch), f"{name} epoch {epoch}"
         self.left[key] = course.cost - done
-        self.spent += cost / epochs
+        self.pace.add(cost / epochs)
         if key not in self.running:
             self.running[key] = self.bars.add_task(course.title, total=course.cost, status="")
         self.bars.update(self.running[key], completed=done, status=status)
@@ -117,10 +137,8 @@ class Progress(logging.Handler):
     @property
     def summary(self) -> str:
         count = f"{len(self.courses) - len(self.left)} of {len(self.courses)} trainings"
-        if not self.spent or not self.left:
-            return count
-        seconds = sum(self.left.values()) * (time.monotonic() - self.started) / self.spent
-        return f"{count}, {_time_left(seconds)}"
+        seconds = self.pace.seconds_for(sum(self.left.values()))
+        return f"{count}, {_time_left(seconds)}" if self.left and seconds is not None else count
 
     def _refresh(self) -> None:
         done = self.total - sum(self.left.values())

@@ -177,6 +177,17 @@ def test_the_time_left_counts_a_shared_stage_once():
     assert total("kncl", "kncl+ce") == total("kncl+ce") == total("kncl", "ce")
 
 
+def test_the_time_left_forgets_a_slow_start(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(time, "monotonic", lambda: sum(clock))
+    pace = progress.Pace()
+    assert pace.seconds_for(100) is None
+    for seconds in (600, 10, 30):
+        clock.append(seconds)
+        pace.add(cost=2)
+    assert pace.seconds_for(100) == 1000
+
+
 def test_a_full_disk_loses_nothing_that_was_finished(cli, monkeypatch):
     path, written, real = suite_file(**TWO_LOSSES), [], files.write
     cli("run", path, "--results", "whole")
