@@ -9,7 +9,7 @@ from typing import get_args
 from benchmark.layout import METRICS
 from benchmark.report.papers import NAMES, Claim, SpeedClaim, papers
 from benchmark.report.pivot import Pivot
-from benchmark.report.sheet import MISSING, Row, Sheet, plain_columns
+from benchmark.report.sheet import MISSING, Row, Sheet, bracketed, plain_columns
 from benchmark.report.sources import named
 from benchmark.report.statistics import SEEDS_FOR_A_VERDICT, Paired, Verdict, level_of, verdict
 
@@ -103,8 +103,7 @@ def _outcome(pair: Paired | None, same: bool) -> str:
         return f"{pair.mean:+.2f}, no verdict ({pair.n} seed{'s' * (pair.n > 1)})"
     if pair.obstacle:
         return f"{pair.mean:+.2f}, no verdict ({pair.obstacle})"
-    low, high = pair.interval(level_of(same))
-    return f"{pair.mean:+.2f} [{low:+.2f}, {high:+.2f}], {verdict(pair, same)}"
+    return f"{pair.mean:+.2f} {bracketed(pair.interval(level_of(same)))}, {verdict(pair, same)}"
 
 
 def _speed(claim: SpeedClaim, pivots: Sequence[Pivot]) -> str | None:

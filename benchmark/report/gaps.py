@@ -5,7 +5,7 @@ from benchmark.layout import METRICS
 from benchmark.report.fidelity import Answers, paired_with_paper
 from benchmark.report.papers import Figure, papers, published, title
 from benchmark.report.results import figure_box
-from benchmark.report.sheet import MISSING, Box, Row, Sheet, plain_columns
+from benchmark.report.sheet import MISSING, Box, Row, Sheet, bracketed, known_share, plain_columns
 from benchmark.report.statistics import ALPHA, SEEDS_FOR_A_VERDICT, BySeed, Paired
 
 LARGE = 5
@@ -41,9 +41,9 @@ def _row(figure: Figure, values: BySeed) -> Row:
     gap = Paired(tuple(value - float(printed) for value in values.values()))
     interval = beyond_noise = MISSING
     if gap.n >= SEEDS_FOR_A_VERDICT and not gap.obstacle:
-        interval = "[{:+.2f}, {:+.2f}]".format(*gap.interval(1 - ALPHA))
+        interval = bracketed(gap.interval(1 - ALPHA))
         beyond_noise = "yes" if gap.p < ALPHA else "no"
-    share = f"-{figure.known_ratio:.0%}" * (figure.known_ratio < 1)
-    name = f"{catalogue()[figure.dataset].title}{share}: {figure.method}, {METRICS[figure.metric]}"
+    setting = catalogue()[figure.dataset].title + known_share(figure.known_ratio)
+    name = f"{setting}: {figure.method}, {METRICS[figure.metric]}"
     rest = (str(gap.n), f"{gap.mean:+.2f}", interval, beyond_noise)
     return Row(name, [Box(printed), figure_box(values, figure.metric), *map(Box, rest)])

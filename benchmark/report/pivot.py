@@ -8,6 +8,7 @@ from statistics import fmean
 from benchmark.entries import ORACLE, Entry
 from benchmark.layout import Grid, Table
 from benchmark.report.papers import Figure, published
+from benchmark.report.sheet import known_share
 from benchmark.report.sources import Source
 from benchmark.report.statistics import BySeed, Paired, holm
 
@@ -113,7 +114,7 @@ class Pivot:
         words = []
         for place, (axis, value) in enumerate(zip(self.table.columns, column, strict=True)):
             if axis == "known_ratio":
-                words.append(f"-{100 * float(value):g}%" * (float(value) < 1))
+                words.append(known_share(float(value)))
             elif axis == "train_fraction":
                 words.append(f", {100 * float(value):g}% of train" * self._varies(place))
             elif axis not in ("class_draw", "out_of_scope"):

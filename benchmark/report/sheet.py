@@ -52,5 +52,14 @@ def plain_columns(*headings: str) -> list[tuple[str, str]]:
     return [("", heading) for heading in headings]
 
 
+def known_share(ratio: float) -> str:
+    """What follows a data set's name, as in `Banking-25%`. Nothing if every class is known."""
+    return f"-{100 * ratio:g}%" if ratio < 1 else ""
+
+
+def bracketed(interval: tuple[float, float]) -> str:
+    return "[{:+.2f}, {:+.2f}]".format(*interval)
+
+
 MISSING = "\N{EN DASH}"
 BETTER, WORSE = "*", "\N{DAGGER}"
