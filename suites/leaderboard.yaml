@@ -1,7 +1,8 @@
 # Each of TEXTOIR's methods has the layer (relu or tanh) and the rate (0.0003, 0.001, 0.003 or 0.01)
 # with its best all-class F1 on the validation rows of Banking-25%, seed 0. (K+1)-way's layer is
 # fixed by its definition. LOF shares ADB's training, which is within a point of its best. The other
-# scorers share the training that was best for energy and KNN together.
+# scorers share the training that was best for energy and KNN together, and have their defaults.
+# Mahalanobis's paper names no ridge, so that was chosen on the same rows, from a millionth to 1.
 name: leaderboard
 title: Every method on one frozen sentence encoder, in TEXTOIR's nine settings
 seeds: [0, 1, 2, 3, 4]
@@ -31,7 +32,7 @@ cells:
       - react
       - ash
       - fdbd
-      - gda
+      - gda(ridge=1)
       - relative_mahalanobis
       - nnguide
       - knn
@@ -62,7 +63,7 @@ cells:
     encoder: {name: joined, of: [*mpnet, char_tfidf], label: MPNet + characters}
     loss: logistic
     scorer: [{name: nnguide, k: 5, confidence: max_logit, weighted: false, label: nnguide}, knn]
-    threshold: [{name: by_intents, scale: [0.3, 0.45, 0.6, 0.8]}, val_ind_f1]
+    threshold: [{name: by_intents, scale: [0.3, 0.45, 0.6, 0.8, 1.0, 1.3]}, val_ind_f1]
 
 tables:
   - published: {paper: textoir}

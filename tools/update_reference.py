@@ -3,7 +3,8 @@
     python tools/update_reference.py runs/results [SUITE ...]
 
 It updates the suites that the reference has, and those that are named. A record's rows are kept
-only for the scorers that a table shows, so that the reference stays small.
+only for the scorers that a table shows, and in the largest suites only for the first seed, so that
+the reference stays small.
 """
 
 import sys
@@ -15,6 +16,8 @@ from benchmark.results.rows import unpack
 from benchmark.results.store import Store
 from benchmark.suite.loading import load
 
+ROWS_OF_ONE_SEED = ("leaderboard",)
+
 
 def main(source: str, *names: str) -> None:
     reference, fresh = Store(paths.REFERENCE), Store(Path(source))
@@ -24,11 +27,14 @@ def main(source: str, *names: str) -> None:
     for manifest in manifests:
         for seed in manifest.seeds:
             wanted |= {(entry.training(seed), entry.scorer) for entry in manifest.entries}
+        seeds = manifest.seeds[:1] if manifest.name in ROWS_OF_ONE_SEED else manifest.seeds
         for table in manifest.tables:
             if table.part == "test":
                 places = table.candidates(manifest.entries).values()
                 entries = [entry for place in places for entry in place]
-                shown |= {(e.training(seed), e.scorer) for e in entries for seed in manifest.seeds}
+                shown |= {
+                    (entry.training(seed), entry.scorer) for entry in entries for seed in seeds
+                }
     for path, record in fresh.records().items():
         scorers = [evaluation.key for evaluation in record.evaluations]
         if any((record.key, scorer) in wanted for scorer in scorers):
