@@ -1,6 +1,6 @@
 """All that passes from training to scoring."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self, TypeAlias
 
@@ -25,6 +25,11 @@ class Head:
         # Column by column, so that a sparse row reads only the weights of its own terms.
         object.__setattr__(self, "weight", np.asfortranarray(self.weight))
         _make_read_only(self)
+
+    @classmethod
+    def stored_in(cls, arrays: Mapping[str, Array]) -> Self | None:
+        """The classifier that a file's arrays hold under `head`, if any."""
+        return cls(arrays["head.weight"], arrays["head.bias"]) if "head.weight" in arrays else None
 
     def logits(self, rows: "Outputs") -> Array:
         width = rows.embeddings.shape[1]

@@ -26,6 +26,7 @@ MARGIN = 1e-4
 Rounding depends on a text's batch, and must not decide the fate of that row or of its copies.
 """
 TEMPERATURES = np.geomspace(1e-4, 1e3, 141)
+ROWS_FOR_TEMPERATURE = 2000
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ class HeldOut:
         One row's worth of doubt is spread over all intents, so that a set without any error does
         not make every answer certain (Platt, 1999).
         """
-        affinities, labels = self.affinities[:2000], self.labels[:2000]
+        affinities = self.affinities[:ROWS_FOR_TEMPERATURE]
+        labels = self.labels[:ROWS_FOR_TEMPERATURE]
         doubt = 1 / (len(labels) + 2)
 
         def loss(temperature: float) -> float:

@@ -114,7 +114,7 @@ def _load(path: Path, split: Split) -> Trained | None:
         return None
     if notes.get("version") != CACHE_VERSION:
         return None
-    head = Head(**unprefixed("head", arrays)) if "head.weight" in arrays else None
+    head = Head.stored_in(arrays)
     parts = []
     for part in PARTS:
         fields: dict[str, Any] = unprefixed(part, arrays)

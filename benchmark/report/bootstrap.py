@@ -14,7 +14,7 @@ from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.report.pivot import Pivot
 from benchmark.report.render.sheet import MISSING, Row, Sheet, bracketed, plain_columns
 from benchmark.report.statistics import holm
-from benchmark.results.metric_names import METRICS
+from benchmark.results.metric_names import METRICS, with_derived
 from benchmark.results.store import Result
 from benchmark.results.tables import Column
 
@@ -57,7 +57,7 @@ def resampled_metric(result: Result, part: str, metric: str) -> Array | None:
             values.append(decision_metrics(rows.labels[drawn], decided[drawn], classes)[metric])
         else:
             found = ranking_metrics(rows.scores[drawn_ind], rows.scores[drawn_ood])
-            values.append((found | {"ood_recall_at_5": 100 - found["fpr95_ood_accepted"]})[metric])
+            values.append(with_derived(found)[metric])
     return np.array(values)
 
 

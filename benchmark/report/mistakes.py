@@ -11,8 +11,8 @@ from benchmark.core.errors import InputError
 from benchmark.report.recommendation import METHOD, ranking
 from benchmark.report.render.terminal import one_line
 from benchmark.report.row_frame import NO_ROWS, lines_of
-from benchmark.report.sources import Source
-from benchmark.results.entries import TASK_AXES, Entry, group, method_name, narrow
+from benchmark.report.sources import Source, cells_that_fit
+from benchmark.results.entries import TASK_AXES, Entry, group, method_name
 
 log = logging.getLogger(__name__)
 
@@ -46,10 +46,8 @@ def mistakes(sources: Sequence[Source], only: Sequence[str]) -> dict[str, Any]:
 
 
 def _cells_with_rows(sources: Sequence[Source], only: Sequence[str]) -> tuple[Source, list[Entry]]:
-    chosen = set(map(id, narrow([e for source in sources for e in source.manifest.entries], only)))
-    for source in sources:
-        entries = [entry for entry in source.manifest.entries if id(entry) in chosen]
-        if entries := [entry for entry in entries if _seeds_with_rows(source, entry, most=1)]:
+    for source, fitting in cells_that_fit(sources, only):
+        if entries := [entry for entry in fitting if _seeds_with_rows(source, entry, most=1)]:
             return source, entries
     raise InputError(NO_ROWS)
 

@@ -13,9 +13,8 @@ from benchmark.core.features import Array
 from benchmark.data.catalogue import catalogue
 from benchmark.data.corpus import OOD
 from benchmark.data.split import Split, Task
-from benchmark.report.sources import Source
+from benchmark.report.sources import Source, cells_that_fit
 from benchmark.report.spreadsheets import cell_keys
-from benchmark.results.entries import narrow
 from benchmark.results.records import Record
 from benchmark.results.rows import ScoredRows
 from benchmark.results.store import Result
@@ -53,14 +52,11 @@ def row_frame(sources: Sequence[Source], only: Sequence[str]) -> pd.DataFrame:
 def _results(
     sources: Sequence[Source], only: Sequence[str]
 ) -> Iterator[tuple[dict[str, Any], Result]]:
-    listed = [entry for source in sources for entry in source.manifest.entries]
-    chosen = set(map(id, narrow(listed, only)))
-    for source in sources:
-        for entry in source.manifest.entries:
-            if id(entry) in chosen:
-                for result in source.results(entry).values():
-                    if not result.skipped:
-                        yield cell_keys(source, entry), result
+    for source, entries in cells_that_fit(sources, only):
+        for entry in entries:
+            for result in source.results(entry).values():
+                if not result.skipped:
+                    yield cell_keys(source, entry), result
 
 
 def lines_of(result: Result, part: str, rows: ScoredRows) -> pd.DataFrame:

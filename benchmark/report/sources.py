@@ -1,7 +1,7 @@
 """Which stored suites a report covers, and the figures that they hold."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,7 @@ from statistics import median
 from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError, unknown
 from benchmark.data.dataset import Dataset
-from benchmark.results.entries import Entry, group, select
+from benchmark.results.entries import Entry, group, narrow, select
 from benchmark.results.manifest import Manifest, default_name
 from benchmark.results.records import Probed, Record
 from benchmark.results.store import Result, Store
@@ -134,6 +134,16 @@ def gather(names: Sequence[str] = (), results: Path | None = None) -> list[Sourc
         for notice in source.outdated_data:
             log.warning("%s", notice)
     return chosen
+
+
+def cells_that_fit(
+    sources: Sequence[Source], only: Sequence[str]
+) -> Iterator[tuple[Source, list[Entry]]]:
+    """Each source, with those of its cells that `--only` filters keep."""
+    listed = [entry for source in sources for entry in source.manifest.entries]
+    kept = set(map(id, narrow(listed, only)))
+    for source in sources:
+        yield source, [entry for entry in source.manifest.entries if id(entry) in kept]
 
 
 def source_of(sources: Sequence[Source], name: str) -> Source | None:

@@ -22,6 +22,14 @@ METRICS = {
 }
 
 
+def with_derived(stored: dict[str, float]) -> dict[str, float]:
+    """These metrics, and those that follow from them and so are not stored."""
+    if "fpr95_ood_accepted" not in stored:
+        return stored
+    # The same point of the ROC curve, from the other side.
+    return stored | {"ood_recall_at_5": round(100 - stored["fpr95_ood_accepted"], 4)}
+
+
 def is_seconds(metric: str) -> bool:
     """Whether a metric is a time, and not a percentage."""
     return metric.endswith("_seconds")

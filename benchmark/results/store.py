@@ -13,6 +13,7 @@ from benchmark.core.errors import InputError
 from benchmark.core.spec import content_key, located
 from benchmark.results.entries import Entry
 from benchmark.results.manifest import Manifest
+from benchmark.results.metric_names import with_derived
 from benchmark.results.records import FORMAT, Decision, Evaluation, Metrics, Probed, Record
 from benchmark.results.rows import RowsByPart, RowsByScorer, pack, unpack
 
@@ -33,10 +34,7 @@ class Result:
         return self.decision.skipped
 
     def metrics(self, part: str = "test") -> Metrics:
-        found = self.evaluation.on(part) | self.decision.on(part)
-        if "fpr95_ood_accepted" in found:  # the same point of the ROC curve, from the other side
-            found["ood_recall_at_5"] = round(100 - found["fpr95_ood_accepted"], 4)
-        return found
+        return with_derived(self.evaluation.on(part) | self.decision.on(part))
 
     def rows(self) -> RowsByPart | None:
         """The rows behind this result, if they were kept."""

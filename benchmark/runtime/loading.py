@@ -37,7 +37,7 @@ def load(path: Path, plugins: Sequence[str | Path], device: str) -> Detector:
         sentences = _sentences(folder, arrays) if card.contains_training_sentences else None
     except (OSError, json.JSONDecodeError, KeyError) as error:  # format 1 has no hashes to tell by
         raise InputError(f"the detector in {folder} is damaged: {first_line(error)}") from None
-    head = Head(**unprefixed("head", arrays)) if "head.weight" in arrays else None
+    head = Head.stored_in(arrays)
     fitted = Fitted.from_arrays(scorer, arrays, rejects_unknown=card.unknown_words == "rejected")
     calibration = None
     if CALIBRATION in card.files:

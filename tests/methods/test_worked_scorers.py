@@ -150,6 +150,7 @@ def test_mdf_is_scikit_learns_svm_on_each_layers_distances():
 
 
 def test_the_scorers_import_neither_torch_nor_scikit_learn():
-    code = "import sys, benchmark.methods.scorers; print({'torch', 'sklearn'} & set(sys.modules))"
+    slow = {"torch", "sklearn", "scipy.spatial", "scipy.stats"}
+    code = f"import sys, benchmark.methods.scorers; print({slow} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stdout.strip() == "set()"

@@ -4,14 +4,9 @@ import numpy as np
 from pydantic import PositiveFloat, PositiveInt
 
 from benchmark.core.features import Array, Outputs
-from benchmark.core.softmax import entropy, softmax
+from benchmark.core.softmax import entropy
 from benchmark.methods.scorers.base import State
-from benchmark.methods.scorers.logits import ByLogits, precise_logits
-
-
-def probabilities(rows: Outputs) -> Array:
-    """The softmax of the logits."""
-    return np.asarray(softmax(precise_logits(rows)))
+from benchmark.methods.scorers.logits import ByLogits, precise_logits, probabilities
 
 
 class MaxLogit(ByLogits):

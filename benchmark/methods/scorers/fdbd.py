@@ -1,5 +1,4 @@
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from benchmark.core.features import Array, Examples, Outputs
 from benchmark.methods.scorers.base import Scorer, State
@@ -20,6 +19,8 @@ class Fdbd(Scorer):
     needs_head = True
 
     def fit(self, train: Examples, validation: Examples) -> State:
+        from scipy.spatial.distance import cdist  # here, since it is slow to import
+
         assert train.head is not None
         gaps = np.maximum(cdist(train.head.weight, train.head.weight), LEAST_DISTANCE)
         return {"mean": train.embeddings.mean(0, dtype=np.float64), "weight_gaps": gaps}

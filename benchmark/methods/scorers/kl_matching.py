@@ -3,8 +3,7 @@ import numpy as np
 from benchmark.core.features import Array, Examples, Outputs
 from benchmark.core.softmax import entropy
 from benchmark.methods.scorers.base import State
-from benchmark.methods.scorers.confidence import probabilities
-from benchmark.methods.scorers.logits import ByLogits
+from benchmark.methods.scorers.logits import ByLogits, probabilities
 
 LEAST_PROBABILITY = 1e-300
 

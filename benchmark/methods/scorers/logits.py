@@ -15,6 +15,11 @@ def precise_logits(rows: Outputs) -> Array:
     return np.asarray(rows.logits, np.float64)
 
 
+def probabilities(rows: Outputs) -> Array:
+    """The softmax of the logits."""
+    return np.asarray(softmax(precise_logits(rows)))
+
+
 class ByLogits(Scorer):
     """A scorer that reads the logits and no features."""
 
@@ -29,7 +34,7 @@ class Msp(ByLogits):
     paper = "hendrycks2017baseline"
 
     def score(self, state: State, rows: Outputs) -> Array:
-        return np.asarray(-softmax(precise_logits(rows)).max(1))
+        return np.asarray(-probabilities(rows).max(1))
 
     def native_threshold(self, state: State) -> float:
         return -0.5
@@ -70,10 +75,9 @@ class Doc(ByLogits):
         return 0.0
 
     def _probabilities(self, rows: Outputs) -> Array:
-        logits = precise_logits(rows)
-        return np.asarray(
-            np.exp(-np.logaddexp(0, -logits)) if self.outputs == "sigmoid" else softmax(logits)
-        )
+        if self.outputs == "softmax":
+            return probabilities(rows)
+        return np.asarray(np.exp(-np.logaddexp(0, -precise_logits(rows))))
 
 
 class OpenClass(ByLogits):
@@ -85,8 +89,8 @@ class OpenClass(ByLogits):
 
     def score(self, state: State, rows: Outputs) -> Array:
         logits = np.column_stack([precise_logits(rows), np.asarray(rows.open_logits)])
-        probabilities = softmax(logits)
-        return np.asarray(probabilities[:, -1] - probabilities[:, :-1].max(1))
+        shares = softmax(logits)
+        return np.asarray(shares[:, -1] - shares[:, :-1].max(1))
 
     def native_threshold(self, state: State) -> float:
         return 0.0

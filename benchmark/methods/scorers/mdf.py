@@ -1,6 +1,5 @@
 import numpy as np
 from pydantic import Field, NonNegativeFloat
-from scipy.spatial.distance import cdist
 
 from benchmark.core.features import Array, Examples, Outputs
 from benchmark.core.prefixes import prefixed, unprefixed
@@ -42,6 +41,8 @@ class Mdf(Scorer):
         }
 
     def score(self, state: State, rows: Outputs) -> Array:
+        from scipy.spatial.distance import cdist  # here, since it is slow to import
+
         squared = cdist(self._values(state, rows), state["support"], "sqeuclidean")
         return np.asarray(state["offset"] - np.exp(-state["gamma"] * squared) @ state["weights"])
 
