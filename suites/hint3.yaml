@@ -42,7 +42,8 @@ tables:
     note: >-
       The first four rows have our own threshold: a 5% budget on the training file. Each other row
       has the best MCC of nine cuts on test: our scores' deciles, or a platform's confidence of 0.1
-      to 0.9.
+      to 0.9. Our hybrids were shortlisted with these test sets in view, so their figures may be
+      optimistic.
     metrics: [mcc, ind_acc, ood_recall, false_rejects]
     rows:
       MiniLM + characters: {encoder: MiniLM + characters, threshold: ind_quantile}

@@ -71,7 +71,8 @@ tables:
       Every row has the same frozen MPNet, which had more pretraining than TEXTOIR's BERT, some of
       it on Stack Exchange titles. TEXTOIR's methods take their own thresholds, and the others
       take by_intents unless they are marked. Layers and rates were chosen on the validation rows
-      of Banking-25%, OOD ones included. Training stops by 20 epochs, and KNNCL's by 10.
+      of Banking-25%, OOD ones included. Training stops by 20 epochs, and KNNCL's by 10. The
+      hybrid was designed with these test sets in view, so its figures may be optimistic.
     ranked: true
     metrics: [all_f1]
     baseline: DA-ADB
