@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").g
 
 def table_rows(text):
     lines = (line for line in text.splitlines() if line.startswith("| "))
-    plain = (re.sub(r"\*\*|</?ins>", "", line) for line in lines)
+    plain = (re.sub(r"\*\*|</?ins>|\\\*|†", "", line) for line in lines)
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in plain]
 
 
