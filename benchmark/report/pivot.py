@@ -40,15 +40,24 @@ class Pivot:
         grid = self.table.arrange(self.source.manifest.entries, self._best_on_validation)
         if not self.table.ranked:
             return grid
-        metric = self.table.metrics[0]
 
         def standing(row: str) -> float:
-            own = [entry for (name, _), entry in grid.cells.items() if name == row]
-            found = [self.source.values(entry, metric, self.table.part) for entry in own]
-            means = [fmean(values.values()) for values in found if values]
-            return -direction(metric) * fmean(means) if means else math.inf
+            mean = self.overall(grid, row)
+            return math.inf if mean is None else -direction(self.main_metric) * mean
 
         return replace(grid, rows=sorted(grid.rows, key=standing))
+
+    def overall(self, grid: Grid, row: str) -> float | None:
+        """A row's mean over the columns that have run. A row that lacks one of them has none."""
+        means = []
+        for column in grid.columns:
+            entry = grid.cells.get((row, column))
+            values = self.source.values(entry, self.main_metric, self.table.part) if entry else {}
+            if values:
+                means.append(fmean(values.values()))
+            elif any(self.source.results(e) for (_, own), e in grid.cells.items() if own == column):
+                return None
+        return fmean(means) if means else None
 
     def _best_on_validation(self, candidates: Sequence[Entry]) -> Entry:
         """By the mean over the seeds that all of them have."""

@@ -27,7 +27,7 @@ def results_sheet(pivot: Pivot) -> Sheet:
     columns = [_heading(pivot, *place) for place in places]
     boxes = [_column(pivot, *place, tests[place], usual=seeds) for place in places]
     if extra := _extra_column(pivot, tests):
-        columns.append((columns[0][0], extra[0]))
+        columns.append((columns[0][0] if len(grid.columns) == 1 else "", extra[0]))
         boxes.append(extra[1])
     rows = [Row(_row_name(pivot, row), [own[row] for own in boxes]) for row in grid.rows]
     for row in _further_rows(pivot, places):
@@ -153,9 +153,12 @@ def _details(pivot: Pivot, entry: Entry, values: BySeed, test: Test | None) -> d
 def _extra_column(
     pivot: Pivot, tests: dict[tuple[Column, str], dict[str, Test]]
 ) -> tuple[str, dict[str, Box]] | None:
-    """A table of one setting has room for its p-values or, if it is of seconds, for ratios."""
+    """A table of one setting has room for its p-values or, if it is of seconds, for ratios.
+
+    One of several settings shows the mean that it is ranked by.
+    """
     if len(pivot.grid.columns) > 1:
-        return None
+        return _means(pivot) if pivot.table.ranked else None
     column, metric = pivot.grid.columns[0], pivot.main_metric
     if metric.endswith("_seconds") and pivot.grid.baselines:
         base = pivot.grid.baselines[0]
@@ -168,6 +171,14 @@ def _extra_column(
     boxes = {row: Box(f"{p:.3f}" if p >= 0.001 else "<0.001", p) for row, p in found.items()}
     empty = dict.fromkeys(pivot.grid.rows, Box(""))
     return (heading, empty | boxes) if found else None
+
+
+def _means(pivot: Pivot) -> tuple[str, dict[str, Box]]:
+    metric, boxes = pivot.main_metric, {}
+    for row in pivot.grid.rows:
+        mean = pivot.overall(pivot.grid, row)
+        boxes[row] = Box(MISSING) if mean is None else Box(f"{mean:.{decimals(metric)}f}", mean)
+    return "Mean" if len(pivot.table.metrics) == 1 else f"Mean {METRICS[metric]}", boxes
 
 
 def _ratio(pivot: Pivot, row: str, base: str, metric: str) -> Box:

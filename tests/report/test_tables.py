@@ -72,6 +72,21 @@ def test_the_oracle_is_labelled_and_never_ranked():
     }
 
 
+def test_a_ranked_table_shows_its_means_and_a_row_that_lacks_a_column_goes_last():
+    figures = {
+        "msp": {"0.25": 40, "0.5": 70},
+        "lof": {"0.25": 99},
+        "knn": {"0.25": 60, "0.5": 65},
+    }
+    table = {"ranked": True, "metrics": "auroc"}
+    path = suite_file(known_ratio=[0.25, 0.5, 0.75], scorer=list(figures), tables=[table])
+    invent(path, lambda names, seed: figures[names["scorer"]].get(names["known_ratio"]))
+    sheet = results_sheet(pivots(gather(results=Path("runs/results")))[0])
+    assert sheet.columns[-1] == ("", "Mean")
+    means = [(row.name, row.boxes[-1].text) for row in sheet.rows]
+    assert means == [("knn", "62.50"), ("msp", "55.00"), ("lof", MISSING)]
+
+
 def test_claims_are_judged_under_each_footing(cli):
     def figure(names, seed):
         own_rule = names["scorer"] == "gda" and names["threshold"] == "val_ood_f1"
