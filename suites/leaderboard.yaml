@@ -33,7 +33,7 @@ cells:
       - ash
       - fdbd
       - gda(ridge=1)
-      - relative_mahalanobis
+      - {name: relative_mahalanobis, threshold: &scales {name: by_intents, scale: [0.3, 0.45, 0.6, 0.8, 1.0]}}
       - nnguide
       - knn
       - {name: mdf, threshold: native}
@@ -62,8 +62,10 @@ cells:
   - <<: *settings
     encoder: {name: joined, of: [*mpnet, char_tfidf], label: MPNet + characters}
     loss: logistic
-    scorer: [{name: nnguide, k: 5, confidence: max_logit, weighted: false, label: nnguide}, knn]
-    threshold: [{name: by_intents, scale: [0.3, 0.45, 0.6, 0.8, 1.0, 1.3]}, val_ind_f1]
+    scorer:
+      - {name: nnguide, k: 5, confidence: max_logit, weighted: false, label: nnguide, threshold: [*scales, val_ind_f1]}
+      - knn
+    threshold: by_intents
 
 tables:
   - published: {paper: textoir}
@@ -100,7 +102,7 @@ tables:
         ASH: {scorer: ash}
         fDBD: {scorer: fdbd}
         Mahalanobis: {scorer: gda}
-        Relative Mahalanobis: {scorer: relative_mahalanobis}
+        Relative Mahalanobis: {scorer: relative_mahalanobis, threshold: by_intents}
         NNGuide: {loss: ce, scorer: nnguide}
         KNN: {loss: ce, scorer: knn}
         Hybrid / NNGuide: {loss: logistic, scorer: nnguide, threshold: by_intents}
@@ -115,10 +117,11 @@ tables:
     baseline: DA-ADB
     rows: *methods
 
-  - name: leaderboard_scale
-    title: The hybrid recipe under each scale of by_intents, on validation
+  - name: leaderboard_validation
+    title: The choice of a recipe and of by_intents' scale, on validation
+    note: The two best scorers are shown at five scales. Plain by_intents has a scale of 0.6.
     part: validation
-    where: {loss: logistic, threshold: by_intents}
-    rows: [scorer, threshold]
+    where: {threshold: by_intents}
+    rows: [encoder, scorer, threshold]
     ranked: true
     metrics: [all_f1]
