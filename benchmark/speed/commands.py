@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -35,7 +36,7 @@ def startup(scratch: Path) -> Iterator[Measurement]:
 
 
 def workers(scratch: Path) -> Iterator[Measurement]:
-    """The same trainings on one worker and on two."""
+    """The same trainings on one worker and on two, and the most that two cores can gain here."""
     sample = ["dataset=clinc_imbalanced", "known_ratio=0.25", "loss=lmcl"]
     arguments = ["gda_table2", "--seeds", "4", *(x for only in sample for x in ("--only", only))]
 
@@ -47,3 +48,7 @@ def workers(scratch: Path) -> Iterator[Measurement]:
     yield Measurement(
         "4 GDA trainings, two workers", two, "s", one, "one worker", "1.7 times faster"
     )
+    with ThreadPoolExecutor(2) as pool:
+        side_by_side = max(pool.map(seconds, ["1", "1"]))
+    work = "Two plain processes that each do all 4: half their time"
+    yield Measurement(work, side_by_side / 2, "s", one, "one worker")
