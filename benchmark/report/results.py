@@ -78,7 +78,10 @@ def _further_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Ro
     """Those that are no method of ours: peers' published figures, the floor and the OOD share."""
     if (table := pivot.table.published) and not pivot.equal_footing:
         methods = dict.fromkeys(figure.method for figure in peers() if figure.paper == table.paper)
-        for method in methods if table.paper == "hint3" else ():
+        shows_peers = table.paper == "hint3" or pivot.table.ranked
+        for method in methods:
+            if not shows_peers or method in pivot.grid.rows:
+                continue
             boxes = []
             for column, metric in places:
                 names = pivot.entries(column)[0].names

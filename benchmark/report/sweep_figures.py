@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from benchmark.report.pivot import Pivot
 from benchmark.report.render import drawing
 from benchmark.report.render.drawing import Picture
-from benchmark.results.entries import AXES, Entry, distance, group, method_name
+from benchmark.results.entries import AXES, Entry, group, method_name
 from benchmark.results.metric_names import METRICS, is_seconds
 
 MOST_PANELS, MOST_LINES, MOST_TICKS = 9, 12, 8
@@ -30,16 +30,13 @@ def sweep_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
 
 
 def _candidates(pivot: Pivot) -> list[Entry]:
-    """The cells with figures that fit some row, whether or not they won its place."""
+    """The swept cells with figures that compete for a place, whether or not they won it."""
     table, source = pivot.table, pivot.source
-    selectors = [table.where | selector for selector in table.rows.values()] or [table.where]
     return [
         entry
-        for entry in source.manifest.entries
-        if entry.swept
-        and entry.on(table.columns) in pivot.grid.columns
-        and any(distance(entry, selector) is not None for selector in selectors)
-        and source.values(entry, pivot.main_metric, table.part)
+        for rivals in table.candidates(source.manifest.entries).values()
+        for entry in rivals
+        if entry.swept and source.values(entry, pivot.main_metric, table.part)
     ]
 
 
