@@ -75,6 +75,7 @@ tables:
       take by_intents unless they are marked. Layers and rates were chosen on the validation rows
       of Banking-25%, OOD ones included. Training stops by 20 epochs, and KNNCL's by 10. The
       hybrid was designed with these test sets in view, so its figures may be optimistic.
+      The last two rows are variants that TEXTOIR publishes and we do not run.
     ranked: true
     metrics: [all_f1]
     baseline: DA-ADB
@@ -121,6 +122,7 @@ tables:
     title: The choice of a recipe and of by_intents' scale, on validation
     note: The two best scorers are shown at five scales. Plain by_intents has a scale of 0.6.
     part: validation
+    baseline: MPNet + ReLU / relative_mahalanobis / by_intents
     where: {threshold: by_intents}
     rows: [encoder, scorer, threshold]
     ranked: true

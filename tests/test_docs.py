@@ -27,6 +27,23 @@ def test_the_readmes_headline_rows_are_the_reports():
     assert [row for row in shown if row not in [own[: len(header)] for own in rendered]] == []
 
 
+def test_the_readmes_leaderboard_is_the_reports():
+    def figures(cells, pattern):
+        return [found[1] for cell in cells if (found := re.search(pattern, cell))]
+
+    tables = (ROOT / "reports" / "tables.md").read_text()
+    _, *rendered = table_rows(tables.split("## Every method on one")[1].partition("\n## ")[0])
+    ours = [[name, *figures(cells, r"^([\d.]+)")] for name, *cells in rendered]
+    _, *columns, _ = zip(*rendered, strict=True)
+    best = [max(figures(column, r"\(([\d.]+)\)"), key=float) for column in columns]
+
+    section = README.split("\n## The leaderboard")[1].partition("\n## ")[0]
+    _, *shown, published = table_rows(section)
+    assert shown
+    assert [row for row in shown if row not in ours] == []
+    assert published[1:-1] == best
+
+
 def test_the_readme_counts_the_seeds_that_each_suites_tables_have():
     section = README.split("\n## Suites")[1].partition("\n## ")[0]
     stated = {name.strip("`"): seeds for name, _, seeds, _ in table_rows(section)}
