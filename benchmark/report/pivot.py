@@ -37,27 +37,32 @@ class Pivot:
 
     @cached_property
     def grid(self) -> Grid:
-        grid = self.table.arrange(self.source.manifest.entries, self._best_on_validation)
         if not self.table.ranked:
-            return grid
+            return self._unranked
 
         def standing(row: str) -> float:
-            mean = self.overall(grid, row)
+            mean = self.row_means.get(row)
             return math.inf if mean is None else -direction(self.main_metric) * mean
 
-        return replace(grid, rows=sorted(grid.rows, key=standing))
+        return replace(self._unranked, rows=sorted(self._unranked.rows, key=standing))
 
-    def overall(self, grid: Grid, row: str) -> float | None:
-        """A row's mean over the columns that have run. A row that lacks one of them has none."""
-        means = []
-        for column in grid.columns:
-            entry = grid.cells.get((row, column))
-            values = self.source.values(entry, self.main_metric, self.table.part) if entry else {}
-            if values:
-                means.append(fmean(values.values()))
-            elif any(self.source.results(e) for (_, own), e in grid.cells.items() if own == column):
-                return None
-        return fmean(means) if means else None
+    @cached_property
+    def _unranked(self) -> Grid:
+        return self.table.arrange(self.source.manifest.entries, self._best_on_validation)
+
+    @cached_property
+    def row_means(self) -> dict[str, float]:
+        """Each row's mean over the columns that have run. A row that lacks one has none."""
+        grid = self._unranked
+        run = [
+            column for column in grid.columns if any(map(self.source.results, self.entries(column)))
+        ]
+        means = {}
+        for row in grid.rows:
+            found = [self.values(row, column, self.main_metric) for column in run]
+            if found and all(found):
+                means[row] = fmean(fmean(values.values()) for values in found)
+        return means
 
     def _best_on_validation(self, candidates: Sequence[Entry]) -> Entry:
         """By the mean over the seeds that all of them have."""
@@ -81,7 +86,7 @@ class Pivot:
         return f"{title}, on equal footing" if self.equal_footing else title
 
     def values(self, row: str, column: Column, metric: str) -> BySeed:
-        entry = self.grid.cells.get((row, column))
+        entry = self._unranked.cells.get((row, column))
         return self.source.values(entry, metric, self.table.part) if entry else {}
 
     def is_oracle(self, row: str, column: Column) -> bool:
@@ -155,7 +160,7 @@ class Pivot:
         }
 
     def entries(self, column: Column) -> list[Entry]:
-        return [entry for (_, own), entry in self.grid.cells.items() if own == column]
+        return [entry for (_, own), entry in self._unranked.cells.items() if own == column]
 
     def heading(self, column: Column) -> str:
         """Such as `Banking-25%`. It names what sets this column apart from the others."""

@@ -179,7 +179,7 @@ def _extra_column(
 def _means(pivot: Pivot) -> tuple[str, dict[str, Box]]:
     metric, boxes = pivot.main_metric, {}
     for row in pivot.grid.rows:
-        mean = pivot.overall(pivot.grid, row)
+        mean = pivot.row_means.get(row)
         boxes[row] = Box(MISSING) if mean is None else Box(f"{mean:.{decimals(metric)}f}", mean)
     return "Mean" if len(pivot.table.metrics) == 1 else f"Mean {METRICS[metric]}", boxes
 

@@ -149,7 +149,7 @@ def test_mdf_is_scikit_learns_svm_on_each_layers_distances():
     assert scores("mdf", layered(train), layered(queries)) == pytest.approx(expected, abs=2e-3)
 
 
-def test_the_scorers_import_neither_torch_nor_scikit_learn():
+def test_importing_the_scorers_loads_no_slow_library():
     slow = {"torch", "sklearn", "scipy.spatial", "scipy.stats"}
     code = f"import sys, benchmark.methods.scorers; print({slow} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
