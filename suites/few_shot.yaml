@@ -18,7 +18,9 @@ cells:
     scorer: [{name: nnguide, k: 5, confidence: max_logit, weighted: false, label: nnguide}, knn]
 
 tables:
-  - note: Only training is thinned. The threshold is set on all the known intents' validation rows.
+  - note: >-
+      Only training is thinned. The threshold is set on all the known intents' validation rows. The
+      hybrid was designed with these test sets in view.
     rows: [encoder, scorer]
     ranked: true
     metrics: [auroc, all_f1]

@@ -3,6 +3,7 @@
 # fixed by its definition. LOF shares ADB's training, which is within a point of its best. The other
 # scorers share the training that was best for energy and KNN together, and have their defaults.
 # Mahalanobis's paper names no ridge, so that was chosen on the same rows, from a millionth to 1.
+# That search was made after the default ridge had done poorly on one seed's validation and test rows.
 name: leaderboard
 title: Every method on one frozen sentence encoder, in TEXTOIR's nine settings
 seeds: [0, 1, 2, 3, 4]
@@ -75,6 +76,7 @@ tables:
       take by_intents unless they are marked. Layers and rates were chosen on the validation rows
       of Banking-25%, OOD ones included. Training stops by 20 epochs, and KNNCL's by 10. The
       hybrid was designed with these test sets in view, so its figures may be optimistic.
+      Mahalanobis's ridge was chosen on validation, after its default's test figures had been seen.
       The last two rows are variants that TEXTOIR publishes and we do not run.
     ranked: true
     metrics: [all_f1]
@@ -113,6 +115,7 @@ tables:
 
   - name: leaderboard_auroc
     title: The leaderboard's methods by AUROC, which takes no threshold
+    note: The hybrid was designed with these test sets in view.
     ranked: true
     metrics: [auroc]
     baseline: DA-ADB

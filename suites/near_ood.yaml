@@ -18,7 +18,9 @@ cells:
     scorer: [{name: nnguide, k: 5, confidence: max_logit, weighted: false, label: nnguide}, knn]
 
 tables:
-  - note: Eight of a domain's 15 intents are known, and the other seven are all that is out of domain.
+  - note: >-
+      Eight of a domain's 15 intents are known, and the other seven are all that is out of domain.
+      The hybrid was designed with CLINC's test set in view.
     rows: [encoder, scorer]
     ranked: true
     metrics: [auroc, all_f1]
