@@ -48,6 +48,7 @@ def perform_all(
         client = stack.enter_context(_connect(scheduler or _local(stack, min(jobs, len(tasks)))))
         topic = f"benchmark-{uuid.uuid4().hex}"
         client.subscribe_topic(topic, _relog)
+        stack.callback(_stop_listening, client, topic)
         variables = {name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ}
         place = (os.getcwd(), variables)
         futures = {
@@ -88,6 +89,12 @@ def _connect(address: Any) -> Client:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no dask scheduler answers at {address}: {first_line(error)}") from None
+
+
+def _stop_listening(client: Client, topic: str) -> None:
+    """After Ctrl-C the workers still log, and the scheduler would write to a closed client."""
+    if client.status == "running":  # it is not, once the scheduler has been lost
+        client.unsubscribe_topic(topic)
 
 
 def _on_worker(
