@@ -62,18 +62,23 @@ class Pace:
     """The rate of the last few minutes. It forgets one-off work, such as encoding a data set."""
 
     def __init__(self) -> None:
-        self.since = time.monotonic()
+        self.since: float | None = None
         self.steps: deque[tuple[float, float]] = deque()
 
     def add(self, cost: float) -> None:
         now = time.monotonic()
+        if self.since is None:  # the first step only starts the clock, since start-up precedes it
+            self.since = now
+            return
         while self.steps and self.since < now - RECENT_SECONDS:
             self.since, _ = self.steps.popleft()
         self.steps.append((now, cost))
 
     def seconds_for(self, cost: float) -> float | None:
         spent = sum(own for _, own in self.steps)
-        return cost * (time.monotonic() - self.since) / spent if spent else None
+        if self.since is None or not spent:
+            return None
+        return cost * (time.monotonic() - self.since) / spent
 
 
 class Progress(logging.Handler):

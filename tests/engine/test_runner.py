@@ -165,7 +165,7 @@ def test_the_time_limit_stops_between_epochs_and_loses_none(cli, epochs, monkeyp
 def test_progress_is_plain_lines_off_a_terminal_and_bars_on_one(cli, monkeypatch):
     monkeypatch.setattr(progress, "PLAIN_EVERY_SECONDS", 0)
     plain = cli("run", suite_file()).err
-    assert "seed 0: ce epoch 1 [0 of 1 trainings, about 0:00:" in plain
+    assert "seed 0: ce epoch 2 [0 of 1 trainings, about 0:00:" in plain
     assert "\x1b" not in plain
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
@@ -180,12 +180,13 @@ def test_the_time_left_counts_a_shared_stage_once():
     assert total("kncl", "kncl+ce") == total("kncl+ce") == total("kncl", "ce")
 
 
-def test_the_time_left_forgets_a_slow_start(monkeypatch):
+@pytest.mark.parametrize("slow_start", [[30], [5, 600]])
+def test_the_time_left_forgets_a_slow_start(monkeypatch, slow_start):
     clock = [0]
     monkeypatch.setattr(time, "monotonic", lambda: sum(clock))
     pace = progress.Pace()
     assert pace.seconds_for(100) is None
-    for seconds in (600, 10, 30):
+    for seconds in (*slow_start, 10, 30):
         clock.append(seconds)
         pace.add(cost=2)
     assert pace.seconds_for(100) == 1000
