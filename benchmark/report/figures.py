@@ -45,7 +45,7 @@ def _roc_curves(pivot: Pivot, results: dict[Column, dict[str, Result]]) -> Pictu
             if row in own:
                 points = drawing.roc_points(own[row].evaluation.histogram.content())
                 drawing.recall_curve(axes, *points, row, number)
-        axes.set_title(drawing.short(pivot.heading(column)))
+        axes.set_title(drawing.wrapped(pivot.heading(column)))
     drawing.side_legend(figure)
     caption = f"{pivot.title}: ROC curves of the first seed."
     if len(shown) < len(rows):

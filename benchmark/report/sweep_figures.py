@@ -62,9 +62,9 @@ def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:
         _mark_values(axes, places)
         axes.set(xlabel=option, ylabel=METRICS[metric] + ("" if is_seconds(metric) else " (%)"))
         if len(panel_axes) == len(pivot.table.columns):
-            axes.set_title(drawing.short(pivot.heading(setting[0].on(panel_axes))))
+            axes.set_title(drawing.wrapped(pivot.heading(setting[0].on(panel_axes))))
         else:
-            axes.set_title(drawing.short(", ".join(setting[0].on(panel_axes))))
+            axes.set_title(drawing.wrapped(", ".join(setting[0].on(panel_axes))))
     drawing.side_legend(figure)
     caption = f"{pivot.title}: {METRICS[metric]} on {part} over {option}; mean and SD over seeds."
     if len(lines) > MOST_LINES:
@@ -113,7 +113,7 @@ def _mark_values(axes: Axes, places: dict[str, float]) -> None:
     are_numbers = all(_number(value) is not None for value in places)
     if are_numbers and len(places) > MOST_TICKS:
         return
-    axes.set_xticks(list(places.values()), map(drawing.short, places))
+    axes.set_xticks(list(places.values()), map(drawing.wrapped, places))
     if sum(map(len, places)) > 24:
         for label in axes.get_xticklabels():
             label.set(rotation=30, horizontalalignment="right")

@@ -73,6 +73,21 @@ def test_a_legend_names_each_curve_and_nothing_else():
     assert legend(figure) == ["LOF", "_mine"]
 
 
+def test_long_names_that_differ_in_the_middle_stay_whole_and_inside_the_figure():
+    names = [
+        f"MiniLM + projection / scl(epochs={n})+logistic / nnguide / native" for n in range(16)
+    ]
+    with drawing.house_style():
+        figure, (axes,) = drawing.panels(1, legend=True)
+        for number, name in enumerate(names):
+            drawing.curve(axes, {1: [50], 2: [70]}, name, number)
+        drawing.side_legend(figure)
+        figure.draw_without_rendering()
+    assert [" ".join(name.split()) for name in legend(figure)] == names
+    box = figure.legends[0].get_window_extent()
+    assert all(figure.bbox.contains(*corner) for corner in box.corners())
+
+
 @pytest.mark.parametrize("unknown", [1, 60, 200])
 def test_texts_with_no_known_word_do_not_stretch_the_axis(unknown):
     scores = np.r_[np.linspace(0, 1, 200 - unknown), [1e30] * unknown]
@@ -105,6 +120,13 @@ def test_a_sweep_over_words_shows_the_values_that_validation_passed_over():
     ticks = picture.figure.axes[0].get_xticklabels()
     assert [tick.get_text() for tick in ticks] == ["mahalanobis", "euclidean"]
     assert legend(picture.figure) == ["mine"]
+
+
+def test_a_sweep_leaves_out_the_cells_that_the_table_does_not_show():
+    table = {"rows": {"Mine": {"scorer": "knn"}}}
+    path = suite_file(scorer={"name": "knn", "k": [1, 5, 10]}, tables=[table])
+    invent(path, lambda names, seed: 50.0)
+    assert list(sweep_figures(own_pivots())) == []
 
 
 def test_a_big_table_gets_a_few_curves():

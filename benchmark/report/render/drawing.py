@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -22,7 +23,8 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 DASHES = ("-", "--", ":", "-.")
 MARKERS = "os^DvP<>*h"
 GREY = "#999999"
-LEGEND_WIDTH = 2.4
+LEGEND_WIDTH, LEGEND_LINE = 2.4, 0.19
+"""In inches."""
 OFF_THE_SCALE = 1e15
 """A text with no known word scores far above this, and no other text comes near it."""
 STYLE: Any = {
@@ -75,7 +77,10 @@ def side_legend(figure: Figure) -> None:
     artists = [a for axes in figure.axes for a in (*axes.lines, *axes.collections, *axes.patches)]
     by_label = {str(artist.get_label()): artist for artist in artists if artist.get_label()}
     named = {name: artist for name, artist in by_label.items() if not name.startswith("_child")}
-    figure.legend(named.values(), map(short, named), loc="outside right center", fontsize=8)
+    names = [wrapped(name) for name in named]
+    lines = sum(len(name.splitlines()) for name in names)
+    figure.set_figheight(max(figure.get_figheight(), LEGEND_LINE * lines))
+    figure.legend(named.values(), names, loc="outside right center", fontsize=8)
 
 
 def line_style(number: int) -> dict[str, Any]:
@@ -111,7 +116,7 @@ def distributions(axes: Axes, histogram: Mapping[str, Any], title: str, score: s
         density(axes, histogram, kind, kind.upper(), number)
     if histogram["edges"][-1] >= OFF_THE_SCALE:
         score += "\n(texts with no known word are off the scale)"
-    axes.set(title=short(title), xlabel=score)
+    axes.set(title=wrapped(title), xlabel=score)
 
 
 def roc_points(histogram: Mapping[str, Any]) -> tuple[Array, Array]:
@@ -140,7 +145,7 @@ def scatter_map(axes: Axes, probe: Mapping[str, Any], title: str) -> None:
     for name, points, style in groups:
         xs, ys = np.reshape(points, (-1, 2)).T
         axes.scatter(xs, ys, s=9, label=name, **style)
-    axes.set(title=short(title), xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
+    axes.set(title=wrapped(title), xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
 
 
 def curve(axes: Axes, points: Mapping[float, Sequence[float]], label: str, number: int) -> None:
@@ -152,7 +157,6 @@ def curve(axes: Axes, points: Mapping[float, Sequence[float]], label: str, numbe
     axes.plot(xs, means, label=label, markersize=4, **style)
 
 
-def short(name: str) -> str:
-    """A name that fits a legend or a panel's title."""
-    name = " ".join(name.split())
-    return name if len(name) <= 40 else f"{name[:19]}\N{HORIZONTAL ELLIPSIS}{name[-20:]}"
+def wrapped(name: str) -> str:
+    """A name on lines that fit a legend or a panel's title."""
+    return textwrap.fill(name, width=36, max_lines=4, placeholder="\N{HORIZONTAL ELLIPSIS}")
