@@ -39,6 +39,7 @@ cells:
 
 tables:
   - published: {paper: hint3}
+    published_rows: true
     note: >-
       The first four rows have our own threshold: a 5% budget on the training file. Each other row
       has the best MCC of nine cuts on test: our scores' deciles, or a platform's confidence of 0.1

@@ -70,6 +70,7 @@ cells:
 
 tables:
   - published: {paper: textoir}
+    published_rows: true
     note: >-
       Every row has the same frozen MPNet, which had more pretraining than TEXTOIR's BERT, some of
       it on Stack Exchange titles. TEXTOIR's methods take their own thresholds, and the others

@@ -90,6 +90,13 @@ def printed(figure: Figure) -> str | None:
     return published().get(figure) or peers().get(figure)
 
 
+def methods_of(table: Published) -> list[str]:
+    """The rows of a published table, in its order."""
+    figures = [*published(), *peers()]
+    own = [f for f in figures if (f.paper, f.table) == (table.paper, table.table)]
+    return list(dict.fromkeys(figure.method for figure in own))
+
+
 def _figures(name: str) -> dict[Figure, str]:
     with (paths.DATA / name).open(encoding="utf-8", newline="") as file:
         _, *rows = csv.reader(file)

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from benchmark.report.bootstrap import against_baseline
 from benchmark.report.pivot import Pivot, Test
-from benchmark.report.published import Figure, peers, printed
+from benchmark.report.published import Figure, methods_of, printed
 from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet
 from benchmark.report.statistics import ALPHA, BySeed, holm, spread
 from benchmark.results.entries import Entry, group
@@ -30,7 +30,7 @@ def results_sheet(pivot: Pivot) -> Sheet:
         columns.append((columns[0][0] if len(grid.columns) == 1 else "", extra[0]))
         boxes.append(extra[1])
     rows = [Row(_row_name(pivot, row), [own[row] for own in boxes]) for row in grid.rows]
-    for row in _further_rows(pivot, places):
+    for row in (*_published_rows(pivot, places), *_floor_rows(pivot, places)):
         rows.append(Row(row.name, [*row.boxes, Box("")]) if extra else row)
     untested = {test.pair.obstacle for own in tests.values() for test in own.values()}
     caption = " ".join(_caption(pivot, seeds, untested))
@@ -74,29 +74,36 @@ def _row_name(pivot: Pivot, row: str) -> str:
     return f"{row} ({listed})" if listed else row
 
 
-def _further_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]:
-    """Those that are no method of ours: peers' published figures, the floor and the OOD share."""
-    if (table := pivot.table.published) and not pivot.equal_footing:
-        methods = dict.fromkeys(figure.method for figure in peers() if figure.paper == table.paper)
-        shows_peers = table.paper == "hint3" or pivot.table.ranked
-        for method in methods:
-            if not shows_peers or method in pivot.grid.rows:
-                continue
-            boxes = []
-            for column, metric in places:
-                names = pivot.entries(column)[0].names
-                task = names["dataset"], float(names["known_ratio"])
-                figure = Figure(table.paper, table.table, *task, method, metric)
-                boxes.append(Box("", published=printed(figure) or ""))
-            yield Row(method, boxes)
-    if "ood_f1" in pivot.table.metrics:
-        shown = {FLOOR: pivot.floor}
-        if len(group(list(pivot.grid.cells.values()), ["class_draw"])) > 1:
-            shown[OOD_SHARE] = pivot.ood_shares
-        for name, values in shown.items():
-            yield Row(
-                name, [figure_box(values(c), m) if m == "ood_f1" else Box("") for c, m in places]
-            )
+def _published_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]:
+    """The published methods that we do not run, where the table asks for them."""
+    table = pivot.table.published
+    if not table or not pivot.table.published_rows or pivot.equal_footing:
+        return
+    for method in methods_of(table):
+        if method in pivot.grid.rows:
+            continue
+        boxes = []
+        for column, metric in places:
+            names = pivot.entries(column)[0].names
+            task = names["dataset"], float(names["known_ratio"])
+            figure = Figure(table.paper, table.table, *task, method, metric)
+            boxes.append(Box("", published=printed(figure) or ""))
+        yield Row(method, boxes)
+
+
+def _floor_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]:
+    """The OOD F1 of rejecting everything and, where class draws differ, the OOD share behind it."""
+    if "ood_f1" not in pivot.table.metrics:
+        return
+    shown = {FLOOR: pivot.floor}
+    if len(group(list(pivot.grid.cells.values()), ["class_draw"])) > 1:
+        shown[OOD_SHARE] = pivot.ood_shares
+    for name, values in shown.items():
+        boxes = [
+            figure_box(values(column), metric) if metric == "ood_f1" else Box("")
+            for column, metric in places
+        ]
+        yield Row(name, boxes)
 
 
 def figure_box(values: BySeed, metric: str) -> Box:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -69,6 +69,8 @@ class Table(Spec):
     part: Literal["test", "validation"] = "test"
     baseline: OneOrMore[Text] | None = None
     published: Published | None = None
+    published_rows: bool = False
+    """Whether the published table's other methods get a row too."""
     equal_footing: Text | None = None
     best: OneOrMore[Axis] = ()
     """Of the cells that fit a place and differ on these axes, the best on validation takes it."""
@@ -82,6 +84,12 @@ class Table(Spec):
         if isinstance(given, Mapping) and isinstance(given.get("rows"), list | str):
             return {**given, "rows": {}, "row_axes": given["rows"]}
         return given
+
+    @model_validator(mode="after")
+    def _published_rows_need_a_paper(self) -> Self:
+        if self.published_rows and not self.published:
+            raise ValueError("published_rows needs `published`, which names the paper")
+        return self
 
     def on_equal_footing(self) -> "Table":
         """The same rows, all under one threshold rule."""

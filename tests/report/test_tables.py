@@ -87,6 +87,28 @@ def test_a_ranked_table_shows_its_means_and_a_row_that_lacks_a_column_goes_last(
     assert means == [("knn", "62.50"), ("msp", "55.00"), ("lof", MISSING)]
 
 
+@pytest.mark.parametrize("asked", [True, False])
+def test_published_methods_that_we_do_not_run_get_rows_on_request(asked):
+    table = {
+        "published": {"paper": "uninl", "table": 5},
+        "published_rows": asked,
+        "metrics": "ood_f1",
+        "rows": {"only CE": {"scorer": "knn"}},
+    }
+    invent(suite_file(dataset="clinc_full", tables=[table]), lambda names, seed: 50.0)
+    boxes, _ = column()
+    others = ["only KNCL", "CE+KNCL", "multitask", "KNCL+CE"] if asked else []
+    assert list(boxes) == ["only CE", *others, "Reject everything"]
+    if asked:
+        assert (boxes["KNCL+CE"].text, boxes["KNCL+CE"].published) == ("", "76.53")
+
+
+def test_published_rows_need_a_paper(cli):
+    said = cli("run", suite_file(tables=[{"published_rows": True}]), "--dry-run")
+    assert said.code
+    assert "published_rows needs `published`" in said.err
+
+
 def test_claims_are_judged_under_each_footing(cli):
     def figure(names, seed):
         own_rule = names["scorer"] == "gda" and names["threshold"] == "val_ood_f1"
