@@ -7,7 +7,6 @@ from itertools import islice
 from benchmark.data.options import ReadOptions, folded, listed
 from benchmark.data.source import Reading
 
-MAX_TEXT = 10_000
 HEADER_WITHIN = 20
 TEXT_NAMES = (
     "text", "utterance", "sentence", "query", "question", "example", "message", "phrase", "input",

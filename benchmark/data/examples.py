@@ -9,7 +9,7 @@ from functools import cache
 
 from benchmark.core.errors import InputError, unknown
 from benchmark.data import limits
-from benchmark.data.columns import MAX_TEXT, Nested
+from benchmark.data.columns import Nested
 from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.options import folded, listed
 from benchmark.data.source import Example, Reading, distinct, some
@@ -64,9 +64,9 @@ def as_texts(examples: Iterable[Example], name: str, reading: Reading) -> list[s
     texts = [_tidy(example.text, example) for example in _wanted(examples, name, reading)]
     if not any(texts):
         raise InputError(f"{name} has no texts")
-    if count := sum(len(text) > MAX_TEXT for text in texts):
-        reading.notice(f"{name}: {count} text(s) are cut to {MAX_TEXT:,} characters")
-    return [text[:MAX_TEXT] for text in texts if text]
+    if count := sum(len(text) > limits.MAX_CHARACTERS for text in texts):
+        reading.notice(f"{name}: {count} text(s) are cut to {limits.MAX_CHARACTERS:,} characters")
+    return [text[: limits.MAX_CHARACTERS] for text in texts if text]
 
 
 def _wanted(examples: Iterable[Example], name: str, reading: Reading) -> Iterator[Example]:
@@ -92,9 +92,9 @@ def _checked(example: Example, reading: Reading) -> Example:
     if reading.label_columns and not reading.options.fill_down:
         advice = ". If each intent is written once, above or beside its texts, give --fill-down"
     for kind, value in [("text", text), ("label", label)]:
-        if len(value) > MAX_TEXT:
-            problem = f"the {kind} has {len(value):,} characters, and the limit is {MAX_TEXT:,}"
-            raise _fault(example, problem)
+        if len(value) > limits.MAX_CHARACTERS:
+            size = f"the {kind} has {len(value):,} characters"
+            raise _fault(example, f"{size}, and the limit is {limits.MAX_CHARACTERS:,}")
     if not text:
         raise _fault(example, f"the text is empty{advice if label else ''}")
     if not label and not example.ood:

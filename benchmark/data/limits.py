@@ -8,6 +8,8 @@ MAX_ROWS = 5_000_000
 MAX_CELLS = 50_000_000
 MAX_FILES = 50_000
 MAX_FOLDER_DEPTH = 50
+MAX_CHARACTERS = 10_000
+"""Of one text. A longer training row is refused, and no more of a query is read."""
 
 
 def check_bytes(size: int, place: object, limit: int = MAX_BYTES) -> None:

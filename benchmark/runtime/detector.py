@@ -14,13 +14,12 @@ from benchmark.core.conformal import p_values
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Outputs
 from benchmark.core.softmax import softmax
+from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.methods.bank import Bank
 from benchmark.methods.pipeline import Pipeline
 from benchmark.methods.scorers import Fitted
 from benchmark.runtime.card import Card
 
-MAX_CHARACTERS = 10_000
-"""No more of a text than this is read."""
 NEIGHBOURS = 3
 RANKED = 5
 TEXTS_AT_ONCE = 256

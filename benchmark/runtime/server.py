@@ -18,9 +18,10 @@ from pydantic import BaseModel, Field
 
 from benchmark import __version__
 from benchmark.core.errors import InputError
+from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.runtime import rasa
 from benchmark.runtime.body_limit import BodyLimit
-from benchmark.runtime.detector import MAX_CHARACTERS, Detector, Prediction
+from benchmark.runtime.detector import Detector, Prediction
 
 log = logging.getLogger(__name__)
 

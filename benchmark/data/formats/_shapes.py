@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from benchmark.core.errors import InputError
-from benchmark.data.columns import MAX_TEXT, as_cell
+from benchmark.data.columns import as_cell
+from benchmark.data.limits import MAX_CHARACTERS
 
 
 def items(value: Any, place: object) -> list[tuple[int, Any]]:
@@ -46,6 +47,6 @@ def without_markup(
     text: str, markup: re.Pattern[str], words: str | Callable[[re.Match[str]], str] = r"\1"
 ) -> str:
     """A text with each annotation replaced by its words. One far too long is left to be refused."""
-    if len(text) > 2 * MAX_TEXT or not markup.search(text):
+    if len(text) > 2 * MAX_CHARACTERS or not markup.search(text):
         return text
     return markup.sub(words, text)

@@ -10,14 +10,7 @@ from typing import Any
 
 from benchmark.core.errors import InputError
 from benchmark.data import limits, table
-from benchmark.data.columns import (
-    HEADER_WITHIN,
-    MAX_TEXT,
-    Line,
-    find_header,
-    label_columns,
-    without_empty,
-)
+from benchmark.data.columns import HEADER_WITHIN, Line, find_header, label_columns, without_empty
 from benchmark.data.source import DataFile, Example, Format
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".log")
@@ -111,7 +104,7 @@ def _lines(source: DataFile, **dialect: Any) -> Iterator[Line]:
     except csv.Error as error:
         cause = "a quote is out of place or never closed"
         if "field limit" in str(error):
-            cause = f"a text is over the limit of {MAX_TEXT:,} characters, or {cause}"
+            cause = f"a text is over the limit of {limits.MAX_CHARACTERS:,} characters, or {cause}"
         raise InputError(f"{source}, row {number + 1}: {cause}") from None
 
 
