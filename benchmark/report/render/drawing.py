@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,6 +26,7 @@ MARKERS = "os^DvP<>*h"
 GREY = "#999999"
 LEGEND_WIDTH, LEGEND_LINE = 2.4, 0.19
 """In inches."""
+NAME_WIDTH = 40
 OFF_THE_SCALE = 1e15
 """A text with no known word scores far above this, and no other text comes near it."""
 STYLE: Any = {
@@ -159,4 +161,6 @@ def curve(axes: Axes, points: Mapping[float, Sequence[float]], label: str, numbe
 
 def wrapped(name: str) -> str:
     """A name on lines that fit a legend or a panel's title."""
-    return textwrap.fill(name, width=36, max_lines=4, placeholder="\N{HORIZONTAL ELLIPSIS}")
+    if len(name) > NAME_WIDTH:
+        name = re.sub(r",(?=\S)", ", ", name)  # so that a line can end between two options
+    return textwrap.fill(name, NAME_WIDTH, max_lines=4, placeholder="\N{HORIZONTAL ELLIPSIS}")
