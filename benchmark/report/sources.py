@@ -33,7 +33,7 @@ class Source:
     manifest: Manifest
     store: Store
 
-    @property
+    @cached_property
     def is_reference(self) -> bool:
         return self.store.root.resolve() == paths.REFERENCE
 

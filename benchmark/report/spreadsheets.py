@@ -45,12 +45,13 @@ def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
     """Those of `cells.csv`."""
     for source in sources:
         for entry in source.manifest.entries:
+            keys = cell_keys(source, entry)
             for seed, result in source.results(entry).items():
                 if result.skipped:
                     continue
                 run = {"seed": seed, "threshold_value": result.decision.threshold}
                 held_out = {f"validation_{k}": v for k, v in result.metrics("validation").items()}
-                yield cell_keys(source, entry) | run | figures(result) | held_out
+                yield keys | run | figures(result) | held_out
 
 
 def comparison_lines(ours: Answers) -> Iterator[Line]:

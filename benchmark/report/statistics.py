@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import fmean, stdev
 from typing import Literal, TypeVar
 
@@ -41,7 +42,7 @@ class Paired:
     def mean(self) -> float:
         return fmean(self.differences)
 
-    @property
+    @cached_property
     def obstacle(self) -> str | None:
         """Why there can be no test, if so."""
         if self.n < 2:
@@ -50,7 +51,7 @@ class Paired:
             return None
         return "the difference is constant" if abs(self.mean) > 1e-9 else "the runs are identical"
 
-    @property
+    @cached_property
     def t(self) -> float:
         return self.mean / self._standard_error
 

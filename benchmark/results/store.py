@@ -2,9 +2,11 @@
 
 import json
 import logging
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -83,11 +85,12 @@ class Store:
             if rows:  # first, so that a record never waits for its rows
                 files.write(path.with_suffix(".npz"), pack(rows))
             files.write(path, _compact(content))
+        self._paths[record.key].add(path)
         self._findings.pop(record.key, None)
 
     def findings(self, training: str) -> Findings:
         if training not in self._findings:
-            own = Findings.of(self.records(training))
+            own = Findings.of(_records(self._paths[training]))
             if self.fallback:
                 other = self.fallback.findings(training)
                 own = Findings(other.results | own.results, other.probes | own.probes)
@@ -98,14 +101,14 @@ class Store:
         return self.findings(entry.training(seed)).results.get((entry.scorer, entry.rule))
 
     def records(self, training: str = "*") -> dict[Path, Record]:
-        found = {}
-        for path in sorted((self.root / "records").glob(f"{training}-*.json")):
-            content = _read(path)
-            if content and path.stem.endswith(f"-{_digest(content)}"):
-                with located(str(path)):
-                    found[path] = Record.model_validate(content)
-            else:
-                log.warning("%s is cut short or edited, so it does not count", path)
+        return _records((self.root / "records").glob(f"{training}-*.json"))
+
+    @cached_property
+    def _paths(self) -> defaultdict[str, set[Path]]:
+        """By training. The folder is listed once, as a search for each training is quadratic."""
+        found: defaultdict[str, set[Path]] = defaultdict(set)
+        for path in (self.root / "records").glob("*.json"):
+            found[path.stem.rpartition("-")[0]].add(path)
         return found
 
     def save_manifest(self, manifest: Manifest) -> Manifest:
@@ -135,6 +138,18 @@ class Store:
 
     def failure_path(self, training: str) -> Path:
         return self.failures / f"{training}.txt"
+
+
+def _records(paths: Iterable[Path]) -> dict[Path, Record]:
+    found = {}
+    for path in sorted(paths):
+        content = _read(path)
+        if content and path.stem.endswith(f"-{_digest(content)}"):
+            with located(str(path)):
+                found[path] = Record.model_validate(content)
+        else:
+            log.warning("%s is cut short or edited, so it does not count", path)
+    return found
 
 
 def _manifest(path: Path) -> Manifest:
