@@ -1,6 +1,6 @@
 """A pivot as a sheet: means, spreads, marks, published figures and the caption."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 
@@ -27,7 +27,7 @@ def results_sheet(pivot: Pivot) -> Sheet:
     columns = [_heading(pivot, *place) for place in places]
     boxes = [_column(pivot, *place, tests[place], usual=seeds) for place in places]
     if extra := _extra_column(pivot, tests):
-        columns.append((columns[0][0] if len(grid.columns) == 1 else "", extra[0]))
+        columns.append((columns[0][0] if len(grid.columns) == 1 else "Overall", extra[0]))
         boxes.append(extra[1])
     rows = [Row(_row_name(pivot, row), [own[row] for own in boxes]) for row in grid.rows]
     for row in (*_published_rows(pivot, places), *_floor_rows(pivot, places)):
@@ -264,14 +264,21 @@ def _choices(pivot: Pivot) -> str:
 
 
 def _rules(pivot: Pivot) -> str:
-    rows: dict[str, dict[str, None]] = {}
+    rows_by_rule: dict[str, list[str]] = {}
     for (row, _), entry in pivot.grid.cells.items():
-        rows.setdefault(entry.names["threshold"], {})[row] = None
-    if len(rows) == 1 or not pivot.table.rows:
-        return f"Threshold rule: {', '.join(rows)}."
-    return f"Threshold rules: {'; '.join(f'{rule} for {_few(own)}' for rule, own in rows.items())}."
+        rows_by_rule.setdefault(entry.names["threshold"], []).append(row)
+    if len(rows_by_rule) == 1 or not pivot.table.rows:
+        return f"Threshold rule: {', '.join(rows_by_rule)}."
+    uses = [f"{rule} for {_few(own, pivot.grid.rows)}" for rule, own in rows_by_rule.items()]
+    return f"Threshold rules: {'; '.join(uses)}."
 
 
-def _few(rows: Iterable[str]) -> str:
-    """Rows such as `MSP / CE` and `MSP / SCL` by the start that they share."""
-    return ", ".join(dict.fromkeys(row.partition(" / ")[0] for row in rows))
+def _few(rows: Sequence[str], all_rows: Sequence[str]) -> str:
+    """`MSP / CE` and `MSP / SCL` as `MSP`, unless a row that is not among them starts so too."""
+    taken = {_start(row) for row in all_rows if row not in rows}
+    names = [row if _start(row) in taken else _start(row) for row in rows]
+    return ", ".join(dict.fromkeys(names))
+
+
+def _start(row: str) -> str:
+    return row.partition(" / ")[0]

@@ -82,7 +82,7 @@ def test_a_ranked_table_shows_its_means_and_a_row_that_lacks_a_column_goes_last(
     path = suite_file(known_ratio=[0.25, 0.5, 0.75], scorer=list(figures), tables=[table])
     invent(path, lambda names, seed: figures[names["scorer"]].get(names["known_ratio"]))
     sheet = results_sheet(pivots(gather(results=Path("runs/results")))[0])
-    assert sheet.columns[-1] == ("", "Mean")
+    assert sheet.columns[-1] == ("Overall", "Mean")
     means = [(row.name, row.boxes[-1].text) for row in sheet.rows]
     assert means == [("knn", "62.50"), ("msp", "55.00"), ("lof", MISSING)]
 
@@ -101,6 +101,18 @@ def test_published_methods_that_we_do_not_run_get_rows_on_request(asked):
     assert list(boxes) == ["only CE", *others, "Reject everything"]
     if asked:
         assert (boxes["KNCL+CE"].text, boxes["KNCL+CE"].published) == ("", "76.53")
+
+
+def test_a_caption_joins_only_the_rows_that_share_their_rule():
+    rows = {
+        "MSP / a": {"scorer": "msp", "threshold": "native"},
+        "MSP / b": {"scorer": "energy", "threshold": "native"},
+        "KNN / a": {"scorer": "knn", "threshold": "native"},
+        "KNN / b": {"scorer": "knn", "threshold": "val_ind_f1"},
+    }
+    path = suite_file(scorer=["msp", "energy", "knn"], threshold="all", tables=[{"rows": rows}])
+    invent(path, lambda names, seed: 50.0)
+    assert "native for MSP, KNN / a; val_ind_f1 for KNN / b." in column()[1]
 
 
 def test_published_rows_need_a_paper(cli):
