@@ -77,7 +77,7 @@ tables:
     departures: Only BERT's top block trains, with dropout of 0.1 where the paper has 0.5. The contrastive stages are shortened. Our class draws are not the paper's.
   - paper: uninl
     table: 4
-    departures: One CPU thread in place of a Tesla T4. Scoring is timed apart from fitting and encoding.
+    departures: One CPU thread in place of a Tesla T4, and the GRU of the lab's earlier code. Scoring is timed apart from fitting and encoding.
   - paper: uninl
     table: 5
     departures: MiniLM word vectors, and the plain recipe. The multitask stage runs for 100 epochs, with equal weights.

@@ -6,12 +6,17 @@ timed: true
 
 cells:
   - dataset: clinc_full
-    encoder: bilstm
-    loss: ce(epochs=6)
-    scorer: [lof, gda, knn]
+    encoder: &encoder {name: bilstm, cell: gru, punctuation: true, label: bilstm}
+    loss:
+      <<: &schedule {epochs: 6, batch_size: 50, weight_decay: 1.0e-4, clip: 0.25}
+      name: ce
+      reduction: sum
+    scorer: [lof, gda, {name: gda, input: probabilities, ridge: 0, label: lab gda}, knn]
   - dataset: clinc_full
-    encoder: bilstm
-    loss: [scl(epochs=6), kncl(epochs=6)]
+    encoder: *encoder
+    loss:
+      - {<<: *schedule, name: scl, form: lab}
+      - {<<: *schedule, name: kncl, form: lab}
     scorer: knn
 
 tables:
@@ -28,10 +33,11 @@ tables:
   - name: timing_scoring
     title: UniNL, Table 4 (seconds for the test set)
     published: {paper: uninl, table: 4}
+    note: GDA reads the softmax, as in Table 1.
     metrics: [score_seconds, fit_seconds, encode_seconds]
     where: {loss: ce}
     baseline: KNN
     rows:
       LOF: {scorer: lof}
-      GDA: {scorer: gda}
+      GDA: {scorer: lab gda}
       KNN: {scorer: knn}

@@ -19,6 +19,7 @@ from benchmark.core.spec import content_key
 from benchmark.engine.fitting import fit
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.scorers import SCORERS, Fitted
+from benchmark.results.entries import AXES, narrow
 from benchmark.suite import loading
 from benchmark.suite.cells import Training
 
@@ -62,6 +63,16 @@ def pins():
 
 def test_the_shipped_suites_keep_their_keys():
     assert suite_keys() == pins()["keys"]
+
+
+@pytest.mark.parametrize("plain", [name for name in loading.shipped() if name.endswith("_plain")])
+def test_a_suite_under_the_settled_recipe_keeps_its_plain_selectors(plain):
+    before = loading.load(plain).manifest.entries
+    after = loading.load(plain.removesuffix("_plain")).manifest.entries
+    for axis in AXES:
+        for value in {entry.names[axis] for entry in before}:
+            picked = narrow(after, [f"{axis}={value}"])
+            assert len({entry.names[axis] for entry in picked}) == 1, (axis, value)
 
 
 def test_every_method_keeps_its_fingerprint():
