@@ -22,7 +22,7 @@ PAPER_ORDER = (
     *("uninl_recipe", "clinc_full_plain", "timing_plain"),
     *("gda_table2", "atis_draws", "gda_supervised", "gda_data_size"),
     *("leaderboard", "textoir_bert", "few_shot", "near_ood"),
-    *("hint3", "modern", "modern_search", "hybrid_search"),
+    *("hint3", "budget", "modern", "modern_search", "hybrid_search"),
 )
 
 

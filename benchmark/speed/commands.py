@@ -22,17 +22,13 @@ def startup(scratch: Path) -> Iterator[Measurement]:
     yield Measurement("--help", seconds("--help"), aim="1 s")
     finished = seconds("run", "clinc_full", "--seeds", "1", "--results", store)
     yield Measurement("run on a finished suite", finished, aim="3 s")
-    report = [
-        "report",
-        "--results",
-        str(store),
-        "--out",
-        str(scratch / "report"),
-        "--latex",
-        "--csv",
-    ]
-    yield Measurement("report, tables", seconds(*report, "--no-figures"), aim="10 s")
-    yield Measurement("report, with figures", command(*report, "--html").seconds)
+    report: list[str | Path] = ["report", "--out", scratch / "report", "--latex", "--csv"]
+    shipped = seconds(*report, "--no-figures", "--results", paths.REFERENCE)
+    yield Measurement("report on the reference, tables", shipped, aim="10 s")
+    own = seconds(*report, "--no-figures", "--results", store)
+    yield Measurement("report on as large a store of your own, tables", own, aim="10 s")
+    whole = command(*report, "--html", "--results", store)
+    yield Measurement("The same with figures and the page", whole.seconds)
 
 
 def workers(scratch: Path) -> Iterator[Measurement]:
