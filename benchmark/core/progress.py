@@ -146,7 +146,9 @@ class Progress(logging.Handler):
     def summary(self) -> str:
         count = f"{len(self.courses) - len(self.left)} of {len(self.courses)} trainings"
         seconds = self.pace.seconds_for(sum(self.left.values()))
-        return f"{count}, {_time_left(seconds)}" if self.left and seconds is not None else count
+        if seconds is None or seconds < 1:  # early stopping can outlast the guess
+            return count
+        return f"{count}, {_time_left(seconds)}"
 
     def _refresh(self) -> None:
         done = self.total - sum(self.left.values())

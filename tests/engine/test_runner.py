@@ -165,7 +165,7 @@ def test_the_time_limit_stops_between_epochs_and_loses_none(cli, epochs, monkeyp
 def test_progress_is_plain_lines_off_a_terminal_and_bars_on_one(cli, monkeypatch):
     monkeypatch.setattr(progress, "PLAIN_EVERY_SECONDS", 0)
     plain = cli("run", suite_file()).err
-    assert "seed 0: ce epoch 2 [0 of 1 trainings, about 0:00:" in plain
+    assert "seed 0: ce epoch 2 [0 of 1 trainings" in plain
     assert "\x1b" not in plain
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
@@ -190,6 +190,18 @@ def test_the_time_left_forgets_a_slow_start(monkeypatch, slow_start):
         clock.append(seconds)
         pace.add(cost=2)
     assert pace.seconds_for(100) == 1000
+
+
+def test_no_time_left_is_given_once_a_stage_outlasts_its_guess(monkeypatch):
+    clock, said = [0], []
+    monkeypatch.setattr(time, "monotonic", lambda: sum(clock))
+    with progress.Progress({"key": progress.Course("title", [("ce", 3, 9000)])}) as shown:
+        for epoch in (1, 2, 3, 4):
+            clock.append(10)
+            progress.advance("key", 0, epoch)
+            said.append(shown.summary)
+    assert said[1] == "0 of 1 trainings, about 0:00:10 left"
+    assert said[3] == "0 of 1 trainings"
 
 
 def test_a_full_disk_loses_nothing_that_was_finished(cli, monkeypatch):
