@@ -100,8 +100,8 @@ class Store:
     def result(self, entry: Entry, seed: int) -> Result | None:
         return self.findings(entry.training(seed)).results.get((entry.scorer, entry.rule))
 
-    def records(self, training: str = "*") -> dict[Path, Record]:
-        return _records((self.root / "records").glob(f"{training}-*.json"))
+    def records(self) -> dict[Path, Record]:
+        return _records((self.root / "records").glob("*.json"))
 
     @cached_property
     def _paths(self) -> defaultdict[str, set[Path]]:

@@ -1,15 +1,18 @@
 """Whole commands: how soon they answer, and what a second worker gains."""
 
+import json
 import shutil
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from benchmark.core import paths
+from benchmark.core import files, paths, yamlfile
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
 
 REPEATS = 3
+GDA_SAMPLE = ("dataset=clinc_imbalanced", "known_ratio=0.25", "loss=lmcl")
 
 
 def startup(scratch: Path) -> Iterator[Measurement]:
@@ -32,19 +35,30 @@ def startup(scratch: Path) -> Iterator[Measurement]:
 
 
 def workers(scratch: Path) -> Iterator[Measurement]:
-    """The same trainings on one worker and on two, and the most that two cores can gain here."""
-    sample = ["dataset=clinc_imbalanced", "known_ratio=0.25", "loss=lmcl"]
-    arguments = ["gda_table2", "--seeds", "4", *(x for only in sample for x in ("--only", only))]
+    """The same trainings on one worker, on two, and shared out by hand to two plain processes."""
 
-    def seconds(jobs: str) -> float:
+    def seconds(suite: str | Path, only: Sequence[str], jobs: int = 1) -> float:
         cache = cache_without_trainings(scratch)
-        return command("run", *arguments, "--jobs", jobs, "--results", cache, cache=cache).seconds
+        filters = [f"--only={one}" for one in only]
+        arguments = [suite, *filters, f"--jobs={jobs}", f"--results={cache}"]
+        return command("run", *arguments, cache=cache).seconds
 
-    one, two = seconds("1"), seconds("2")
-    yield Measurement(
-        "4 GDA trainings, two workers", two, "s", one, "one worker", "1.7 times faster"
-    )
+    whole = _gda_suite(scratch, seeds=[0, 1, 2, 3])
+    one, two = seconds(whole, GDA_SAMPLE), seconds(whole, GDA_SAMPLE, jobs=2)
+    work = "4 GDA trainings, two workers"
+    yield Measurement(work, two, "s", one, "one worker", "1.7 times faster")
+
+    halves = [_gda_suite(scratch, seeds=[0, 2]), _gda_suite(scratch, seeds=[1, 3])]
     with ThreadPoolExecutor(2) as pool:
-        side_by_side = max(pool.map(seconds, ["1", "1"]))
-    work = "Two plain processes that each do all 4: half their time"
-    yield Measurement(work, side_by_side / 2, "s", one, "one worker")
+        by_hand = max(pool.map(lambda half: seconds(half, GDA_SAMPLE), halves))
+    yield Measurement("The same, in two plain processes", by_hand, "s", one, "one worker")
+
+    tiny = ["loss=ce", "scorer=msp"]
+    costs = [seconds("smoke", tiny, jobs=2) - seconds("smoke", tiny) for _ in range(REPEATS)]
+    yield Measurement("Starting and closing two workers", median(costs))
+
+
+def _gda_suite(scratch: Path, seeds: list[int]) -> Path:
+    path = Path(tempfile.mkdtemp(dir=scratch)) / "gda_table2.yaml"
+    files.write(path, json.dumps(yamlfile.load(paths.SUITES / path.name) | {"seeds": seeds}))
+    return path

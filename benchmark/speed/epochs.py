@@ -80,6 +80,18 @@ def bilstm(scratch: Path) -> Iterator[Measurement]:
     yield Measurement("Peak memory of a BiLSTM worker", usage.gigabytes, "GB", aim="2 GB")
 
 
+def gpu(scratch: Path) -> Iterator[Measurement]:
+    """The epochs of `clinc_full` on a CUDA device, beside one thread of its host."""
+    for name in ("ce", "kncl"):
+        seconds = {}
+        for device in ("cuda", "cpu"):
+            with one_thread():
+                trainer, loss, rows = _start("clinc_full", name, Hardware.choose(device, "fp32"))
+                seconds[device] = _epoch(loss, trainer.model, rows)
+        work = f"{name.upper()} epoch on a GPU, fp32"
+        yield Measurement(work, seconds["cuda"], "s", seconds["cpu"], "one thread of its host")
+
+
 def transformer(scratch: Path) -> Iterator[Measurement]:
     """BERT's top block, beside the model's own passes."""
     with one_thread():
@@ -115,12 +127,12 @@ def gda_trainings(scratch: Path) -> Iterator[Measurement]:
     per_row: dict[Task, float] = {}
     for work in plan.all_work(loaded.cells, loaded.manifest.seeds):
         recipe = work.training.recipe
-        if not (record := next(iter(store.records(work.training.key).values()), None)):
+        if not (result := next(iter(store.findings(work.training.key).results.values()), None)):
             continue
         if recipe.task not in per_row:
             with one_thread():
                 per_row[recipe.task] = _seconds_per_row(work.training)
-        (history,) = record.training.stages
+        (history,) = result.record.training.stages
         seconds.append(per_row[recipe.task] * history.rows * len(history.loss))
     work_done = f"A gda_table2 training, mean of {len(seconds)}: stored epochs at a timed rate"
     yield Measurement(work_done, fmean(seconds), aim="120 s")

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+import torch
+
 from benchmark.core import files
 from benchmark.core.errors import unknown
 from benchmark.engine.provenance import provenance
@@ -16,7 +18,7 @@ from benchmark.speed.measure import table
 PARTS = {
     part.__name__: part
     for part in (
-        *(epochs.bilstm, epochs.transformer, scoring.scoring),
+        *(epochs.bilstm, epochs.gpu, epochs.transformer, scoring.scoring),
         *(commands.startup, commands.workers, epochs.gda_trainings),
         *(own_data.export, own_data.scale, own_data.budget),
         *(serving.serving, serving.memory, logs.traffic, logs.discover),
@@ -29,14 +31,13 @@ def run(parts: Sequence[str], out: Path) -> str:
     for name in parts:
         if name not in PARTS:
             raise unknown("part", name, PARTS)
-    for name in parts or PARTS:
+    possible = [name for name in PARTS if name != "gpu" or torch.cuda.is_available()]
+    for name in parts or possible:
+        hardware = Hardware.choose("cuda", "fp32") if name == "gpu" else Hardware.choose("cpu")
         with tempfile.TemporaryDirectory() as scratch:
             found = [asdict(measurement) for measurement in PARTS[name](Path(scratch))]
         kept = json.loads(out.read_bytes()) if out.exists() else {}
-        kept[name] = {
-            "measurements": found,
-            "provenance": provenance(Hardware.choose("cpu")).content(),
-        }
+        kept[name] = {"measurements": found, "provenance": provenance(hardware).content()}
         kept = {part: kept[part] for part in PARTS if part in kept}
         files.write(out, json.dumps(kept, indent=1) + "\n")
     return table(kept)
