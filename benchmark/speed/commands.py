@@ -37,14 +37,14 @@ def startup(scratch: Path) -> Iterator[Measurement]:
 def workers(scratch: Path) -> Iterator[Measurement]:
     """The same trainings on one worker, on two, and shared out by hand to two plain processes."""
 
-    def seconds(suite: str | Path, only: Sequence[str], jobs: int = 1) -> float:
+    def seconds(suite: str | Path, only: Sequence[str], *flags: str) -> float:
         cache = cache_without_trainings(scratch)
         filters = [f"--only={one}" for one in only]
-        arguments = [suite, *filters, f"--jobs={jobs}", f"--results={cache}"]
-        return command("run", *arguments, cache=cache).seconds
+        return command("run", suite, *filters, *flags, f"--results={cache}", cache=cache).seconds
 
     whole = _gda_suite(scratch, seeds=[0, 1, 2, 3])
-    one, two = seconds(whole, GDA_SAMPLE), seconds(whole, GDA_SAMPLE, jobs=2)
+    seconds(whole, GDA_SAMPLE, "--set=loss.epochs=1")  # so that no timed run makes word vectors
+    one, two = seconds(whole, GDA_SAMPLE), seconds(whole, GDA_SAMPLE, "--jobs=2")
     work = "4 GDA trainings, two workers"
     yield Measurement(work, two, "s", one, "one worker", "1.7 times faster")
 
@@ -54,7 +54,7 @@ def workers(scratch: Path) -> Iterator[Measurement]:
     yield Measurement("The same, in two plain processes", by_hand, "s", one, "one worker")
 
     tiny = ["loss=ce", "scorer=msp"]
-    costs = [seconds("smoke", tiny, jobs=2) - seconds("smoke", tiny) for _ in range(REPEATS)]
+    costs = [seconds("smoke", tiny, "--jobs=2") - seconds("smoke", tiny) for _ in range(REPEATS)]
     yield Measurement("Starting and closing two workers", median(costs))
 
 
