@@ -75,6 +75,12 @@ def test_a_suite_under_the_settled_recipe_keeps_its_plain_selectors(plain):
             assert len({entry.names[axis] for entry in picked}) == 1, (axis, value)
 
 
+def test_a_label_is_picked_with_its_options_in_any_order():
+    entries = loading.load("uninl_k").manifest.entries
+    picked = narrow(entries, ["loss=kncl(epochs=10, batch_size=100)+ce"])
+    assert {entry.shown("loss") for entry in picked} == {"kncl(batch_size=100,epochs=10)+ce"}
+
+
 def test_every_method_keeps_its_fingerprint():
     assert fingerprints() == pytest.approx(pins()["fingerprints"], rel=5e-3, abs=1e-3)
 

@@ -65,7 +65,8 @@ def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:
     """How many options a cell has that the selector leaves open; None if it does not fit."""
     total = 0
     for axis, wanted in selector.items():
-        if wanted not in (entry.names[axis], entry.shown(axis)):
+        is_its_label = spelling.extra_options(wanted, entry.shown(axis)) == 0
+        if not is_its_label:
             extra = spelling.extra_options(wanted, entry.names[axis])
             if extra is None:
                 return None
