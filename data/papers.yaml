@@ -4,7 +4,7 @@ claims:
   - &kncl
     paper: uninl
     text: KNCL beats CE and SCL under each scorer, as the paper compares them
-    suites: clinc_full
+    suites: &settled [clinc_full, clinc_small]
     pairs:
       MSP / KNCL: [MSP / CE, MSP / SCL]
       LOF / KNCL: [LOF / CE, LOF / SCL]
@@ -22,7 +22,7 @@ claims:
   - &knn
     paper: uninl
     text: KNN beats the other scorers
-    suites: clinc_full
+    suites: *settled
     pairs:
       KNN / CE: [MSP / CE, LOF / CE, GDA / CE]
       KNN / SCL: [MSP / SCL, LOF / SCL, GDA / SCL]
@@ -30,12 +30,12 @@ claims:
   - &accuracy
     paper: uninl
     text: IND accuracy does not suffer
-    suites: clinc_full
+    suites: *settled
     metric: ind_acc
     kind: same
     pairs:
       KNN / KNCL: [KNN / CE, KNN / SCL]
-  - {<<: *kncl, suites: &plain [clinc_full_plain, clinc_small], text: "KNCL beats CE and SCL, under the plain recipe"}
+  - {<<: *kncl, suites: &plain [clinc_full_plain, clinc_small_plain], text: "KNCL beats CE and SCL, under the plain recipe"}
   - {<<: *knn, suites: *plain, text: "KNN beats the other scorers, under the plain recipe"}
   - {<<: *accuracy, suites: *plain, text: "IND accuracy does not suffer, under the plain recipe"}
   - paper: uninl
@@ -71,7 +71,7 @@ speed_claims:
 tables:
   - paper: uninl
     table: 1
-    departures: MiniLM word vectors in place of GloVe. CLINC-Full follows the lab's earlier code, with a GRU. CLINC-Small has the plain recipe.
+    departures: MiniLM word vectors in place of GloVe. The recipe follows the lab's earlier code, with a GRU.
   - paper: uninl
     table: 2
     departures: Only BERT's top block trains, with dropout of 0.1 where the paper has 0.5. The contrastive stages are shortened. Our class draws are not the paper's.

@@ -1,12 +1,26 @@
+# The recipe is that of clinc_full.yaml.
 name: clinc_small
 title: UniNL, Table 1 (CLINC-Small)
 seeds: [0, 1, 2, 3, 4]
 
 cells:
   - dataset: clinc_small
-    encoder: bilstm
-    loss: [ce, scl+ce, kncl+ce]
+    encoder: &encoder {name: bilstm, cell: gru, punctuation: true, label: bilstm}
+    loss:
+      - &ce
+        name: ce
+        label: ce
+        batch_size: 50
+        weight_decay: 1.0e-4
+        clip: 0.25
+        reduction: sum
+        best_epoch: f1
+      - stages:
+          - &scl {name: scl, label: scl, batch_size: 50, weight_decay: 1.0e-4, clip: 0.25, form: lab}
+          - &then_ce {<<: *ce, optimiser: carried}
+      - stages: [&kncl {<<: *scl, name: kncl, label: kncl}, *then_ce]
     scorer: [msp, energy, doc(outputs=softmax), adb, lof, gda, gda(normalize=true),
+             &lab_gda {name: gda, input: probabilities, ridge: 0, label: lab gda},
              gda(distance=euclidean), knn, knn(k=1), knn(k=3), knn(k=10), knn(k=20), knn(k=50)]
     threshold: all
     probes: &probes
@@ -18,8 +32,8 @@ cells:
 
   # The contrastive stage alone. It trains no classifier, so it has no logits.
   - dataset: clinc_small
-    encoder: bilstm
-    loss: kncl
+    encoder: *encoder
+    loss: *kncl
     scorer: [adb, lof, gda, gda(normalize=true), gda(distance=euclidean),
              knn, knn(k=1), knn(k=3), knn(k=10), knn(k=20), knn(k=50)]
     threshold: all
@@ -27,7 +41,9 @@ cells:
 
 tables:
   - published: {paper: uninl, table: 1}
-    note: The last three rows are not in the paper.
+    note: >-
+      GDA reads the softmax, as in the lab's code. The last three rows, where it reads the features,
+      are not in the paper.
     metrics: [ind_acc, ind_f1, ood_recall, ood_f1, auroc]
     baseline: GDA / SCL
     equal_footing: val_ind_f1
@@ -38,12 +54,12 @@ tables:
       LOF / CE: {scorer: lof, loss: ce, threshold: native}
       LOF / SCL: {scorer: lof, loss: scl+ce, threshold: native}
       LOF / KNCL: {scorer: lof, loss: kncl+ce, threshold: native}
-      GDA / CE: {scorer: gda, loss: ce, threshold: val_ood_f1}
-      GDA / SCL: {scorer: gda, loss: scl+ce, threshold: val_ood_f1}
-      GDA / KNCL: {scorer: gda, loss: kncl+ce, threshold: val_ood_f1}
+      GDA / CE: {scorer: lab gda, loss: ce, threshold: val_ood_f1}
+      GDA / SCL: {scorer: lab gda, loss: scl+ce, threshold: val_ood_f1}
+      GDA / KNCL: {scorer: lab gda, loss: kncl+ce, threshold: val_ood_f1}
       KNN / CE: {scorer: knn, loss: ce, threshold: val_ind_f1}
       KNN / SCL: {scorer: knn, loss: scl+ce, threshold: val_ind_f1}
       KNN / KNCL: {scorer: knn, loss: kncl+ce, threshold: val_ind_f1}
-      Unit-length GDA / CE: {scorer: gda(normalize=true), loss: ce, threshold: val_ood_f1}
-      Unit-length GDA / SCL: {scorer: gda(normalize=true), loss: scl+ce, threshold: val_ood_f1}
-      Unit-length GDA / KNCL: {scorer: gda(normalize=true), loss: kncl+ce, threshold: val_ood_f1}
+      Feature GDA / CE: {scorer: gda, loss: ce, threshold: val_ood_f1}
+      Feature GDA / SCL: {scorer: gda, loss: scl+ce, threshold: val_ood_f1}
+      Feature GDA / KNCL: {scorer: gda, loss: kncl+ce, threshold: val_ood_f1}
