@@ -1,16 +1,32 @@
+# The stages are those of clinc_full.yaml, so the two suites share three of these five trainings.
 name: uninl_strategies
 title: UniNL, Table 5 (training strategies)
 seeds: [0, 1, 2]
 
 cells:
   - dataset: clinc_full
-    encoder: bilstm
+    encoder: {name: bilstm, cell: gru, punctuation: true, label: bilstm}
     loss:
-      - kncl
-      - ce
-      - ce+kncl
-      - {name: multitask, losses: [ce, kncl], epochs: 100}
-      - kncl+ce
+      - &kncl {name: kncl, label: kncl, batch_size: 50, weight_decay: 1.0e-4, clip: 0.25, form: lab}
+      - &ce
+        name: ce
+        label: ce
+        batch_size: 50
+        weight_decay: 1.0e-4
+        clip: 0.25
+        reduction: sum
+        best_epoch: f1
+      - stages: [*ce, {<<: *kncl, optimiser: carried}]
+      # Both losses are means here: a summed cross-entropy would weigh fifty times as much.
+      - name: multitask
+        label: multitask(epochs=100,losses=[ce,kncl])
+        losses: [ce, kncl(form=lab)]
+        epochs: 100
+        batch_size: 50
+        weight_decay: 1.0e-4
+        clip: 0.25
+        best_epoch: f1
+      - stages: [*kncl, {<<: *ce, optimiser: carried}]
     scorer: [knn, lof, gda]
     threshold: all
 
