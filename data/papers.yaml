@@ -38,11 +38,13 @@ claims:
   - {<<: *kncl, suites: &plain [clinc_full_plain, clinc_small_plain], text: "KNCL beats CE and SCL, under the plain recipe"}
   - {<<: *knn, suites: *plain, text: "KNN beats the other scorers, under the plain recipe"}
   - {<<: *accuracy, suites: *plain, text: "IND accuracy does not suffer, under the plain recipe"}
-  - paper: uninl
+  - &strategy
+    paper: uninl
     text: KNCL then CE is the best strategy
     suites: uninl_strategies
     pairs:
       KNCL+CE: [only KNCL, only CE, CE+KNCL, multitask]
+  - {<<: *strategy, suites: uninl_strategies_plain, text: "KNCL then CE is the best strategy, under the plain recipe"}
   - paper: uninl
     text: UniNL beats the BERT baselines
     suites: uninl_bert
@@ -80,7 +82,7 @@ tables:
     departures: One CPU thread in place of a Tesla T4, and the GRU of the lab's earlier code. Scoring is timed apart from fitting and encoding.
   - paper: uninl
     table: 5
-    departures: MiniLM word vectors, and the plain recipe. The multitask stage runs for 100 epochs, with equal weights.
+    departures: As for Table 1. The multitask stage runs for 100 epochs, with equal weights on the two losses' means.
   - paper: gda
     table: 2
     departures: MiniLM word vectors in place of GloVe. GDA's threshold is the best on validation. Our class draws are not the paper's, and our ATIS has 17 intents.
