@@ -137,7 +137,12 @@ def test_claims_are_judged_under_each_footing(cli):
 
 def test_fidelity_and_comparison_against_the_paper(cli):
     theirs = {"kncl": 60.31, "ce": 73.32, "ce+kncl": 72.57, "kncl+ce": 76.53}
-    invent("uninl_strategies", lambda names, seed: theirs.get(names["loss"], 73.16) + seed - 1)
+
+    def figure(names, seed):
+        stages = re.sub(r"\(.*?\)", "", names["loss"])
+        return theirs.get(stages, 73.16) + seed - 1
+
+    invent("uninl_strategies", figure)
     printed = cli("report", "--results", "runs/results", "--no-figures", "--csv").out
     rows = read_csv("runs/report/comparison.csv")
     ours = [row for row in rows if row["n"] != "0"]
