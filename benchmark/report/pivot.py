@@ -138,11 +138,18 @@ class Pivot:
         return tests
 
     def ranks(self, column: Column, metric: str, decimals: int) -> dict[str, int]:
-        """1 and 2 for the best two printed means of a column. Upper bounds do not compete."""
+        """1 and 2 for the best two printed means of a column.
+
+        Upper bounds do not compete. Nor do rows with fewer seeds than the others: a seed draws the
+        known classes, so such a row may have had the easier tasks.
+        """
+        rows = [row for row in self.grid.rows if not self.is_oracle(row, column)]
+        values = {row: own for row in rows if (own := self.values(row, column, metric))}
+        most_seeds = max(map(len, values.values()), default=0)
         means = {
-            row: direction(metric) * round(fmean(values.values()), decimals)
-            for row in self.grid.rows
-            if (values := self.values(row, column, metric)) and not self.is_oracle(row, column)
+            row: direction(metric) * round(fmean(own.values()), decimals)
+            for row, own in values.items()
+            if len(own) == most_seeds
         }
         top = sorted(set(means.values()), reverse=True)[:2] if len(means) > 1 else []
         return {row: top.index(mean) + 1 for row, mean in means.items() if mean in top}

@@ -72,6 +72,20 @@ def test_the_oracle_is_labelled_and_never_ranked():
     }
 
 
+def test_a_row_that_has_only_the_easiest_seed_is_not_the_best():
+    gains = {"msp": 2, "knn": 1, "lof": 0}
+
+    def figure(names, seed):
+        if names["scorer"] == "lof" and seed > 0:
+            return None
+        return 90 - 10 * seed + gains[names["scorer"]]
+
+    invent(suite_file(seeds=range(5), scorer=list(gains)), figure)
+    boxes, _ = column()
+    assert [boxes[row].text for row in gains] == ["72.00", "71.00", "90.00"]
+    assert [boxes[row].rank for row in gains] == [1, 2, None]
+
+
 def test_a_ranked_table_shows_its_means_and_a_row_that_lacks_a_column_goes_last():
     figures = {
         "msp": {"0.25": 40, "0.5": 70},
