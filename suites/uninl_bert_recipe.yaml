@@ -47,5 +47,6 @@ tables:
     rows:
       Plain SCL: {encoder: plain, loss: scl+ce, scorer: gda, threshold: val_ood_f1}
       Settled SCL: {encoder: settled, loss: scl+ce, scorer: lab gda, threshold: val_ood_f1}
+      Settled SCL, feature GDA: {encoder: settled, loss: scl+ce, scorer: gda, threshold: val_ood_f1}
       Plain UniNL: {encoder: plain, loss: kncl+ce, scorer: knn, threshold: val_ind_f1}
       Settled UniNL: {encoder: settled, loss: kncl+ce, scorer: knn, threshold: val_ind_f1}

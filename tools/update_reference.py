@@ -16,7 +16,7 @@ from benchmark.results.rows import unpack
 from benchmark.results.store import Store
 from benchmark.suite.loading import load
 
-ROWS_OF_ONE_SEED = ("leaderboard", "few_shot", "uninl_recipe", "budget")
+ROWS_OF_ONE_SEED = ("leaderboard", "few_shot", "uninl_recipe", "budget", "atis_draws")
 
 
 def main(source: str, *names: str) -> None:
