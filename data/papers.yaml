@@ -49,6 +49,11 @@ claims:
     text: UniNL beats the BERT baselines
     suites: uninl_bert
     pairs:
+      UniNL: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]
+  - paper: uninl
+    text: UniNL beats the BERT baselines, under the plain recipe
+    suites: uninl_bert_plain
+    pairs:
       UniNL: [SCL, Energy, ADB, KNN-CL]
   - paper: gda
     text: GDA beats every baseline

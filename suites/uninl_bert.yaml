@@ -3,19 +3,45 @@ title: UniNL, Table 2 (BERT's top block)
 seeds: [0, 1, 2, 3, 4]
 
 cells:
+  # Energy and ADB come from other labs, and train on plain cross-entropy.
   - &clinc
     dataset: clinc_full
     encoder: {name: transformer, model: google-bert/bert-base-uncased, trainable_layers: 1}
-    loss:
-      - ce
-      - stages: [{name: scl, epochs: 20, batch_size: 200}, ce]
-      - stages: [{name: kncl, epochs: 20, batch_size: 200}, ce]
+    loss: ce
     scorer: [msp, energy, adb, lof(distance=cosine), gda, gda(normalize=true), knn]
     threshold: all
   - &held_out
     <<: *clinc
     dataset: [banking, stackoverflow]
     known_ratio: [0.25, 0.75]
+
+  # SCL and UniNL come from one lab, and have the settled recipe of clinc_full.yaml.
+  - &contrastive
+    <<: *clinc
+    loss:
+      - stages:
+          - &scl {name: scl, label: scl, epochs: 20, batch_size: 50, weight_decay: 1.0e-4, clip: 0.25, form: lab}
+          - &then_ce
+            name: ce
+            label: ce
+            batch_size: 50
+            weight_decay: 1.0e-4
+            clip: 0.25
+            reduction: sum
+            best_epoch: f1
+            optimiser: carried
+      - stages: [{<<: *scl, name: kncl, label: kncl}, *then_ce]
+    scorer: [msp, energy, adb, lof(distance=cosine), gda, gda(normalize=true), knn,
+             {name: gda, input: probabilities, ridge: 0, label: lab gda}]
+  - {<<: *contrastive, dataset: [banking, stackoverflow], known_ratio: [0.25, 0.75]}
+
+  # The same two under the plain recipe, for the second table.
+  - &plain
+    <<: *clinc
+    loss:
+      - stages: [{name: scl, epochs: 20, batch_size: 200}, ce]
+      - stages: [{name: kncl, epochs: 20, batch_size: 200}, ce]
+  - {<<: *plain, dataset: [banking, stackoverflow], known_ratio: [0.25, 0.75]}
 
   # KNN-CL has its own settings for each data set.
   - {<<: *clinc, loss: {name: knn_cl, k: 15, queue: 6500, temperature: 1.0}}
@@ -27,13 +53,26 @@ tables:
   - published: {paper: uninl, table: 2}
     note: >-
       Only BERT's top block trains, and the SCL and KNCL stages run for 20 epochs where the paper
-      has 100.
+      has 100. SCL's GDA reads the softmax, as in the lab's code. The last row, where it reads the
+      features, is not in the paper.
     metrics: [ind_f1, ood_f1, auroc]
-    baseline: [SCL, Energy, ADB, KNN-CL]
+    baseline: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]
     equal_footing: val_ind_f1
     rows:
-      SCL: {loss: scl+ce, scorer: gda, threshold: val_ood_f1}
+      SCL: {loss: scl+ce, scorer: lab gda, threshold: val_ood_f1}
       Energy: {loss: ce, scorer: energy, threshold: val_ind_f1}
       ADB: {loss: ce, scorer: adb, threshold: native}
       KNN-CL: {loss: knn_cl, scorer: lof, threshold: val_ind_f1}
       UniNL: {loss: kncl+ce, scorer: knn, threshold: val_ind_f1}
+      Feature GDA / SCL: {loss: scl+ce, scorer: gda, threshold: val_ood_f1}
+
+  - name: uninl_bert_recipes
+    title: UniNL's two recipes on BERT's top block
+    note: SCL is scored by GDA on the features, under both recipes.
+    metrics: [ind_f1, ood_f1, auroc]
+    baseline: Plain UniNL
+    rows:
+      Plain SCL: {loss: "scl(batch_size=200,epochs=20)+ce", scorer: gda, threshold: val_ood_f1}
+      Settled SCL: {loss: scl+ce, scorer: gda, threshold: val_ood_f1}
+      Plain UniNL: {loss: "kncl(batch_size=200,epochs=20)+ce", scorer: knn, threshold: val_ind_f1}
+      Settled UniNL: {loss: kncl+ce, scorer: knn, threshold: val_ind_f1}

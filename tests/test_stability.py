@@ -71,8 +71,9 @@ def test_a_suite_under_the_settled_recipe_keeps_its_plain_selectors(plain):
     after = loading.load(plain.removesuffix("_plain")).manifest.entries
     for axis in AXES:
         for value in {entry.names[axis] for entry in before}:
-            picked = narrow(after, [f"{axis}={value}"])
-            assert len({entry.names[axis] for entry in picked}) == 1, (axis, value)
+            then = {entry.names[axis] for entry in narrow(before, [f"{axis}={value}"])}
+            now = {entry.names[axis] for entry in narrow(after, [f"{axis}={value}"])}
+            assert len(now) == len(then), (axis, value)
 
 
 def test_a_label_is_picked_with_its_options_in_any_order():

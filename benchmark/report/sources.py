@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 PAPER_ORDER = (
     *("clinc_full", "clinc_small", "uninl_bert", "timing", "uninl_strategies", "uninl_k"),
-    *("uninl_recipe", "uninl_bert_recipe", "clinc_full_plain", "clinc_small_plain"),
+    *("uninl_recipe", "clinc_full_plain", "clinc_small_plain", "uninl_bert_plain"),
     *("timing_plain", "uninl_strategies_plain", "uninl_k_plain"),
     *("gda_table2", "atis_draws", "gda_supervised", "gda_data_size"),
     *("leaderboard", "textoir_bert", "few_shot", "near_ood"),

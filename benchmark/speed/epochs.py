@@ -116,7 +116,8 @@ def transformer(scratch: Path) -> Iterator[Measurement]:
         "--results",
         str(cache / "results"),
     ]
-    usage = command("run", "uninl_bert", *arguments, cache=cache)
+    # The plain recipe has the larger batches.
+    usage = command("run", "uninl_bert_plain", *arguments, cache=cache)
     yield Measurement("Peak memory of a BERT worker, cache warm", usage.gigabytes, "GB", aim="6 GB")
 
 

@@ -1,0 +1,40 @@
+# Table 2 without the choices of the lab's code. All its cells are in uninl_bert.yaml too.
+name: uninl_bert_plain
+title: UniNL, Table 2 (BERT's top block, the plain recipe)
+seeds: [0, 1, 2, 3, 4]
+
+cells:
+  - &clinc
+    dataset: clinc_full
+    encoder: {name: transformer, model: google-bert/bert-base-uncased, trainable_layers: 1}
+    loss:
+      - ce
+      - stages: [{name: scl, epochs: 20, batch_size: 200}, ce]
+      - stages: [{name: kncl, epochs: 20, batch_size: 200}, ce]
+    scorer: [msp, energy, adb, lof(distance=cosine), gda, gda(normalize=true), knn]
+    threshold: all
+  - &held_out
+    <<: *clinc
+    dataset: [banking, stackoverflow]
+    known_ratio: [0.25, 0.75]
+
+  # KNN-CL has its own settings for each data set.
+  - {<<: *clinc, loss: {name: knn_cl, k: 15, queue: 6500, temperature: 1.0}}
+  - {<<: *held_out, dataset: banking, known_ratio: 0.25, loss: {name: knn_cl, queue: 6500, temperature: 0.5}}
+  - {<<: *held_out, dataset: banking, known_ratio: 0.75, loss: knn_cl}
+  - {<<: *held_out, dataset: stackoverflow, loss: knn_cl}
+
+tables:
+  - published: {paper: uninl, table: 2}
+    note: >-
+      Only BERT's top block trains, and the SCL and KNCL stages run for 20 epochs where the paper
+      has 100.
+    metrics: [ind_f1, ood_f1, auroc]
+    baseline: [SCL, Energy, ADB, KNN-CL]
+    equal_footing: val_ind_f1
+    rows:
+      SCL: {loss: scl+ce, scorer: gda, threshold: val_ood_f1}
+      Energy: {loss: ce, scorer: energy, threshold: val_ind_f1}
+      ADB: {loss: ce, scorer: adb, threshold: native}
+      KNN-CL: {loss: knn_cl, scorer: lof, threshold: val_ind_f1}
+      UniNL: {loss: kncl+ce, scorer: knn, threshold: val_ind_f1}
