@@ -27,6 +27,7 @@ FOLDS = 5
 ENOUGH_HELD_OUT = 2000
 """Cross-validation stops at the fold that brings it this many rows."""
 INTENTS_PER_DOMAIN = 15
+ClassDraw = Literal["uniform", "weighted", "most_frequent"]
 Domain = Literal[
     "banking", "credit_cards", "kitchen_and_dining", "home", "auto_and_commute",
     "travel", "utility", "work", "small_talk", "meta",
@@ -58,7 +59,7 @@ class Task(Spec):
 
     dataset: Dataset
     known_ratio: float = Field(1.0, gt=0, le=1)
-    class_draw: Literal["uniform", "weighted"] = "uniform"
+    class_draw: ClassDraw = "uniform"
     train_fraction: float = Field(1.0, gt=0, le=1)
     out_of_scope: Literal["keep", "drop"] | None = None
     shots: PositiveInt | None = None
@@ -143,7 +144,7 @@ class Task(Spec):
         if self.domain:
             kept = [*clinc_domains()[self.domain], OOD]
             corpus = Corpus(**{part: r.take(r.among(kept)) for part, r in corpus.parts.items()})
-        classes = draw_classes(corpus, self.n_known, seed, self.class_draw == "weighted")
+        classes = draw_classes(corpus, self.n_known, seed, self.class_draw)
         train, validation, test = three_parts(corpus, seed)
         if not self.keeps_out_of_scope:
             validation, test = (rows.take(rows.intents != OOD) for rows in (validation, test))
@@ -168,13 +169,21 @@ class Task(Spec):
         return rows.take(kept)
 
 
-def draw_classes(corpus: Corpus, count: int, seed: int, weighted: bool = False) -> tuple[str, ...]:
-    """The uniform draw is TEXTOIR's. The weighted one favours frequent classes."""
+def draw_classes(
+    corpus: Corpus, count: int, seed: int, draw: ClassDraw = "uniform"
+) -> tuple[str, ...]:
+    """The known classes.
+
+    The uniform draw is TEXTOIR's, and the weighted one favours frequent classes. `most_frequent`
+    is what the code of Lin and Xu (2019) takes: the same for every seed, with ties going by name.
+    """
     intents, random = corpus.intents, np.random.RandomState(seed)
-    if weighted:
-        sizes = Counter(corpus.train.intents)
-        shares = np.array([sizes[intent] for intent in intents], float)
-        drawn = random.choice(len(intents), count, replace=False, p=shares / shares.sum())
+    counted = Counter(corpus.train.intents)
+    sizes = np.array([counted[intent] for intent in intents], float)
+    if draw == "most_frequent":
+        drawn = np.argsort(-sizes, kind="stable")[:count]
+    elif draw == "weighted":
+        drawn = random.choice(len(intents), count, replace=False, p=sizes / sizes.sum())
     else:
         drawn = random.permutation(len(intents))[:count]
     return tuple(intents[place] for place in drawn)

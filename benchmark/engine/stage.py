@@ -85,19 +85,21 @@ class Stage:
             )
 
     def _watch(self, training_loss: float) -> None:
-        """Keep the best epoch. Without known-class validation rows, the training loss decides."""
+        """Note the best epoch. Without known-class validation rows, the training loss decides."""
         if not len(self.validation):
             watched = training_loss
         elif self.loss.schedule_option("best_epoch") == "f1":
             watched = 100 - self._validation_f1()
         else:
             watched = self._pass(self.validation, torch.arange(len(self.validation)), learn=False)
-        watched = float(f"{watched:.5g}")
+        watched = float(f"{watched:.{self.loss.watched_digits}g}")
+        keeps_best = self.loss.schedule_option("keep_epoch") == "best"
         if watched < min(self.history["watched"], default=math.inf):
             self.history["best_epoch"] = self.epoch
-            self.best = {name: w.detach().clone() for name, w in self.model.learned().items()}
+            if keeps_best:
+                self.best = {name: w.detach().clone() for name, w in self.model.learned().items()}
         self.history["watched"].append(watched)
-        if self.finished:
+        if self.finished and keeps_best:
             self.model.load_state_dict(self.best, strict=False)
 
     @torch.no_grad()
@@ -123,14 +125,20 @@ class Stage:
             with torch.set_grad_enabled(learn):
                 value = self.criterion(self._batch(rows, chosen))
             if learn:
-                self._adopt_strays(value)
-                self.optimiser.zero_grad()
-                value.backward(inputs=self.parameters)
-                if self.loss.clip:
-                    nn.utils.clip_grad_norm_(self.parameters, self.loss.clip)
-                self.optimiser.step()
+                self._step(value)
             total += value.detach() * len(chosen)
         return float(total) / len(rows)
+
+    def _step(self, value: Tensor) -> None:
+        self._adopt_strays(value)
+        self.optimiser.zero_grad()
+        value.backward(inputs=self.parameters)
+        if self.loss.clip:
+            nn.utils.clip_grad_norm_(self.parameters, self.loss.clip)
+        self.optimiser.step()
+        with torch.no_grad():
+            for member in self.loss.members():
+                member.constrain(self.model)
 
     def _adopt_strays(self, loss: Tensor) -> Strays:
         if self.strays is None:

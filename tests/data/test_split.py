@@ -36,6 +36,13 @@ def test_the_weighted_draw_favours_frequent_classes():
     assert sum("big" in uniform.split(seed).classes for seed in range(20)) <= 10
 
 
+def test_the_most_frequent_classes_are_the_same_for_every_seed():
+    sizes = {"a": 10, "b": 30, "c": 20, "d": 20, "e": 50, "f": 5}
+    rows = [row for name, size in sizes.items() for row in many(name, size)]
+    frequent = task(rows, known_ratio=0.5, class_draw="most_frequent")
+    assert {frequent.split(seed).classes for seed in range(5)} == {("e", "b", "c")}
+
+
 def test_out_of_scope_rows_never_train_and_are_dropped_when_intents_are_held_out():
     whole, half = (Task(dataset="demo", known_ratio=ratio).split(0) for ratio in (1, 0.5))
     assert [list(rows.intents).count(OOD) for rows in (whole.train, whole.validation)] == [0, 40]

@@ -39,6 +39,7 @@ def assert_same(first, second):
         "kncl(epochs=2)+ce(epochs=2)",
         "kncl(epochs=2)+ce(epochs=3,optimiser=carried,best_epoch=f1,weight_decay=0.1)",
         "lmcl(epochs=9,patience=2,lr=0.1)",
+        "lmcl(epochs=9,patience=2,lr=0.1,form=authors,keep_epoch=last)",
         "knn_cl(epochs=3,queue=99,batch_size=64)",
     ],
 )
@@ -79,6 +80,20 @@ def test_early_stopping_restores_the_best_epoch():
     assert len(history.loss) == best + 3 < 50
     assert history.watched[best - 1] == min(history.watched)
     assert_same(trainable(stopped.model), weights(f"ce(epochs={best},lr=0.05)"))
+
+
+def test_early_stopping_can_keep_the_last_epoch():
+    stopped = trainer("ce(epochs=50,patience=3,lr=0.05,keep_epoch=last)")
+    (history,) = stopped.fit()
+    assert len(history.loss) == history.best_epoch + 3 < 50
+    assert_same(trainable(stopped.model), weights(f"ce(epochs={len(history.loss)},lr=0.05)"))
+
+
+@pytest.mark.parametrize("loss", ["lmcl", "n_plus_one_lmcl"])
+def test_the_authors_class_weights_keep_unit_length(loss):
+    encoder = TINY | {"cell": "keras_lstm"}
+    found = weights(f"{loss}(form=authors,epochs=2)", encoder=encoder, known_ratio=0.5)
+    assert found["head.weight"].norm(dim=1).tolist() == pytest.approx([1] * 6)
 
 
 @pytest.mark.parametrize("optimiser", ["fresh", "carried"])

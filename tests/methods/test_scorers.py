@@ -176,3 +176,21 @@ def test_gda_on_probabilities_equals_linear_discriminant_analysis():
     fitted = Fitted.fit(SCORERS.build("gda(input=probabilities,ridge=0)"), train, train)
     np.testing.assert_allclose(fitted.scores(queries), squared.min(1), rtol=1e-5)
     np.testing.assert_array_equal(fitted.classes(queries), lda.predict(asked))
+
+
+@pytest.mark.parametrize("distance", ["mahalanobis", "euclidean"])
+def test_gda_names_the_class_that_scikit_learns_discriminant_predicts(distance):
+    train, queries = blobs(900, 0, spread=5), blobs(300, 1, spread=5)
+    train = train.take((train.labels != 0) | (np.arange(900) < 90))  # one class is rare
+    scorer = SCORERS.build(f"gda(ridge=0,names_class=true,distance={distance})")
+    theirs = LinearDiscriminantAnalysis(solver="lsqr").fit(train.embeddings, train.labels)
+    found = Fitted.fit(scorer, train, train).classes(queries)
+    np.testing.assert_array_equal(found, theirs.predict(queries.embeddings))
+    assert (found != queries.logits.argmax(1)).any()
+
+
+def test_gda_gives_a_row_between_two_classes_to_the_commoner_one():
+    train = examples([-2, 0, *[0, 2] * 3], [0, 0, *[1] * 6])  # means of -1 and 1, variance 1
+    fitted = Fitted.fit(SCORERS.build("gda(ridge=0,names_class=true)"), train, train)
+    # The odds of the second class are 3 exp(2x), so the border lies at -log(3) / 2 = -0.549.
+    assert fitted.classes(examples([-0.56, -0.54])).tolist() == [0, 1]

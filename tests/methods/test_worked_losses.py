@@ -92,3 +92,24 @@ def test_mixtures_lie_between_rows_of_different_classes_and_carry_gradients():
     assert mixed.sum(1).tolist() == pytest.approx([1] * 40)
     mixed[:, 0].sum().backward()
     assert features.grad.sum().item() == pytest.approx(40)
+
+
+def test_the_authors_margin_comes_after_a_softmax():
+    loss, batch = started("lmcl(form=authors)", [0])
+    batch.model.head.weight.data = torch.tensor([[1.0, 0], [0, 1]])  # the cosines are 1 and 0
+    own, other = exp(1) / (exp(1) + 1), 1 / (exp(1) + 1)
+    expected = log(1 + exp(30 * (other - (own - 0.35))))
+    assert loss.compute(batch).item() == pytest.approx(expected, rel=1e-4)
+    assert loss.read(batch.model, batch.features)["logits"].tolist() == [[1, 0]]
+
+
+def test_the_open_class_under_the_authors_margin_is_one_more_cosine():
+    loss, batch = started("n_plus_one_lmcl(form=authors)", [0])
+    batch.model.head.weight.data = torch.tensor([[0.0, 1], [-1, 0]])
+    batch.model.open_head.weight.data = torch.tensor([[1.0, 0]])  # the cosines are 0, -1 and 1
+    batch.labels = torch.tensor([2])
+    first, second, own = np.exp([0, -1, 1]) / np.exp([0, -1, 1]).sum()
+    expected = log(1 + exp(30 * (first - own + 0.35)) + exp(30 * (second - own + 0.35)))
+    assert loss.compute(batch).item() == pytest.approx(expected, rel=1e-4)
+    read = loss.read(batch.model, batch.features)
+    assert (read["logits"].tolist(), read["open_logits"].tolist()) == ([[0, -1]], [1])

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from benchmark.core import tensorfile
 from benchmark.core.features import Array
 from benchmark.methods.encoders.base import Dropout, Encoder, Rate, cut
+from benchmark.methods.encoders.keras_lstm import KerasLstm
 from benchmark.methods.encoders.recurrence import RecurrentLayer, final_states
 from benchmark.methods.encoders.vectors import SPREAD, Vectors, open_vectors, vectors_identity
 from benchmark.methods.encoders.words import words
@@ -29,8 +30,8 @@ class BiLstm(Encoder):
     dropout: Rate = 0.5
     feature_dropout: Rate = 0.0
     max_length: PositiveInt = 128
-    cell: Literal["lstm", "gru"] = "lstm"
-    """The code of Zeng et al. (2021) has a GRU in the class that it calls BiLSTM."""
+    cell: Literal["lstm", "gru", "keras_lstm"] = "lstm"
+    """The code of Zeng et al. (2021) has a GRU, and that of Xu et al. (2020) Keras's LSTM."""
     punctuation: bool = False
     """Whether commas and full stops are kept, as words."""
 
@@ -45,7 +46,8 @@ class BiLstm(Encoder):
     @property
     def note(self) -> str:
         use = "trained" if self.trains_vectors else "frozen"
-        return f"Bi{self.cell.upper()} word vectors: {Path(self.vectors).name}, {use}."
+        layer = "BiGRU" if self.cell == "gru" else "BiLSTM"
+        return f"{layer} word vectors: {Path(self.vectors).name}, {use}."
 
     def identity(self) -> dict[str, Any]:
         vectors = vectors_identity(self.vectors)
@@ -78,14 +80,15 @@ class Recurrent(Network):
         self.ids = {word: row for row, word in enumerate(vocabulary)}
         self.table = nn.Parameter(table, requires_grad=spec.trains_vectors)
         self.cell, self.punctuation = spec.cell, spec.punctuation
-        kind = nn.LSTM if spec.cell == "lstm" else nn.GRU
         # Stored weights carry the layer's name.
-        self.add_module(spec.cell, kind(source.width, spec.hidden, bidirectional=True))
-        self.word_dropout, self.feature_dropout = map(Dropout, (spec.dropout, spec.feature_dropout))
+        self.add_module(spec.cell, _layer(spec, source.width))
+        # Keras's layer drops out its own input.
+        self.word_dropout = Dropout(0.0 if spec.cell == "keras_lstm" else spec.dropout)
+        self.feature_dropout = Dropout(spec.feature_dropout)
 
     @property
-    def layer(self) -> RecurrentLayer:
-        layer: RecurrentLayer = getattr(self, self.cell)
+    def layer(self) -> RecurrentLayer | KerasLstm:
+        layer: RecurrentLayer | KerasLstm = getattr(self, self.cell)
         return layer
 
     def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
@@ -105,9 +108,11 @@ class Recurrent(Network):
         return tokens.with_values(self.word_dropout(vectors))
 
     def encode(self, vectors: Tokens) -> Tensor:
-        return self.feature_dropout.forward(
-            final_states(self.layer, vectors.values, vectors.lengths)
-        )
+        if isinstance(self.layer, KerasLstm):
+            states = self.layer(vectors.values, vectors.lengths)
+        else:
+            states = final_states(self.layer, vectors.values, vectors.lengths)
+        return self.feature_dropout.forward(states)
 
     def knows(self, text: str) -> bool:
         found = words(text)
@@ -116,6 +121,13 @@ class Recurrent(Network):
     def save(self, folder: Path) -> None:
         tensorfile.save(folder / "words.safetensors", {"table": self.table}, list(self.ids))
         self.source.save(folder)
+
+
+def _layer(spec: BiLstm, width: int) -> nn.Module:
+    if spec.cell == "keras_lstm":
+        return KerasLstm(width, spec.hidden, spec.dropout)
+    kind = nn.LSTM if spec.cell == "lstm" else nn.GRU
+    return kind(width, spec.hidden, bidirectional=True)
 
 
 _NO_WORD = ""  # stands in for a text without words, and has no pretrained vector

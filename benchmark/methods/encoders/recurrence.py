@@ -11,11 +11,10 @@ from torch.nn.utils.rnn import pack_sequence
 
 from benchmark.methods.encoders.gru import gru_states
 from benchmark.methods.encoders.lstm import lstm_states
+from benchmark.methods.encoders.packing import Packing, product_dtype
 
 RecurrentLayer = nn.LSTM | nn.GRU
 
-# The CPU's bfloat16 kernels are compiled once per shape, so token counts are rounded up to this.
-TOKEN_BLOCK = 64
 # On smaller batches, as on a GPU, torch's own layer is the faster one.
 FEWEST_SENTENCES = 32
 
@@ -38,24 +37,11 @@ def plain_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) 
 
 def packed_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
     """By our own loop over time."""
-    dtype = torch.get_autocast_dtype("cpu") if torch.is_autocast_enabled("cpu") else vectors.dtype
-    order = lengths.argsort(descending=True, stable=True)
-    positions, sizes = _by_time_step(lengths, order)
-    if dtype != torch.float32:
-        positions = nn.functional.pad(positions, (0, -positions.shape[1] % TOKEN_BLOCK))
+    dtype = product_dtype(vectors)
+    packing = Packing.of(lengths, dtype)
     with torch.autocast("cpu", enabled=False):
         if isinstance(layer, nn.LSTM):
-            states = lstm_states(layer, vectors.to(dtype), positions, sizes)
+            states = lstm_states(layer, vectors.to(dtype), packing.positions, packing.sizes)
         else:
-            states = gru_states(layer, vectors.to(dtype), positions, sizes)
-    return torch.cat(tuple(states), dim=1)[order.argsort()]
-
-
-def _by_time_step(lengths: Tensor, order: Tensor) -> tuple[Tensor, list[int]]:
-    """Which token each direction reads, step after step, and how many sentences each step has."""
-    ends = lengths.cumsum(0)[order]
-    lengths = lengths[order]
-    steps = torch.arange(int(lengths[0]))[:, None]
-    running = steps < lengths
-    positions = torch.stack([(ends - lengths + steps)[running], (ends - 1 - steps)[running]])
-    return positions, running.sum(1).tolist()
+            states = gru_states(layer, vectors.to(dtype), packing.positions, packing.sizes)
+    return packing.unpack(states)

@@ -38,6 +38,7 @@ class Loss(Objective):
         "weight_decay": 0.0,
         "optimiser": "fresh",
         "best_epoch": None,
+        "keep_epoch": "best",
     }
 
     epochs: PositiveInt = 10
@@ -45,17 +46,19 @@ class Loss(Objective):
     batch_size: PositiveInt | None = None
     """With `lr`, left to the encoder unless it is set."""
     patience: PositiveInt | None = None
-    """Stop after this many epochs with no lower validation loss, and restore the best epoch."""
+    """Stop after this many epochs with no lower validation loss."""
     clip: PositiveFloat | None = None
     weight_decay: NonNegativeFloat = 0.0
     """This times each weight is added to its gradient, after clipping."""
     optimiser: Literal["fresh", "carried"] = "fresh"
     """Whether Adam starts anew, or goes on with the moments of the stage before."""
     best_epoch: Literal["f1"] | None = None
-    """With `f1`, restore the epoch of the best macro F1 on known-class validation rows.
+    """With `f1`, the best epoch is that of the best macro F1 on known-class validation rows.
 
     `patience` then watches that F1, and not the loss.
     """
+    keep_epoch: Literal["best", "last"] = "best"
+    """Whose weights a stage ends with, where it watches validation rows."""
 
     def compute(self, batch: Batch) -> Tensor:
         """The batch's loss, as one number."""
@@ -71,6 +74,14 @@ class Loss(Objective):
     def logits(self, own: Any, features: Tensor) -> Tensor | None:
         """The logits of this loss's own head, to take the place of the linear classifier's."""
         return None
+
+    def constrain(self, model: Model) -> None:
+        """Put weights back within their bounds after each step. Gradients are off."""
+
+    @property
+    def watched_digits(self) -> int:
+        """An epoch is better than another if it is so to this many significant digits."""
+        return 5
 
     @property
     def watches_validation(self) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import ClassVar, Literal
 
 import torch
-from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize, one_hot
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, one_hot
 
 from benchmark.methods.losses.base import Loss
 from benchmark.methods.losses.batch import Batch
@@ -25,7 +25,7 @@ class CrossEntropy(Loss):
         return cross_entropy(batch.logits, batch.labels, reduction=self.reduction)
 
 
-class _EarlyStopped(Loss):
+class EarlyStopped(Loss):
     """The schedule of Xu et al. (2020)."""
 
     epochs: PositiveInt = 200
@@ -35,31 +35,7 @@ class _EarlyStopped(Loss):
     clip: PositiveFloat | None = 5.0
 
 
-class Lmcl(_EarlyStopped):
-    """Large margin cosine loss: cross-entropy on s (cos θ - m at the true class).
-
-    Eq. 1 of Xu et al. (2020). The features that it leaves have unit length.
-    """
-
-    name = "lmcl"
-    paper = "lin2019deepunk"
-    scale: PositiveFloat = 30.0
-    margin: NonNegativeFloat = 0.35
-
-    def compute(self, batch: Batch) -> Tensor:
-        logits = self.read(batch.model, batch.features)["logits"]
-        margins = self.scale * self.margin * one_hot(batch.labels, logits.shape[1])
-        return cross_entropy(logits - margins, batch.labels)
-
-    def read(self, model: Model, features: Tensor) -> dict[str, Tensor]:
-        unit = normalize(features)
-        return {"embeddings": unit, "logits": self.scale * unit @ normalize(model.head.weight).T}
-
-    def linear_head(self, model: Model) -> tuple[Tensor, Tensor]:
-        return self.scale * normalize(model.head.weight), torch.zeros_like(model.head.bias)
-
-
-class Sigmoid(_EarlyStopped):
+class Sigmoid(EarlyStopped):
     """One binary cross-entropy per class, for DOC (Shu et al., 2017)."""
 
     name = "sigmoid"
@@ -70,7 +46,7 @@ class Sigmoid(_EarlyStopped):
         return binary_cross_entropy_with_logits(batch.logits, targets)
 
 
-class NPlusOne(_EarlyStopped):
+class NPlusOne(EarlyStopped):
     """Cross-entropy with one more class, made of `ood_rows` training rows of held-out classes."""
 
     name = "n_plus_one"

@@ -31,40 +31,65 @@ class Gda(Scorer):
 
     name = "gda"
     paper = "xu2020gda"
-    added_options: ClassVar[Mapping[str, object]] = {"input": "features"}
+    added_options: ClassVar[Mapping[str, object]] = {"input": "features", "names_class": False}
     distance: Literal["mahalanobis", "euclidean"] = "mahalanobis"
     normalize: bool = False
     ridge: NonNegativeFloat = 1e-6
     input: Literal["features", "probabilities"] = "features"
+    names_class: bool = False
+    """Whether an accepted row gets the Gaussian model's likeliest class, as in the authors' code.
+
+    That class goes by the Mahalanobis distance and the classes' shares, whatever `distance` is.
+    """
 
     @property
     def reads_logits(self) -> bool:
         return self.input == "probabilities"
 
     def fit(self, train: Examples, validation: Examples) -> State:
-        state = {}
+        state, vectors = {}, self._vectors(train)
         if self.distance == "mahalanobis":
-            vectors = self.project({}, train)
-            residuals = vectors - class_means(vectors, train.labels)[train.labels]
-            variances, axes = np.linalg.eigh(residuals.T @ residuals / len(train))
-            scale = variances.mean() or 1.0
-            variances = np.maximum(variances + self.ridge * scale, LEAST_VARIANCE * scale)
-            state["whitening"] = axes / np.sqrt(variances)
+            state["whitening"] = self._whitening(vectors, train.labels)
+        if self.names_class:
+            state |= self._discriminant(vectors, train.labels)
         return state | {"means": class_means(self.project(state, train), train.labels)}
 
     def score(self, state: State, rows: Outputs) -> Array:
         return nearest_centre(self.project(state, rows), state["means"])[1]
 
     def classify(self, state: State, rows: Outputs) -> Array | None:
-        if self.input == "features":
-            return None
-        return nearest_centre(self.project(state, rows), state["means"])[0]
+        if self.names_class:
+            log_odds = self._vectors(rows) @ state["class_weights"].T + state["class_biases"]
+            return np.asarray(log_odds.argmax(1))
+        if self.input == "probabilities":
+            return nearest_centre(self.project(state, rows), state["means"])[0]
+        return None
 
     def project(self, state: State, rows: Outputs) -> Array:
         """The rows in the space where this scorer's distance is the Euclidean one."""
+        vectors = self._vectors(rows)
+        return vectors @ state["whitening"] if "whitening" in state else vectors
+
+    def _vectors(self, rows: Outputs) -> Array:
         vectors = rows.embeddings
         if self.input == "probabilities":
             vectors = softmax(np.asarray(rows.logits))
-        if self.normalize:
-            vectors = unit_length(vectors)
-        return vectors @ state["whitening"] if "whitening" in state else vectors
+        return unit_length(vectors) if self.normalize else vectors
+
+    def _whitening(self, vectors: Array, labels: Array) -> Array:
+        """The matrix that turns the classes' shared covariance into the identity."""
+        residuals = vectors - class_means(vectors, labels)[labels]
+        variances, axes = np.linalg.eigh(residuals.T @ residuals / len(vectors))
+        scale = variances.mean() or 1.0
+        variances = np.maximum(variances + self.ridge * scale, LEAST_VARIANCE * scale)
+        return np.asarray(axes / np.sqrt(variances))
+
+    def _discriminant(self, vectors: Array, labels: Array) -> State:
+        """Each class's log posterior is linear in a row, but for a term that all share."""
+        whitening = self._whitening(vectors, labels)
+        means = class_means(vectors, labels) @ whitening
+        log_priors = np.log(np.bincount(labels) / len(labels))
+        return {
+            "class_weights": means @ whitening.T,
+            "class_biases": log_priors - (means**2).sum(1) / 2,
+        }
