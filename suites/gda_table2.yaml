@@ -1,3 +1,5 @@
+# The last three rows of the table are the authors' model, as their code trains and reads it.
+# Their code has no other model, so the first four share its schedule on torch's LSTM.
 name: gda_table2
 title: The GDA paper, Table 2
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
@@ -6,9 +8,7 @@ cells:
   - dataset: &datasets [snips, atis, clinc_full, clinc_imbalanced]
     known_ratio: &ratios [0.25, 0.5, 0.75]
     encoder: &encoder {name: bilstm, train_vectors: true, feature_dropout: 0.5}
-    loss:
-      - &softmax {name: ce, epochs: 200, patience: 20, lr: 0.003, batch_size: 256, clip: 5}
-      - lmcl
+    loss: &softmax {name: ce, epochs: 200, patience: 20, lr: 0.003, batch_size: 256, clip: 5}
     scorer: [msp, energy, doc(outputs=softmax), lof, gda, gda(distance=euclidean), knn]
     threshold: all
 
@@ -19,15 +19,27 @@ cells:
     scorer: [doc, energy, lof, gda, gda(distance=euclidean), knn]
     threshold: all
 
+  - dataset: *datasets
+    known_ratio: *ratios
+    encoder: &keras {<<: *encoder, cell: keras_lstm, punctuation: true}
+    loss: &margin {name: lmcl, form: authors, keep_epoch: last}
+    scorer:
+      - msp
+      - lof
+      - &mahalanobis {name: gda, ridge: 0, names_class: true}
+      - {<<: *mahalanobis, distance: euclidean}
+      - knn
+    threshold: all
+
   # Figure 2
   - dataset: snips
     known_ratio: 0.75
-    encoder: *encoder
-    loss: lmcl
-    scorer: gda
+    encoder: *keras
+    loss: *margin
+    scorer: *mahalanobis
     probes:
       - {name: tsne, seeds: [0], space: gda(distance=euclidean)}
-      - {name: tsne, seeds: [0], space: gda}
+      - {name: tsne, seeds: [0], space: gda(ridge=0)}
 
   # Table 4
   - dataset: snips
