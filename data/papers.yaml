@@ -73,7 +73,61 @@ claims:
       GDA+Mahalanobis distance: [N+1 classification(2000), N+1 classification(4000)]
 
 speed_claims:
-  - {paper: uninl, text: KNN is 14 times faster than GDA, fast: KNN, slow: GDA, factor: 14}
+  - paper: uninl
+    text: KNN is 14 times faster than GDA
+    fast: KNN
+    slow: GDA
+    vectorised: GDA, vectorised
+    factor: 14
+
+# What may explain a gap, besides UniNL's operating points. Each cause has a source in a paper or in
+# its authors' code, and a stored suite that tries it.
+causes:
+  - paper: uninl
+    table: 2
+    methods: [SCL, ADB]
+    text: "The threshold: the best IND F1 on validation, which is the rule that the paper states"
+    suite: uninl_bert
+    instead: {threshold: val_ind_f1}
+  - paper: uninl
+    table: 2
+    methods: KNN-CL
+    text: "The threshold: KNN-CL's code shifts it by hand, so ours read at the best one on test"
+    suite: uninl_bert
+    instead: {threshold: test_oracle}
+  - paper: gda
+    table: 2
+    methods: MSP
+    datasets: [clinc_full, clinc_imbalanced]
+    text: "The model: the authors' code takes MSP from its margin model"
+    suite: gda_table2
+    instead: {loss: lmcl}
+  - paper: gda
+    table: 2
+    methods: &baselines [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
+    datasets: atis
+    text: "The class draw: the figure is that of Lin and Xu, whose code keeps the most frequent classes"
+    suite: atis_frequent
+    instead: {class_draw: most_frequent}
+  - &n_plus_one
+    paper: gda
+    table: 3
+    methods: N+1 classification(2000)
+    text: "The loss: N+1 on the authors' margin model, the only one in their code"
+    suite: gda_n_plus_one
+    instead: {loss: "n_plus_one_lmcl(form=authors,keep_epoch=last)"}
+  - <<: *n_plus_one
+    methods: N+1 classification(4000)
+    instead: {loss: n_plus_one_lmcl(ood_rows=4000)}
+
+# These 28 figures equal those in the README of github.com/thuiar/DeepUnkID.
+shared:
+  - paper: gda
+    table: 2
+    methods: *baselines
+    datasets: [snips, atis]
+    but: [[MSP, snips, 0.25], [LOF(LMCL), atis, 0.25]]
+    work: Lin and Xu (2019), whose code keeps the most frequent classes and draws none
 
 tables:
   - paper: uninl
@@ -84,16 +138,17 @@ tables:
     departures: Only BERT's top block trains, with dropout of 0.1 where the paper has 0.5. The contrastive stages are shortened. Our class draws are not the paper's.
   - paper: uninl
     table: 4
-    departures: One CPU thread in place of a Tesla T4, and the GRU of the lab's earlier code. Scoring is timed apart from fitting and encoding.
+    hardware: a Tesla T4
+    departures: One CPU thread in place of a Tesla T4. The GRU, LOF and GDA are those of the lab's earlier code. Scoring is timed apart from fitting and encoding.
   - paper: uninl
     table: 5
     departures: As for Table 1. The multitask stage runs for 100 epochs, with equal weights on the two losses' means.
   - paper: gda
     table: 2
-    departures: MiniLM word vectors in place of GloVe. GDA's threshold is the best on validation. Our class draws are not the paper's, and our ATIS has 17 intents.
+    departures: MiniLM word vectors in place of GloVe. The first four rows train on torch's LSTM, and keep their best epoch. Our class draws are not the paper's, and our ATIS has 17 intents.
   - paper: gda
     table: 3
-    departures: As for Table 2. The data set and N+1's schedule are not stated in the paper.
+    departures: As for Table 2. The paper states neither the data set nor N+1's loss, for which we take cross-entropy.
 
 data:
   - paper: uninl

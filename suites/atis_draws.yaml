@@ -1,7 +1,7 @@
-# The GDA paper's code draws the known classes uniformly. The code of the study that it says it
-# follows (Lin and Xu, 2019) favours the frequent ones, which on ATIS makes another task.
+# The GDA paper's code draws the known classes uniformly. It also has a draw that favours the
+# frequent ones, turned off, which on ATIS makes another task. The margin loss here is Eq. 1.
 name: atis_draws
-title: The GDA paper, Table 2 (ATIS under both class draws)
+title: The GDA paper, Table 2 (ATIS under both class draws, with Eq. 1)
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
 
 cells:

@@ -51,7 +51,10 @@ cells:
 
 tables:
   - published: {paper: gda, table: 2}
-    note: Each seed draws other known classes, which is why ATIS spreads so widely.
+    note: >-
+      Each seed draws other known classes, which is why ATIS spreads so widely. On SNIPS and ATIS
+      the paper's baselines are the figures of Lin and Xu (2019), and its GDA rows come from random
+      draws. So its gains there do not compare methods on the same task. Our rows share their draws.
     metrics: ood_f1
     baseline: [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
     equal_footing: val_ood_f1

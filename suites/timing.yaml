@@ -11,7 +11,13 @@ cells:
       <<: &schedule {epochs: 6, batch_size: 50, weight_decay: 1.0e-4, clip: 0.25}
       name: ce
       reduction: sum
-    scorer: [lof, gda, {name: gda, input: probabilities, ridge: 0, label: lab gda}, knn]
+    scorer:
+      - lof_kd_tree
+      - gda_loop
+      - knn
+      - lof
+      - gda
+      - {name: gda, input: probabilities, ridge: 0, label: lab gda}
   - dataset: clinc_full
     encoder: *encoder
     loss:
@@ -33,11 +39,16 @@ tables:
   - name: timing_scoring
     title: UniNL, Table 4 (seconds for the test set)
     published: {paper: uninl, table: 4}
-    note: GDA reads the softmax, as in Table 1.
+    note: >-
+      LOF and GDA are computed as in the lab's earlier code: LOF searches a k-d tree, and GDA takes
+      one product for each row and class. The vectorised rows give the same scores. GDA reads the
+      softmax, as in Table 1.
     metrics: [score_seconds, fit_seconds, encode_seconds]
     where: {loss: ce}
     baseline: KNN
     rows:
-      LOF: {scorer: lof}
-      GDA: {scorer: lab gda}
+      LOF: {scorer: lof_kd_tree}
+      GDA: {scorer: gda_loop}
       KNN: {scorer: knn}
+      LOF, vectorised: {scorer: lof}
+      GDA, vectorised: {scorer: lab gda}

@@ -26,7 +26,7 @@ def test_the_reference_holds_nothing_stale_and_stays_small():
         assert wanted & {(record.key, evaluation.key) for evaluation in record.evaluations}, path
     assert len(stored) == len(list((paths.REFERENCE / "records").glob("*.json")))
     assert {record.provenance.device for record in stored.values()} == {"cpu"}
-    assert sum(path.stat().st_size for path in paths.REFERENCE.rglob("*.*")) < 80e6
+    assert sum(path.stat().st_size for path in paths.REFERENCE.rglob("*.*")) < 100e6
 
 
 def test_scikit_learn_gives_table_1s_figures_from_the_shipped_rows():

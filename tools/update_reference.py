@@ -16,7 +16,7 @@ from benchmark.results.rows import unpack
 from benchmark.results.store import Store
 from benchmark.suite.loading import load
 
-ROWS_OF_ONE_SEED = ("leaderboard", "few_shot", "uninl_recipe", "budget", "atis_draws")
+ROWS_OF_ONE_SEED = ("leaderboard", "few_shot", "uninl_recipe", "budget", "atis_", "gda_")
 
 
 def main(source: str, *names: str) -> None:
@@ -27,7 +27,7 @@ def main(source: str, *names: str) -> None:
     for manifest in manifests:
         for seed in manifest.seeds:
             wanted |= {(entry.training(seed), entry.scorer) for entry in manifest.entries}
-        seeds = manifest.seeds[:1] if manifest.name in ROWS_OF_ONE_SEED else manifest.seeds
+        seeds = manifest.seeds[:1] if manifest.name.startswith(ROWS_OF_ONE_SEED) else manifest.seeds
         for table in manifest.tables:
             if table.part == "test":
                 places = table.candidates(manifest.entries).values()

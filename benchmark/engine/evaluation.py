@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from benchmark.core.features import Array, Examples, Features
+from benchmark.core.timing import repeated_seconds
 from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
-from benchmark.engine.extraction import Fold, timed
+from benchmark.engine.extraction import Fold
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.methods.scorers import Fitted, Scorer
 from benchmark.methods.thresholds import CannotCalibrateError, Evidence, Rule
@@ -53,11 +54,10 @@ def evaluate(
         decisions=decide(rules, rows, n_classes, native),
     )
     if timings:
-        seconds = {
-            "fit_seconds": timed(lambda: scorer.fit(features.train, known)),
-            "score_seconds": timed(lambda: fitted.scores(features.test.unlabelled())),
-        }
-        evaluation = evaluation.model_copy(update=seconds)
+        evaluation = evaluation.with_timings(
+            fit_seconds=repeated_seconds(lambda: scorer.fit(features.train, known)),
+            score_seconds=repeated_seconds(lambda: fitted.scores(features.test.unlabelled())),
+        )
     return evaluation, rows
 
 

@@ -1,8 +1,5 @@
 """From a training to its features, by way of the cache."""
 
-import statistics
-import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,6 +8,7 @@ from benchmark.core import arrayfile, paths
 from benchmark.core.errors import InputError
 from benchmark.core.features import PARTS, Examples, Features, Head, text_array
 from benchmark.core.prefixes import prefixed, unprefixed
+from benchmark.core.timing import repeated_seconds
 from benchmark.data.corpus import Rows
 from benchmark.data.split import Split, cross_folds
 from benchmark.engine.fitting import Fit, fit
@@ -20,7 +18,6 @@ from benchmark.methods.torch_block import TorchBlock
 from benchmark.results.records import TrainingNotes
 from benchmark.suite.cells import Training
 
-TIMED_REPEATS = 5
 CACHE_VERSION = 2
 _NOT_CACHED = ("head", "texts", "layers")
 
@@ -61,7 +58,7 @@ def trained(
     )
     notes = TrainingNotes(stages=done.histories, provenance=provenance(hardware))
     if recipe.timed:
-        notes = notes.model_copy(update={"encode_seconds": timed(lambda: _encode(done, split))})
+        notes = notes.with_timings(encode_seconds=repeated_seconds(lambda: _encode(done, split)))
     elif recipe.stages:
         _save(path, Trained(done.features, notes))
     return Trained(done.features, notes)
@@ -78,16 +75,6 @@ def cross_validated(
         own = replace(split, train=train, test=held)
         folds.append(Fold(held, fit(training, own, hardware, with_layers=with_layers).features))
     return folds
-
-
-def timed(work: Callable[[], object]) -> float:
-    """The median seconds of several repeats, after one to warm up."""
-    seconds = []
-    for _ in range(1 + TIMED_REPEATS):
-        started = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - started)
-    return round(statistics.median(seconds[1:]), 5)
 
 
 def _encode(done: Fit, split: Split) -> None:

@@ -62,12 +62,15 @@ def ranking_metrics(ind: Array, ood: Array) -> dict[str, float]:
     )
 
 
-def recall_at(ind: Array, ood: Array, false_rejects: float) -> float:
-    """The OOD recall of the lowest threshold that rejects at most this share of IND rows."""
+def threshold_at(ind: Array, false_rejects: float) -> float:
+    """The lowest threshold that rejects at most this share of IND rows."""
     allowed = int(np.floor(round(false_rejects * len(ind), 6)))
-    if allowed >= len(ind):
-        return 100.0
-    return 100 * float(np.mean(ood > np.sort(ind)[-allowed - 1]))
+    return float(np.sort(ind)[-allowed - 1]) if allowed < len(ind) else -np.inf
+
+
+def recall_at(ind: Array, ood: Array, false_rejects: float) -> float:
+    """The OOD recall of `threshold_at`."""
+    return 100 * float(np.mean(ood > threshold_at(ind, false_rejects)))
 
 
 def _mcc(hits: Array, actual: Array, claimed: Array) -> float:

@@ -1,15 +1,15 @@
 """What a report opens with: the user's latest result, or else what reproduced."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from statistics import fmean
 
 from benchmark.report.papers.fidelity import Answers
-from benchmark.report.papers.gaps import LARGE
-from benchmark.report.published import published
+from benchmark.report.papers.status import MATCH, Standing, gap
+from benchmark.report.published import Figure, published
 from benchmark.report.recommendation import advice
 from benchmark.report.sources import Source
-from benchmark.results.metric_names import is_seconds
 
 
 def latest_of_own(sources: Sequence[Source]) -> Source | None:
@@ -28,18 +28,17 @@ def recommended(source: Source) -> list[str]:
     return list(takewhile(lambda sentence: not sentence.startswith("Intents"), sentences))
 
 
-def reproduced(ours: Answers) -> Iterator[str]:
+def reproduced(ours: Answers, standings: Mapping[Figure, Standing]) -> Iterator[str]:
     """How near our figures come to the published ones."""
-    means = {figure: fmean(values.values()) for figure, values in ours.items() if values}
-    gaps = [
-        abs(mean - float(published()[figure]))
-        for figure, mean in means.items()
-        if not is_seconds(figure.metric)
-    ]
-    if means:
-        yield f"We have measured {len(means)} of the {len(published())} published figures."
-    if gaps:
+    measured = [figure for figure, values in ours.items() if values]
+    if measured:
+        yield f"We have measured {len(measured)} of the {len(published())} published figures."
+    if percentages := [figure for figure in measured if not figure.is_seconds]:
+        counts = Counter(standings[figure].status for figure in percentages)
+        mean_gap = fmean(abs(gap(figure, ours[figure]).mean) for figure in percentages)
         yield (
-            f"Of the {len(gaps)} that are percentages, {sum(gap <= LARGE for gap in gaps)} lie "
-            f"within {LARGE} points of the paper's. The mean gap is {fmean(gaps):.1f} points."
+            f"Of the {len(percentages)} that are percentages, {counts['matched']} are within "
+            f"{MATCH:g} points, {counts['within noise']} are within seed noise, "
+            f"{counts['explained']} have a cause that a stored run shows, and {counts['open']} "
+            f"are open. The mean gap is {mean_gap:.1f} points."
         )

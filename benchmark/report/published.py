@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from benchmark.core import paths, yamlfile
 from benchmark.core.spec import OneOrMore, Spec
-from benchmark.results.tables import Published
+from benchmark.results.tables import Published, Selector
 
 NAMES = {"uninl": "UniNL", "gda": "GDA paper"}
 
@@ -20,6 +20,13 @@ class Figure(NamedTuple):
     known_ratio: float
     method: str
     metric: str
+
+    @property
+    def is_seconds(self) -> bool:
+        return self.metric.endswith("_seconds")
+
+    def is_in(self, table: Published) -> bool:
+        return (self.paper, self.table) == (table.paper, table.table)
 
 
 class Claim(Spec):
@@ -42,13 +49,45 @@ class SpeedClaim(Spec):
     text: str
     fast: str
     slow: str
+    vectorised: str
+    """The row that gives the slow one's scores by our own code."""
     factor: float
+
+
+class SomeFigures(Published):
+    """Those of a published table's figures that stand in these rows and data sets, or in any."""
+
+    methods: OneOrMore[str] = ()
+    datasets: OneOrMore[str] = ()
+
+    def covers(self, figure: Figure) -> bool:
+        in_rows = not self.methods or figure.method in self.methods
+        in_data = not self.datasets or figure.dataset in self.datasets
+        return figure.is_in(self) and in_rows and in_data
+
+
+class Cause(SomeFigures):
+    """A documented way in which the paper's run may differ from ours, and where we tried it."""
+
+    text: str
+    suite: str
+    instead: Selector
+    """What sets the cell of that suite apart from the one that answers the figure."""
+
+
+class SharedFigures(SomeFigures):
+    """Figures that an earlier work prints too, but for some rows, data sets and known ratios."""
+
+    work: str
+    but: tuple[tuple[str, str, float], ...] = ()
 
 
 class Departures(Published):
     """A published table, and how our run of it differs."""
 
     departures: str
+    hardware: str | None = None
+    """What the paper's seconds were measured on."""
 
 
 class DataTable(Published):
@@ -63,6 +102,8 @@ class Papers(Spec):
 
     claims: tuple[Claim, ...]
     speed_claims: tuple[SpeedClaim, ...]
+    causes: tuple[Cause, ...]
+    shared: tuple[SharedFigures, ...]
     tables: tuple[Departures, ...]
     data: tuple[DataTable, ...]
 
@@ -93,8 +134,19 @@ def printed(figure: Figure) -> str | None:
 def methods_of(table: Published) -> list[str]:
     """The rows of a published table, in its order."""
     figures = [*published(), *peers()]
-    own = [f for f in figures if (f.paper, f.table) == (table.paper, table.table)]
-    return list(dict.fromkeys(figure.method for figure in own))
+    return list(dict.fromkeys(figure.method for figure in figures if figure.is_in(table)))
+
+
+def first_published_by(figure: Figure) -> str:
+    """The earlier work that prints this very figure, or nothing."""
+    place = figure.method, figure.dataset, figure.known_ratio
+    return next((s.work for s in papers().shared if s.covers(figure) and place not in s.but), "")
+
+
+def hardware_of(table: Published) -> str | None:
+    """What a published table's seconds were measured on."""
+    own = (t for t in papers().tables if (t.paper, t.table) == (table.paper, table.table))
+    return next((t.hardware for t in own), None)
 
 
 def _figures(name: str) -> dict[Figure, str]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import fmean
+from statistics import fmean, stdev
 
 from benchmark.report.bootstrap import against_baseline
 from benchmark.report.pivot import Pivot, Test
-from benchmark.report.published import Figure, methods_of, printed
+from benchmark.report.published import Figure, first_published_by, hardware_of, methods_of, printed
 from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet
+from benchmark.report.sources import repeats
 from benchmark.report.statistics import ALPHA, BySeed, holm, spread
 from benchmark.results.entries import Entry, group
 from benchmark.results.metric_names import METRICS
@@ -35,7 +36,7 @@ def results_sheet(pivot: Pivot) -> Sheet:
     untested = {test.pair.obstacle for own in tests.values() for test in own.values()}
     caption = " ".join(_caption(pivot, seeds, untested))
     summary = " ".join([_measure(pivot, seeds), *pivot.source.outdated_data])
-    footnote = "" if pivot.source.manifest.timed else _rules(pivot)
+    footnote = _hardware(pivot) if pivot.source.manifest.timed else _rules(pivot)
     return Sheet(
         pivot.name,
         pivot.title,
@@ -126,6 +127,8 @@ def _column(
         values, test = pivot.values(row, column, metric), tests.get(row)
         figure, total = pivot.figure(row, column, metric), len(pivot.source.manifest.seeds)
         box = figure_box(values, metric) if values else Box(_why_empty(pivot, entry))
+        if len(values) == 1:
+            box = replace(box, spread=_spread_of_repeats(pivot, entry, metric))
         significant = test and test.p is not None and test.p < ALPHA
         boxes[row] = replace(
             box,
@@ -133,9 +136,18 @@ def _column(
             rank=ranks.get(row),
             seeds=f"{len(values)} of {total}" if 0 < len(values) < usual else "",
             published=(printed(figure) or "") if figure else "",
+            published_by=first_published_by(figure) if figure else "",
             details=_details(pivot, entry, values, test),
         )
     return boxes
+
+
+def _spread_of_repeats(pivot: Pivot, entry: Entry, metric: str) -> str:
+    """A timing of one seed has the standard deviation of its repeats."""
+    for result in pivot.source.results(entry).values():
+        if len(seconds := repeats(result).get(metric, [])) > 1:
+            return f"{stdev(seconds):.{decimals(metric)}f}"
+    return ""
 
 
 def _why_empty(pivot: Pivot, entry: Entry) -> str:
@@ -210,12 +222,7 @@ def _caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[st
     yield f"From {source.origin}."
     yield from source.outdated_data
     yield _measure(pivot, seeds)
-    if source.manifest.timed:
-        origins = (result.record.provenance for result in results)
-        made = {f"{origin.hardware} with {origin.precision}" for origin in origins}
-        yield from (f"Hardware: {hardware}." for hardware in sorted(made))
-    else:
-        yield _rules(pivot)
+    yield _hardware(pivot) if source.manifest.timed else _rules(pivot)
     if table.best:
         yield _choices(pivot)
     if None in untested:
@@ -237,13 +244,23 @@ def _measure(pivot: Pivot, seeds: int) -> str:
     """What the figures are."""
     manifest, table = pivot.source.manifest, pivot.table
     if manifest.timed:
-        return "The median of five after a warm-up, on one thread."
+        over = f"{seeds} seeds" if seeds > 1 else "the five"
+        return f"Seconds on one thread: the median of five after a warm-up, and the SD of {over}."
     what = METRICS[table.metrics[0]] if len(table.metrics) == 1 else "Metrics"
     total = len(manifest.seeds)
     count = f"{seeds} of {total}" if seeds < total else str(total)
     over = "mean \N{PLUS-MINUS SIGN} SD over " if seeds > 1 else ""
     noun = "seeds" if total > 1 else "seed"
     return f"{what} on {table.part}, in percent: {over}{count} {noun}."
+
+
+def _hardware(pivot: Pivot) -> str:
+    """What we timed on and, beside published seconds, what the paper did."""
+    entries = pivot.grid.cells.values()
+    origins = [r.record.provenance for e in entries for r in pivot.source.results(e).values()]
+    ours = ", ".join(sorted({f"{origin.hardware} with {origin.precision}" for origin in origins}))
+    theirs = hardware_of(pivot.table.published) if pivot.table.published else None
+    return f"Hardware: {ours or 'none yet'}." + (f" The paper's: {theirs}." if theirs else "")
 
 
 def _rivals(pivot: Pivot) -> str:

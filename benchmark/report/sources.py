@@ -21,7 +21,8 @@ PAPER_ORDER = (
     *("clinc_full", "clinc_small", "uninl_bert", "timing", "uninl_strategies", "uninl_k"),
     *("uninl_recipe", "clinc_full_plain", "clinc_small_plain", "uninl_bert_plain"),
     *("timing_plain", "uninl_strategies_plain", "uninl_k_plain"),
-    *("gda_table2", "atis_draws", "gda_supervised", "gda_data_size"),
+    *("gda_table2", "gda_supervised", "gda_data_size"),
+    *("gda_equation", "gda_n_plus_one", "atis_frequent", "atis_draws"),
     *("leaderboard", "textoir_bert", "few_shot", "near_ood"),
     *("hint3", "budget", "modern", "modern_search", "hybrid_search"),
 )
@@ -87,18 +88,24 @@ class Source:
 
 
 def figures(result: Result, part: str = "test") -> dict[str, float]:
-    """A result's metrics, with its timings if it has any. The first epoch is a warm-up."""
+    """A result's metrics, with the median of each timing if it has any."""
+    timings = {name: median(seconds) for name, seconds in repeats(result).items()}
+    return result.metrics(part) | timings
+
+
+def repeats(result: Result) -> dict[str, list[float]]:
+    """The seconds of each repeat, by metric. The first epoch is a warm-up."""
     training, evaluation = result.record.training, result.evaluation
-    measured = {
+    medians = {
         "encode_seconds": training.encode_seconds,
         "fit_seconds": evaluation.fit_seconds,
         "score_seconds": evaluation.score_seconds,
     }
-    timings = {name: seconds for name, seconds in measured.items() if seconds is not None}
-    if timings and training.stages:
+    found = {name: [seconds] for name, seconds in medians.items() if seconds is not None}
+    if found and training.stages:
         seconds = training.stages[0].seconds
-        timings["epoch_seconds"] = median(seconds[1:] or seconds)
-    return result.metrics(part) | timings
+        found["epoch_seconds"] = seconds[1:] or seconds
+    return found | training.repeats | evaluation.repeats
 
 
 def _changed_file(record: Record) -> str | None:

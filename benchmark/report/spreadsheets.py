@@ -1,11 +1,12 @@
 """The CSV files: every cell and seed, every published figure, and every t-test."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from statistics import fmean
 from typing import Any
 
 from benchmark.report.papers.fidelity import Answers
+from benchmark.report.papers.status import Standing
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.sources import Source, figures
@@ -24,7 +25,7 @@ _COLUMNS = [
 _LATER = (*LATER_AXES, "ood_recall_at_5", "mcc", "accuracy")
 # Columns that a later release added stand last, so that none of the others moves.
 CELL_COLUMNS = sorted(_COLUMNS, key=lambda column: column.removeprefix("validation_") in _LATER)
-COMPARISON_COLUMNS = [*Figure._fields, "published", "ours", "sd", "n"]
+COMPARISON_COLUMNS = [*Figure._fields, "published", "ours", "sd", "n", "status", "cause"]
 TEST_COLUMNS = [
     *("table", "column", "metric", "row", "baseline"),
     *("n", "difference", "t", "p", "p_holm", "no_test_because"),
@@ -54,7 +55,7 @@ def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
                 yield keys | run | figures(result) | held_out
 
 
-def comparison_lines(ours: Answers) -> Iterator[Line]:
+def comparison_lines(ours: Answers, standings: Mapping[Figure, Standing]) -> Iterator[Line]:
     """Those of `comparison.csv`."""
     for figure, printed in published().items():
         values = ours.get(figure, {})
@@ -64,6 +65,8 @@ def comparison_lines(ours: Answers) -> Iterator[Line]:
             "ours": round(fmean(values.values()), 4) if values else None,
             "sd": deviation and round(deviation, 4),
             "n": len(values),
+            "status": standings[figure].status,
+            "cause": standings[figure].cause,
         }
 
 

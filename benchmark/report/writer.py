@@ -19,8 +19,9 @@ from benchmark.report.papers.case_study import case_study
 from benchmark.report.papers.claims import claim_sheets
 from benchmark.report.papers.fidelity import Answers, answers, data_sheet, fidelity_sheets
 from benchmark.report.papers.gaps import gap_sheets
+from benchmark.report.papers.status import Standing, standings
 from benchmark.report.pivot import Pivot, pivots
-from benchmark.report.published import papers
+from benchmark.report.published import Figure, papers
 from benchmark.report.render import latex
 from benchmark.report.render.markdown import escape, markdown
 from benchmark.report.render.page import Image, Opening, page
@@ -56,6 +57,11 @@ class Report:
         return operating_points.operating_points(self.pivots)
 
     @cached_property
+    def standings(self) -> dict[Figure, Standing]:
+        """Each published figure's status."""
+        return standings(self.pivots, self.answers, self.points)
+
+    @cached_property
     def results(self) -> list[Sheet]:
         """A sheet for each pivot."""
         return [results_sheet(pivot) for pivot in self.pivots]
@@ -67,8 +73,8 @@ class Report:
 
     @cached_property
     def gaps(self) -> list[Sheet]:
-        """The published figures that ours miss by far."""
-        return gap_sheets(self.answers)
+        """The published figures that ours miss, after a count of each status."""
+        return gap_sheets(self.answers, self.standings)
 
     @cached_property
     def bootstraps(self) -> list[Sheet]:
@@ -105,7 +111,7 @@ class Report:
             pairs = zip(self.pivots, self.results, strict=True)
             sheet = next((sheet for pivot, sheet in pairs if pivot.source is latest), None)
             return Opening("Your latest result", recommended(latest), sheet)
-        sentences = list(reproduced(self.answers))
+        sentences = list(reproduced(self.answers, self.standings))
         heading = "What reproduced" if sentences else "The reference results"
         return Opening(heading, sentences, next(iter(self.tables), None))
 
@@ -196,7 +202,7 @@ class Report:
             "cells": (spreadsheets.CELL_COLUMNS, spreadsheets.cell_lines(self.sources)),
             "comparison": (
                 spreadsheets.COMPARISON_COLUMNS,
-                spreadsheets.comparison_lines(self.answers),
+                spreadsheets.comparison_lines(self.answers, self.standings),
             ),
             "operating_points": (operating_points.COLUMNS, operating_points.lines(self.points)),
             "tests": (spreadsheets.TEST_COLUMNS, spreadsheets.t_test_lines(self.pivots)),
@@ -211,7 +217,7 @@ class Report:
             "What reproduced": self.claims[:1] + self.fidelity,
             "Reference results": [sheet for pivot, sheet in pairs if pivot.source.is_reference],
             "Each claim's comparisons": self.claims[1:],
-            "Large gaps": self.gaps,
+            "Gaps to the papers": self.gaps,
         }
         return page(self.opening, chapters, images)
 

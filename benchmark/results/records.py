@@ -1,7 +1,8 @@
 """A record: all that one run found out about one trained model."""
 
 from datetime import UTC, datetime
-from typing import Any
+from statistics import median
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
@@ -44,7 +45,18 @@ class History(Stored):
     best_epoch: int | None = None
 
 
-class TrainingNotes(Stored):
+class Timed(Stored):
+    """A piece that a timed suite adds seconds to."""
+
+    repeats: dict[str, list[float]] = Field(default_factory=dict)
+    """Each repeat's seconds, by the name of the field that holds their median."""
+
+    def with_timings(self, **repeats: list[float]) -> Self:
+        medians = {name: median(seconds) for name, seconds in repeats.items()}
+        return self.model_copy(update={"repeats": repeats, **medians})
+
+
+class TrainingNotes(Timed):
     """How and where the model was trained."""
 
     stages: list[History]
@@ -98,7 +110,7 @@ class Decision(Measured):
     """Classes with how many OOD validation rows they took in."""
 
 
-class Evaluation(Measured):
+class Evaluation(Measured, Timed):
     """A scorer's metrics that need no threshold, and a decision for each rule."""
 
     key: str

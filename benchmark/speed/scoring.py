@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 
 from benchmark.core.features import Examples, Outputs, unit_length
-from benchmark.engine.extraction import timed
+from benchmark.core.timing import median_seconds
 from benchmark.engine.worker import one_thread
 from benchmark.methods.metrics import Scored, decision_metrics
 from benchmark.methods.scorers import SCORERS
@@ -29,7 +29,7 @@ def scoring(scratch: Path) -> Iterator[Measurement]:
 
     def ours(name: str) -> float:
         scorer = SCORERS.build(name)
-        return timed(lambda: scorer.score(scorer.fit(train, train), Outputs(queries)))
+        return median_seconds(lambda: scorer.score(scorer.fit(train, train), Outputs(queries)))
 
     labels = random.integers(CLASSES + 1, size=VALIDATION)
     scored = Scored(random.random(VALIDATION), labels % CLASSES, labels, CLASSES)
@@ -41,10 +41,10 @@ def scoring(scratch: Path) -> Iterator[Measurement]:
 
     with one_thread():
         for name, theirs in plain.items():
-            work = f"{name.upper()}, fit and score"
-            yield Measurement(work, ours(name), "s", timed(theirs), "scikit-learn", "no slower")
-        search = timed(lambda: ValIndF1().choose(Evidence(scored)))
-        passes = timed(each_candidate)
+            work, baseline = f"{name.upper()}, fit and score", median_seconds(theirs)
+            yield Measurement(work, ours(name), "s", baseline, "scikit-learn", "no slower")
+        search = median_seconds(lambda: ValIndF1().choose(Evidence(scored)))
+        passes = median_seconds(each_candidate)
         yield Measurement(
             "Threshold search", search, "s", passes, "a pass per candidate", "one sort"
         )

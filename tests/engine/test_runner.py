@@ -142,6 +142,7 @@ def test_timings_run_again_every_time_and_the_newest_count(cli, epochs):
     (row,) = benchmark.load_results("mine").itertuples()
     assert len(epochs) == 4
     assert row.score_seconds == newest["evaluations"][0]["score_seconds"] > 0
+    assert row.score_seconds == sorted(newest["evaluations"][0]["repeats"]["score_seconds"])[2]
     assert row.epoch_seconds == newest["training"]["stages"][0]["seconds"][1]
 
 

@@ -10,7 +10,7 @@ from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from benchmark.core import neighbours
 from benchmark.core.errors import InputError
 from benchmark.core.features import Examples, Outputs
-from benchmark.methods.scorers import SCORERS, Fitted
+from benchmark.methods.scorers import SCORERS, Fitted, as_the_lab
 
 THREE = examples([(1, 0), (0, 1), (-1, 0)])
 
@@ -194,3 +194,22 @@ def test_gda_gives_a_row_between_two_classes_to_the_commoner_one():
     fitted = Fitted.fit(SCORERS.build("gda(ridge=0,names_class=true)"), train, train)
     # The odds of the second class are 3 exp(2x), so the border lies at -log(3) / 2 = -0.549.
     assert fitted.classes(examples([-0.56, -0.54])).tolist() == [0, 1]
+
+
+def test_the_labs_gda_is_the_root_of_ours(monkeypatch):
+    monkeypatch.setattr(as_the_lab, "ROWS_AT_ONCE", 16)
+    train, queries = blobs(300, 0, spread=4), blobs(40, 1, spread=6)
+    loop, ours = (
+        Fitted.fit(SCORERS.build(name), train, train).scores(queries)
+        for name in ("gda_loop", "gda(input=probabilities,ridge=0)")
+    )
+    np.testing.assert_allclose(loop**2, ours, rtol=1e-6)
+
+
+def test_the_labs_lof_equals_ours_and_scikit_learns_on_a_tree():
+    train, queries = blobs(300, 0), blobs(40, 1, spread=3)
+    tree, ours = (Fitted.fit(SCORERS.build(name), train, train) for name in ("lof_kd_tree", "lof"))
+    theirs = LocalOutlierFactor(20, algorithm="kd_tree", contamination=0.05, novelty=True)
+    expected = -theirs.fit(train.embeddings).score_samples(queries.embeddings)
+    np.testing.assert_allclose(tree.scores(queries), expected, rtol=1e-5)
+    np.testing.assert_allclose(tree.scores(queries), ours.scores(queries), rtol=1e-4)

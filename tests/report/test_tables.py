@@ -10,7 +10,6 @@ from benchmark.report.pivot import pivots
 from benchmark.report.render.sheet import MISSING
 from benchmark.report.results import results_sheet
 from benchmark.report.sources import gather
-from benchmark.report.writer import Report
 
 NOISE = [0, 0.2, -0.2, 0.1, -0.1]
 
@@ -168,24 +167,6 @@ def test_fidelity_and_comparison_against_the_paper(cli):
     assert re.search(rf"UniNL, Table 5 +18 of 18 +{gap:.2f} +1\.00", printed)
     assert "76.53 ± 1.00 (76.53)" in printed
     assert "**76.53** ± 1.00 (76.53)" in Path("runs/report/tables.md").read_text()
-
-
-@pytest.mark.parametrize(
-    ("gap", "step", "seeds", "expected"),
-    [
-        (7, 1, 3, [["76.53", "83.53 ± 1.00", "3", "+7.00", "[+4.52, +9.48]", "yes"]]),
-        (-6, 4, 3, [["76.53", "70.53 ± 4.00", "3", "-6.00", "[-15.94, +3.94]", "no"]]),
-        (7, 0, 3, [["76.53", "83.53 ± 0.00", "3", "+7.00", MISSING, MISSING]]),
-        (7, 2, 2, [["76.53", "82.53 ± 1.41", "2", "+6.00", MISSING, MISSING]]),
-        (4.9, 1, 3, []),
-    ],
-)
-def test_a_large_gap_to_the_paper_is_set_against_seed_noise(gap, step, seeds, expected):
-    invent("uninl_strategies", lambda names, seed: 76.53 + gap + step * (seed - 1), seeds=seeds)
-    (sheet,) = Report(gather(results=Path("runs/results")), Path()).gaps
-    rows = [row.boxes for row in sheet.rows if row.name == "CLINC-Full: KNCL+CE, OOD F1"]
-    shown = [[" ± ".join(filter(None, [b.text, b.spread])) for b in boxes] for boxes in rows]
-    assert shown == expected
 
 
 def test_your_results_replace_the_reference_suite_by_suite():

@@ -1,6 +1,7 @@
 """Scorers: from a model's outputs to a score that is higher the more out of domain a row is."""
 
 from benchmark.methods.scorers.adb import Adb
+from benchmark.methods.scorers.as_the_lab import GdaLoop, LofKdTree
 from benchmark.methods.scorers.base import SCORERS, Scorer, State
 from benchmark.methods.scorers.combined import Sum
 from benchmark.methods.scorers.confidence import Entropy, Gen, MaxLogit
@@ -20,5 +21,6 @@ from benchmark.methods.scorers.vim import Vim
 SCORERS.add(Msp, Energy, MaxLogit, Entropy, Gen, KlMatching, Doc, OpenMax, OpenClass)
 SCORERS.add(Lof, Gda, RelativeMahalanobis, Knn, Adb, Mdf)
 SCORERS.add(NnGuide, Vim, React, Ash, Fdbd, Sum)
+SCORERS.add(GdaLoop, LofKdTree)
 
 __all__ = ["SCORERS", "Fitted", "Gda", "Scorer", "State"]

@@ -45,11 +45,15 @@ class Lof(Scorer):
     def native_threshold(self, state: State) -> float:
         return float(state["limit"][0])
 
+    def neighbours(self, queries: Array, rows: Array, k: int) -> tuple[Array, Array]:
+        """The Euclidean distances to each query's `k` nearest rows, and those rows."""
+        return nearest(queries, rows, k)
+
     def _space(self, rows: Outputs) -> Array:
         return unit_length(rows.embeddings) if self.distance == "cosine" else rows.embeddings
 
     def _nearest(self, queries: Array, rows: Array, k: int) -> tuple[Array, Array]:
-        distances, indexes = nearest(queries, rows, k)
+        distances, indexes = self.neighbours(queries, rows, k)
         return (distances**2 / 2 if self.distance == "cosine" else distances), indexes
 
 

@@ -137,14 +137,30 @@ def _outcome(judgement: Judgement | None, level: float) -> str:
 
 
 def _speed(claim: SpeedClaim, pivots: Sequence[Pivot]) -> str | None:
+    """What the lab's implementation gives, and then what the method does."""
     seconds = {
-        figure.method: fmean(values.values())
+        row: fmean(values.values())
         for pivot in _tables_of("timing", pivots)
-        for figure, values in pivot.answers()
-        if values
+        if "score_seconds" in pivot.table.metrics
+        for row in pivot.grid.rows
+        if (values := pivot.values(row, pivot.grid.columns[0], "score_seconds"))
     }
-    if not {claim.fast, claim.slow} <= seconds.keys():
+    if not {claim.fast, claim.slow, claim.vectorised} <= seconds.keys():
         return None
-    ratio = seconds[claim.slow] / seconds[claim.fast]
-    measured = f"{ratio:.1f} times faster" if ratio >= 1 else f"{1 / ratio:.1f} times slower"
-    return f"{'holds' if ratio >= claim.factor else 'does not hold'}: {claim.fast} is {measured}"
+    as_the_lab, vectorised = (
+        seconds[row] / seconds[claim.fast] for row in (claim.slow, claim.vectorised)
+    )
+    if as_the_lab >= claim.factor:
+        verdict = "holds"
+    else:
+        verdict = "holds in order, not in size" if as_the_lab > 1 else "does not hold"
+    source = "the method" if (as_the_lab > 1) == (vectorised > 1) else "the implementation"
+    return (
+        f"{verdict}: {claim.fast} is {_times(as_the_lab)} than {claim.slow} as the lab computes "
+        f"it, and {_times(vectorised)} than the same scores vectorised, so the order comes from "
+        f"{source}"
+    )
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.1f} times faster" if ratio >= 1 else f"{1 / ratio:.1f} times slower"

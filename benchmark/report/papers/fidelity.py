@@ -52,7 +52,7 @@ def paired_with_paper(ours: Answers, table: Published) -> dict[Figure, tuple[flo
     return {
         figure: (fmean(values.values()), float(published()[figure]))
         for figure, values in ours.items()
-        if values and figure[:2] == (table.paper, table.table)
+        if values and figure.is_in(table)
     }
 
 
@@ -62,8 +62,8 @@ def fidelity_sheets(ours: Answers) -> list[Sheet]:
     for table in papers().tables:
         if not (pairs := paired_with_paper(ours, table)):
             continue
-        total = sum(figure[:2] == (table.paper, table.table) for figure in published())
-        timed = any(figure.metric.endswith("_seconds") for figure in pairs)
+        total = sum(figure.is_in(table) for figure in published())
+        timed = any(figure.is_seconds for figure in pairs)
         gap = MISSING if timed else f"{fmean(abs(a - b) for a, b in pairs.values()):.2f}"
         texts = [f"{len(pairs)} of {total}", gap, _rank_agreement(pairs), table.departures]
         rows.append(Row.of(title(table), texts))
@@ -80,7 +80,7 @@ def fidelity_sheets(ours: Answers) -> list[Sheet]:
 def _rank_agreement(pairs: dict[Figure, tuple[float, float]]) -> str:
     settings: dict[tuple[object, ...], list[tuple[float, float]]] = {}
     for figure, pair in pairs.items():
-        if figure.metric == "ood_f1" or figure.metric.endswith("_seconds"):
+        if figure.metric == "ood_f1" or figure.is_seconds:
             settings.setdefault((figure.dataset, figure.known_ratio, figure.metric), []).append(
                 pair
             )

@@ -136,8 +136,9 @@ def _data_size(source: Source) -> Figure | None:
     names = {"lof": "LOF", "n_plus_one": "N+1", "gda": "GDA"}
     points = {}
     for entry in _under(source, lof="native", n_plus_one="native", gda="val_ood_f1"):
-        scorer = entry.shown("scorer")
-        points[names.get(scorer, scorer), 100 * float(entry.names["train_fraction"])] = entry
+        if entry.shown("loss") != "Eq. 1":
+            name = names[spelling.parse(entry.names["scorer"])["name"]]
+            points[name, 100 * float(entry.names["train_fraction"])] = entry
     return _curves(source, points, "In-domain training rows (%)")
 
 

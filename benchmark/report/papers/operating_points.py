@@ -10,13 +10,14 @@ from statistics import fmean
 from typing import Any
 
 from benchmark.data.catalogue import catalogue
-from benchmark.methods.metrics import recall_at
+from benchmark.methods.metrics import Scored, decision_metrics, threshold_at
 from benchmark.report.papers.fidelity import answering
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.render.sheet import Box, Row, Sheet, plain_columns
 from benchmark.report.results import figure_box
 from benchmark.report.statistics import BySeed, spread
+from benchmark.results.records import Metrics
 from benchmark.results.store import Result
 
 COLUMNS = ["paper", "table", "dataset", "method", "false_rejects", "published", "ours", "sd", "n"]
@@ -24,13 +25,21 @@ COLUMNS = ["paper", "table", "dataset", "method", "false_rejects", "published", 
 
 @dataclass(frozen=True)
 class Point:
-    """A published row, and our recall by seed at its false-reject rate."""
+    """A published row, and our metrics at its false-reject rate."""
 
     figure: Figure
     """Where the published OOD recall stands."""
     false_rejects: float
     """As a share of the in-domain test rows."""
-    ours: BySeed
+    metrics: dict[int, Metrics]
+    """By seed."""
+
+    def values(self, metric: str) -> BySeed:
+        return {seed: own[metric] for seed, own in self.metrics.items()}
+
+    @property
+    def ours(self) -> BySeed:
+        return self.values("ood_recall")
 
 
 def implied_false_rejects(recall: float, f1: float, ood_rows: int, ind_rows: int) -> float:
@@ -50,16 +59,18 @@ def operating_points(pivots: Sequence[Pivot]) -> list[Point]:
         sizes = counts.out_of_scope[2], counts.test
         share = implied_false_rejects(float(recall) / 100, float(f1) / 100, *sizes)
         whole_rows = round(share * counts.test) / counts.test
-        found = {s: _recall(result, whole_rows) for s, result in results.get(figure, {}).items()}
-        points.append(Point(figure, share, {s: own for s, own in found.items() if own is not None}))
+        found = {s: _metrics_at(whole_rows, own) for s, own in results.get(figure, {}).items()}
+        points.append(Point(figure, share, {seed: own for seed, own in found.items() if own}))
     return points
 
 
-def _recall(result: Result, false_rejects: float) -> float | None:
+def _metrics_at(false_rejects: float, result: Result) -> Metrics:
     if not (rows := result.rows()):
-        return None
-    scores, is_ood = rows["test"].scores, rows["test"].labels == len(result.record.classes)
-    return recall_at(scores[~is_ood], scores[is_ood], false_rejects)
+        return {}
+    test, n_classes = rows["test"], len(result.record.classes)
+    scored = Scored(test.scores, test.predicted, test.labels, n_classes)
+    threshold = threshold_at(test.scores[~scored.is_ood], false_rejects)
+    return decision_metrics(test.labels, scored.decide(threshold), n_classes)
 
 
 def lines(points: Sequence[Point]) -> Iterator[dict[str, Any]]:

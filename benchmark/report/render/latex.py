@@ -172,7 +172,7 @@ def _wrapped(text: str, room: float) -> list[str]:
 def _box(box: Box, room: float) -> list[str]:
     lines = _wrapped(box.text, room) if box.value is None else [_figure(box)]
     if box.published:
-        lines.append(rf"{{\scriptsize({escape(box.published)})}}")
+        lines.append(rf"{{\scriptsize({escape(box.marked_published)})}}")
     return lines
 
 

@@ -74,7 +74,7 @@ def _box_width(box: Box) -> float:
         ours += width(f"\N{PLUS-MINUS SIGN}{box.spread}", SCRIPT_SIZE)
     if box.seeds:
         ours += width(f" [{box.seeds}]", SCRIPT_SIZE)
-    return max(ours, width(f"({box.published})", SCRIPT_SIZE))
+    return max(ours, width(f"({box.marked_published})", SCRIPT_SIZE))
 
 
 def _cuts(sheet: Sheet, needs: Sequence[_Need], room: float) -> list[list[int]]:

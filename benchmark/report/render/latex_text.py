@@ -22,6 +22,7 @@ _COMMANDS = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "*": "{*}",
     "\N{EN DASH}": r"\textendash{}",
     "\N{DAGGER}": r"$\dagger$",
+    "\N{DOUBLE DAGGER}": r"$\ddagger$",
     "\N{PLUS-MINUS SIGN}": r"$\pm$",
 }
 _PDFLATEX_LETTERS = "ßæÆøØœŒłŁ"

@@ -70,5 +70,5 @@ def _markdown_box(box: Box) -> str:
 def _trimmings(box: Box) -> str:
     spread = f" \N{PLUS-MINUS SIGN} {box.spread}" if box.spread else ""
     seeds = f" [{box.seeds} seeds]" if box.seeds else ""
-    published = f" ({box.published})" if box.published else ""
+    published = f" ({box.marked_published})" if box.published else ""
     return spread + box.mark + seeds + published

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from benchmark.report.render.sheet import BETTER, WORSE, Sheet
+from benchmark.report.render.sheet import BETTER, SHARED, WORSE, Sheet
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ def meanings(sheet: Sheet, with_ranks: bool = True) -> Iterator[Meaning]:
     ranks, marks = {box.rank for box in boxes}, {box.mark for box in boxes}
     if sheet.has_published:
         yield Meaning("published", "In parentheses", "the published figure")
+    for work in sorted({box.published_by for box in boxes if box.published and box.published_by}):
+        yield Meaning("shared", f"Double dagger ({SHARED})", f"the same figure stands in {work}")
     if with_ranks and 1 in ranks:
         yield Meaning("best", "Bold", "our best in the column")
     if with_ranks and 2 in ranks:

@@ -18,7 +18,13 @@ class Box:
     """1 for a column's best figure, 2 for the second."""
     seeds: str = ""
     published: str = ""
+    published_by: str = ""
+    """The earlier work that has the same published figure, if there is one."""
     details: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def marked_published(self) -> str:
+        return self.published + (SHARED if self.published and self.published_by else "")
 
 
 @dataclass(frozen=True)
@@ -108,4 +114,4 @@ def bracketed(interval: tuple[float, float]) -> str:
 
 
 MISSING = "\N{EN DASH}"
-BETTER, WORSE = "*", "\N{DAGGER}"
+BETTER, WORSE, SHARED = "*", "\N{DAGGER}", "\N{DOUBLE DAGGER}"
