@@ -136,7 +136,7 @@ def test_published_rows_need_a_paper(cli):
 
 def test_claims_are_judged_under_each_footing(cli):
     def figure(names, seed):
-        own_rule = names["scorer"] == "gda" and names["threshold"] == "val_ood_f1"
+        own_rule = names["scorer"].startswith("gda") and names["threshold"] == "val_ood_f1"
         return 55 + NOISE[seed] if own_rule else 50 if names["threshold"] == "native" else 60
 
     invent("gda_supervised", figure)
