@@ -1,11 +1,11 @@
 """Every operation, once. The command line parses its arguments, calls one of these, and prints.
 
 Each imports what it needs when it is called, so that serving a detector takes no torch or pandas.
-Where one takes `data`, that is a path, a data set's name, `hf://owner/name`, or a mapping such as a
-suite's `dataset`. A mapping also holds the options for reading it. Bad input raises `InputError`.
+Where one takes `data`, that is a path, a data set's name, `hf://owner/name`, a mapping such as a
+suite's `dataset`, or a list of those. A mapping also holds the options for reading it. Bad input
+raises `InputError`.
 """
 
-import logging
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,6 +17,7 @@ from benchmark.core.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from benchmark.data.corpus import Rows
     from benchmark.data.dataset import Dataset
     from benchmark.deploy.export import Exported
     from benchmark.engine.job import Job
@@ -24,9 +25,7 @@ if TYPE_CHECKING:
     from benchmark.report.writer import Report
     from benchmark.runtime.detector import Detector
 
-log = logging.getLogger(__name__)
-
-Data = str | Path | Mapping[str, Any]
+Data = str | Path | Mapping[str, Any] | Sequence[str | Path | Mapping[str, Any]]
 Paths = Sequence[str | Path]
 DEFAULT_SUITE = paths.SUITES / "detector.yaml"
 
@@ -44,8 +43,10 @@ def plan(
     """Validate a suite with all that is asked of it. `how` holds the other fields of `Request`."""
     from benchmark.data.options import ReadOptions
     from benchmark.engine.job import Job, Request
+    from benchmark.suite import overrides
 
     reading = {option: how.pop(option) for option in ReadOptions.model_fields if option in how}
+    overrides.refuse_repeats(_listed(settings), has_data=data is not None)
     request = Request(
         suite,
         data=None if data is None else _dataset(data, **reading),
@@ -134,7 +135,7 @@ def write_report(
 ) -> "Report":
     """Turn stored records into files under `out`: Markdown, and the other forms that are asked.
 
-    Files that an earlier report wrote there are removed if they are stale and have not been edited.
+    It replaces or removes only files that an earlier report wrote, and that nobody has edited.
     """
     from benchmark.report.writer import Report
 
@@ -192,18 +193,23 @@ def evaluate(
 ) -> dict[str, Any]:
     """Measure a saved detector on labelled rows, in percent. It returns what `--json` prints.
 
-    `against` is an older detector. `require` takes bounds such as `ood_recall>=60`, and `passed`
+    `against` is an older detector. `require` takes bounds such as `ood_recall>=60%`, and `passed`
     says whether all are met. `plot` names a PNG, PDF or SVG file for the trade-off.
     """
-    from benchmark.deploy import assessment, assessment_views
+    from benchmark.deploy import assessment_views
+    from benchmark.deploy.assessment import METRICS, Assessment
+    from benchmark.deploy.freshness import refuse_training_rows
+    from benchmark.deploy.requirements import Requirement
 
-    requirements = list(map(assessment.Requirement.parse, _listed(require)))
-    rows = assessment.labelled_rows(_dataset(data, **reading).load())
-    new = assessment.Assessment.of(_detector(detector, plugins), rows)
-    assessment.warn_of_strangers(new.detector, rows)
+    requirements = [Requirement.parse(text, METRICS) for text in _listed(require)]
+    loaded = _detector(detector, plugins)
+    rows = _traffic(loaded, detector, data, reading)
+    new = Assessment.of(loaded, rows)
     findings, compared = new.findings(), {"This detector": new}
     if against is not None:
-        old = assessment.Assessment.of(_detector(against, plugins), rows, new.detector.intents)
+        older = _detector(against, plugins)
+        refuse_training_rows(older, rows, against)
+        old = Assessment.of(older, rows, loaded.intents)
         findings["against"], compared["The older one"] = new.changes_from(old), old
     if plot is not None:
         assessment_views.plot(compared, Path(plot))
@@ -222,18 +228,19 @@ def calibrate(
 ) -> str:
     """Copy a detector to `out` with another budget, or with a threshold set on labelled traffic.
 
-    It trains nothing. The budget is by default the old one. It returns the new detector's notice.
+    It trains nothing. The budget is by default the old one. It returns the new detector's notice,
+    followed by the false rejects and OOD recall on that traffic, before and after.
     """
-    from benchmark.deploy import assessment, calibration, notice
+    from benchmark.deploy import calibration
+    from benchmark.deploy.notice import notice
 
-    loaded, traffic = _detector(detector, plugins), None
-    if data is not None:
-        traffic = assessment.labelled_rows(_dataset(data, **reading).load())
-        assessment.warn_of_strangers(loaded, traffic)
+    loaded = _detector(detector, plugins)
+    traffic = None if data is None else _traffic(loaded, detector, data, reading)
     budget = loaded.card.max_false_rejects if max_false_rejects is None else max_false_rejects
-    return notice.notice(
-        calibration.recalibrate(Path(detector), Path(out), loaded, budget, traffic)
-    )
+    card = calibration.recalibrate(Path(detector), Path(out), loaded, budget, traffic)
+    if traffic is None:
+        return notice(card)
+    return f"{notice(card)}\n\n{calibration.before_and_after(loaded, card, traffic)}"
 
 
 def discover(
@@ -249,15 +256,13 @@ def discover(
 
     With `out`, it writes them as a CSV file whose intents a person has only to rename.
     """
-    from benchmark.data.readers import read_texts
+    from benchmark.data import logs
+    from benchmark.data.dataset import Dataset
     from benchmark.deploy import discovery
 
     if out is not None:
         discovery.check_replaceable(Path(out))
-    options = {**(data if isinstance(data, Mapping) else {"path": data}), **reading}
-    if "path" not in options:
-        raise InputError("a log is a file or folder: give its `path`")
-    queries = read_texts(Path(options.pop("path")), options)
+    queries = logs.queries(Dataset.described(data, **reading))
     found = discovery.discover(_detector(detector, plugins), queries, min_size)
     if out is not None:
         discovery.write(found, Path(out))
@@ -269,18 +274,23 @@ def serve(
     *,
     host: str = "127.0.0.1",
     port: int = 8000,
+    allow_hosts: Sequence[str] = (),
+    open: bool = False,
     log_texts: bool = False,
     plugins: Paths = (),
     device: str = "cpu",
 ) -> None:
-    """Answer over HTTP until SIGTERM or Ctrl-C. Clients need `$BENCHMARK_TOKEN`, if it is set."""
+    """Answer over HTTP until SIGTERM or Ctrl-C. Clients need `$BENCHMARK_TOKEN`, if it is set.
+
+    Beyond loopback it takes that token, or `open`. `allow_hosts` names the proxies before it.
+    """
     from benchmark.runtime import server
 
-    loaded, token = _detector(detector, plugins, device), os.environ.get("BENCHMARK_TOKEN")
+    token = os.environ.get("BENCHMARK_TOKEN")
+    hosts = server.allowed_hosts(host, _listed(allow_hosts), bool(token), open)
+    loaded = _detector(detector, plugins, device)
     loaded.predict(["hello"])  # so that the first client does not wait for what loads lazily
-    if not token and host not in ("127.0.0.1", "::1", "localhost"):
-        log.warning("anyone who reaches %s may ask this detector: set $BENCHMARK_TOKEN", host)
-    server.serve(server.application(loaded, token, log_texts), host, port)
+    server.serve(server.application(loaded, token, log_texts, hosts), host, port)
 
 
 def _listed(given: Any) -> Any:
@@ -292,6 +302,17 @@ def _dataset(data: "Data | Dataset", **reading: Any) -> "Dataset":
     from benchmark.data.dataset import Dataset
 
     return data if isinstance(data, Dataset) else Dataset.named_by(data, **reading)
+
+
+def _traffic(detector: "Detector", name: object, data: Data, reading: Mapping[str, Any]) -> "Rows":
+    """Labelled rows that can measure or calibrate this detector."""
+    from benchmark.data import logs
+    from benchmark.data.dataset import Dataset
+    from benchmark.deploy.freshness import refuse_training_rows
+
+    rows = logs.labelled_rows(Dataset.described(data, **reading), detector.intents)
+    refuse_training_rows(detector, rows, name)
+    return rows
 
 
 def _detector(path: str | Path, plugins: Paths, device: str = "cpu") -> "Detector":

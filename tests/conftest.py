@@ -1,4 +1,6 @@
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -18,6 +20,7 @@ from benchmark.methods.losses import LOSSES
 from benchmark.methods.scorers import SCORERS
 
 ROOT = Path(__file__).parent.parent
+SWITCHES = ("--no-header", "--fill-down", "--column-per-intent", "--all-sheets", "--spread-texts")
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -51,6 +54,11 @@ class Said:
         assert line.startswith("error: ")
         for cause in causes:
             assert cause in line
+
+    def advice(self, flag):
+        """The flag as the refusal writes it, with its value if it has one."""
+        found = re.search(rf"{flag}(?:[ =](?:'[^']*'|\S*[^\s.,]))?", self.err.splitlines()[-1])
+        return [flag] if flag in SWITCHES else shlex.split(found[0])
 
 
 @pytest.fixture

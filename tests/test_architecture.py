@@ -1,9 +1,13 @@
 import ast
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 
 import pytest
 from helpers import ROOT, suite_file
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 # A module imports from its own package and from the rows above its own.
 LAYERS = """
@@ -42,6 +46,16 @@ def test_imports_point_one_way():
         own = path.relative_to(ROOT / "benchmark").parts[0].removesuffix(".py")
         used = {name.split(".")[1] for name in imports(path) if name.startswith("benchmark.")}
         assert [name for name in used - {own, "__version__"} if ROW[name] >= ROW[own]] == [], path
+
+
+def test_every_imported_library_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    paths = (ROOT / "benchmark").rglob("*.py")
+    used = {name.split(".")[0] for path in paths for name in imports(path)}
+    providers = packages_distributions()
+    for library in used - {"benchmark", *sys.stdlib_module_names}:
+        assert declared & set(map(canonicalize_name, providers[library])), library
 
 
 def test_few_modules_are_loose():

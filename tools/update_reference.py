@@ -7,7 +7,9 @@ only for the scorers that a table shows, and in the largest suites only for the 
 the reference stays small.
 """
 
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import benchmark
@@ -43,7 +45,11 @@ def main(source: str, *names: str) -> None:
             reference.add(record, {scorer: own for scorer, own in rows.items() if own})
     for manifest in manifests:
         reference.save_manifest(manifest)
-    benchmark.write_report(results=paths.REFERENCE, out=paths.REFERENCE.parent, csv=True)
+    with tempfile.TemporaryDirectory() as rendered:
+        benchmark.write_report(results=paths.REFERENCE, out=rendered, csv=True)
+        shutil.rmtree(paths.REFERENCE.parent / "figures")
+        not_kept = shutil.ignore_patterns(".*", "*.pdf", "cells.csv", "case_study.md")
+        shutil.copytree(rendered, paths.REFERENCE.parent, ignore=not_kept, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":

@@ -5,10 +5,13 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from importlib import import_module
+from typing import Any, TextIO
 
 from benchmark.cli.arguments import parse
 from benchmark.core.errors import InputError
+from benchmark.core.terminal import inert
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -23,13 +26,20 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     try:
         command = import_module(f"{__name__}.{arguments.command}_command")
-        return FAILED if command.execute(arguments) is False else DONE
+        with redirect_stdout(_Inert(sys.stdout)):
+            return FAILED if command.execute(arguments) is False else DONE
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
     except (InputError, OSError) as error:
-        print("error:", *str(error).splitlines(), file=sys.stderr)
-        return BAD_INPUT
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("there is not enough memory for this input")
+    except ModuleNotFoundError as error:
+        return _refuse(
+            f"{arguments.command} needs the module {error.name}, which this install lacks. For the "
+            "whole install, run `pip install .` in a clone"
+        )
     except KeyboardInterrupt:
         if arguments.command in ("run", "export"):
             print(
@@ -40,6 +50,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         log.removeHandler(handler)
 
 
+def _refuse(cause: str) -> int:
+    print("error:", *inert(cause).splitlines(), file=sys.stderr)
+    return BAD_INPUT
+
+
+class _Inert:
+    """Stands for standard output, so that no printed label or text can command a terminal."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        self.stream.write(inert(text))
+        return len(text)
+
+
 class _Notices(logging.Handler):
     """Prints to standard error, and each warning only once however many trainings raise it."""
 
@@ -48,7 +77,7 @@ class _Notices(logging.Handler):
         self.warned: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        message = record.getMessage()
+        message = inert(record.getMessage())
         if record.levelno < logging.WARNING:
             print(message, file=sys.stderr)
         elif message not in self.warned:

@@ -9,15 +9,32 @@ from typing import Any, NoReturn
 from benchmark import __version__
 from benchmark.cli import reading
 from benchmark.core import paths
+from benchmark.core.terminal import inert
 
 SUITE_HELP = "a YAML file, or the name of a shipped suite"
-BUDGET_HELP = "the share of in-domain texts that may be rejected"
-DATA_HELP = "a file, a folder, hf://owner/name, or a data set's name"
+BUDGET_HELP = "the share of in-domain texts that may be rejected, such as 0.05 or 5%%"
+DATA_HELP = "a file, a folder, hf://owner/name, or a data set's name; repeatable"
+
+
+class _Once(argparse.Action):
+    """Stores a value, and refuses a second one, which argparse would let replace the first."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, values: Any, flag: str | None = None
+    ) -> None:
+        given = vars(namespace).setdefault("given_once", {})
+        if given.setdefault(self.dest, values) != values:
+            parser.error(f"{flag} takes one value, and is given twice")
+        setattr(namespace, self.dest, values)
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, _Once)
+
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"error: {message}. See {self.prog} --help\n")
+        self.exit(2, f"error: {inert(message)}. See {self.prog} --help\n")
 
 
 def count(text: str) -> int:
@@ -25,6 +42,11 @@ def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
+
+
+def share(text: str) -> float:
+    """From `0.05` or `5%`."""
+    return float(text.removesuffix("%")) / 100 if text.endswith("%") else float(text)
 
 
 def duration(text: str) -> float:
@@ -86,7 +108,7 @@ def suite_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 def _suite(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("--data", metavar="PATH", help=f"use this data in every cell: {DATA_HELP}")
+    add("--data", action="append", metavar="PATH", help=f"use this data in every cell: {DATA_HELP}")
     reading.add_flags(command)
     add("--seeds", type=count, metavar="N", help="run the first N seeds")
     for flag, meaning in {
@@ -130,7 +152,7 @@ def _report(command: argparse.ArgumentParser) -> None:
 
 
 def _audit(command: argparse.ArgumentParser) -> None:
-    command.add_argument("data", help=DATA_HELP)
+    command.add_argument("data", nargs="+", help=DATA_HELP)
     command.add_argument("--json", action="store_true", help="print one JSON object")
     reading.add_flags(command)
 
@@ -141,7 +163,7 @@ def _export(command: argparse.ArgumentParser) -> None:
     _suite(command)
     add("--out", type=Path, required=True, metavar="DIR", help="the detector's folder")
     meaning = f"{BUDGET_HELP} (default: %(default)s)"
-    add("--max-false-rejects", type=float, default=0.05, metavar="SHARE", help=meaning)
+    add("--max-false-rejects", type=share, default=0.05, metavar="SHARE", help=meaning)
     add("--no-sentences", action="store_true", help="leave the training sentences out")
     meaning = (
         "on rows set aside, or on cross-validated scores (default: cross, or split with a suite)"
@@ -173,10 +195,12 @@ def _predict(command: argparse.ArgumentParser) -> None:
 def _evaluate(command: argparse.ArgumentParser) -> None:
     _detector(command)
     add = command.add_argument
-    add("--data", required=True, metavar="PATH", help=f"labelled rows: {DATA_HELP}")
+    add(
+        "--data", action="append", required=True, metavar="PATH", help=f"labelled rows: {DATA_HELP}"
+    )
     add("--json", action="store_true", help="print one JSON object")
     add("--against", type=Path, metavar="OLD_DIR", help="show what changed from this detector")
-    meaning = "exit with 1 unless this holds, such as 'ood_recall>=60'; repeatable"
+    meaning = "exit with 1 unless this holds, such as 'ood_recall>=60%%'; repeatable"
     add("--require", action="append", default=[], metavar="BOUND", help=meaning)
     add(
         "--plot", type=Path, metavar="FILE", help=f"default: {paths.TRADE_OFF}, or none with --json"
@@ -187,10 +211,15 @@ def _evaluate(command: argparse.ArgumentParser) -> None:
 def _calibrate(command: argparse.ArgumentParser) -> None:
     _detector(command)
     add = command.add_argument
-    add("--data", metavar="PATH", help="labelled traffic (default: the scores kept at export)")
+    add(
+        "--data",
+        action="append",
+        metavar="PATH",
+        help="labelled traffic (default: the scores kept at export)",
+    )
     add(
         "--max-false-rejects",
-        type=float,
+        type=share,
         metavar="SHARE",
         help=f"{BUDGET_HELP} (default: as before)",
     )
@@ -201,7 +230,13 @@ def _calibrate(command: argparse.ArgumentParser) -> None:
 def _discover(command: argparse.ArgumentParser) -> None:
     _detector(command)
     add = command.add_argument
-    add("--data", required=True, metavar="LOG", help="queries: one a line, or a table's column")
+    add(
+        "--data",
+        action="append",
+        required=True,
+        metavar="LOG",
+        help="queries: one a line, or a table's column",
+    )
     add("--out", type=Path, default=paths.DISCOVERED, metavar="FILE", help="default: %(default)s")
     meaning = "the fewest distinct queries in a cluster (default: %(default)s)"
     add("--min-size", type=count, default=5, metavar="N", help=meaning)
@@ -214,6 +249,9 @@ def _serve(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--host", default="127.0.0.1", help="default: %(default)s, which is this machine alone")
     add("--port", type=int, default=8000, help="default: %(default)s; 0 takes a free one")
+    meaning = "also answer requests to this name, such as a proxy's; repeatable"
+    add("--allow-host", action="append", default=[], metavar="NAME", help=meaning)
+    add("--open", action="store_true", help="listen beyond this machine with no token")
     add("--log-texts", action="store_true", help="log each query with its answer")
     add("--device", default="cpu", help="cpu, cuda or cuda:N")
 

@@ -2,7 +2,7 @@ import json
 from argparse import Namespace
 
 from benchmark import api
-from benchmark.report.render.terminal import one_line
+from benchmark.core.terminal import one_line
 
 SHOWN = 20
 

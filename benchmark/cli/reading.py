@@ -8,17 +8,18 @@ _REPEATABLE: dict[str, Any] = {"action": "append", "metavar": "NAME"}
 _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "text_column": (_REPEATABLE, "the column that holds the text; repeatable"),
     "label_column": ({"metavar": "NAME"}, "the column that holds the intent"),
-    "ood_label": (
-        _REPEATABLE,
-        "a label of OOD rows; repeatable (default: oos, ood, out_of_scope, out_of_domain)",
-    ),
+    "ood_label": (_REPEATABLE, "a label of OOD rows, besides oos, None and the like; repeatable"),
+    "intent_label": (_REPEATABLE, "a label such as other or None that is an intent; repeatable"),
     "encoding": ({"metavar": "NAME"}, "the file's encoding (default: UTF-8)"),
     "language": ({"metavar": "CODE"}, "keep one language of a Dialogflow or CLU export"),
     "sheet": (_REPEATABLE, "the sheet of a workbook, if several hold data; repeatable"),
     "all_sheets": (_SWITCH, "read every sheet; one with no label column is an intent"),
     "no_header": (_SWITCH, "the table has no header, and columns are given by position from 1"),
     "fill_down": (_SWITCH, "an empty or merged label cell takes the label above it"),
-    "split_cells": ({"metavar": "SEPARATOR"}, "a cell holds several texts, such as '|' or newline"),
+    "split_cells": (
+        {"metavar": "SEPARATOR"},
+        "a cell holds several texts, such as '|' or newline; or none",
+    ),
     "spread_texts": (_SWITCH, "a row has several texts, each in a column"),
     "column_per_intent": (_SWITCH, "each column holds the texts of the intent that heads it"),
 }

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from benchmark.core.terminal import inert
+
 
 class InputError(ValueError):
     """A suite, file or option that can't be used. The message is one line and names the cause."""
@@ -14,7 +16,8 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     by_folded = {choice.casefold(): choice for choice in valid}
     nearest = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.5)
     hint = f"; did you mean {by_folded[nearest[0]]!r}?" if nearest else "."
-    return InputError(f"unknown {kind} {name!r}{hint} Choices: {', '.join(valid) or 'none'}")
+    choices = inert(", ".join(valid))
+    return InputError(f"unknown {kind} {name!r}{hint} Choices: {choices or 'none'}")
 
 
 def first_line(error: BaseException) -> str:

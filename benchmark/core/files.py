@@ -1,9 +1,11 @@
 """Whole-or-nothing writes, locks and content hashes."""
 
 import hashlib
+import os
+import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -36,11 +38,36 @@ def lock(path: Path) -> FileLock:
     return FileLock(path.with_name(f"{path.name}.lock"))
 
 
+def held_still(folder: Path) -> AbstractContextManager[None]:
+    """While this is held, no process is `changing` the folder. It needs no right to write there."""
+    return _folder_lock(folder, exclusive=False)
+
+
+def changing(folder: Path) -> AbstractContextManager[None]:
+    """Waits for all who hold the folder still, and has them wait in turn."""
+    return _folder_lock(folder, exclusive=True)
+
+
+@contextmanager
+def _folder_lock(folder: Path, exclusive: bool) -> Iterator[None]:
+    """Windows and some network drives have no lock on a folder, and go without."""
+    with ExitStack() as stack:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(os.close, handle)
+                fcntl.flock(handle, fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH)
+        yield
+
+
 def content_hash(path: Path) -> str:
     """The SHA-256 of a file, or of the visible files under a folder."""
     if path.is_file():
         status = path.stat()
-        return _file_hash(path.resolve(), status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+        stamps = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+        return _file_hash(path.resolve(), *stamps)
     listing = [
         (file.relative_to(path).as_posix(), content_hash(file))
         for file in sorted(path.rglob("*"))

@@ -14,17 +14,21 @@ from typing import Self, TypeVar
 from rich import progress as bars
 from rich.console import Console
 
+from benchmark.core.terminal import inert
+
 PLAIN_EVERY_SECONDS = 30
 RECENT_SECONDS = 180
 T = TypeVar("T")
 
 log = logging.getLogger(__name__)
-_events = logging.getLogger(f"{__name__}.events")
+events = logging.getLogger(f"{__name__}.events")
+events.setLevel(logging.DEBUG)
+events.propagate = False  # they are for the progress bars, and not for a program's own log
 
 
 def advance(training: str, stage: int, epoch: int) -> None:
     """Report that a training has finished an epoch."""
-    _events.debug("epoch", extra={"step": (training, stage, epoch)})
+    events.debug("epoch", extra={"step": (training, stage, epoch)})
 
 
 def announced(steps: Sequence[T], title: str) -> Iterator[T]:
@@ -104,9 +108,7 @@ class Progress(logging.Handler):
         self.running: dict[str, bars.TaskID] = {}
 
     def __enter__(self) -> Self:
-        self.level_before = _events.level
-        _events.setLevel(logging.DEBUG)
-        _events.addHandler(self)
+        events.addHandler(self)
         if not self.bars.disable:
             self.bars.start()
         return self
@@ -114,8 +116,7 @@ class Progress(logging.Handler):
     def __exit__(self, *_: object) -> None:
         if not self.bars.disable:
             self.bars.stop()
-        _events.removeHandler(self)
-        _events.setLevel(self.level_before)
+        events.removeHandler(self)
 
     def emit(self, record: logging.LogRecord) -> None:
         key, stage, epoch = vars(record)["step"]
@@ -127,7 +128,9 @@ class Progress(logging.Handler):
         self.left[key] = course.cost - done
         self.pace.add(cost / epochs)
         if key not in self.running:
-            self.running[key] = self.bars.add_task(course.title, total=course.cost, status="")
+            self.running[key] = self.bars.add_task(
+                inert(course.title), total=course.cost, status=""
+            )
         self.bars.update(self.running[key], completed=done, status=status)
         self._refresh()
         if self.bars.disable and time.monotonic() > self.printed + PLAIN_EVERY_SECONDS:

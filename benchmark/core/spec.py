@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, partial
 from inspect import signature
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
 
 from pydantic import (
@@ -19,6 +21,10 @@ from pydantic import (
 
 from benchmark.core import spelling
 from benchmark.core.errors import InputError, unknown
+from benchmark.core.files import content_hash
+
+FILES = "reads_files"
+"""Where a part's identity holds the hashes of its files."""
 
 
 def content_key(value: object) -> str:
@@ -100,7 +106,20 @@ class Part(Spec):
             for option, value in self.options().items()
             if (option, value) not in unkeyed
         }
-        return {"name": self.name, "version": self.version, **options}
+        identity = {"name": self.name, "version": self.version, **options}
+        if paths := list(map(Path, self.reads_files())):
+            identity[FILES] = [content_hash(path) if path.exists() else None for path in paths]
+        return identity
+
+    def reads_files(self) -> Sequence[str | Path]:
+        """The files and folders whose content decides this part's results, so its key covers them.
+
+        By default, those files that a plug-in's options name.
+        """
+        is_plugin = isinstance(self.version, str)
+        values = [value for option in self.options().values() for value in as_list(option)]
+        names = [value for value in values if is_plugin and isinstance(value, str | Path)]
+        return [name for name in names if os.path.isfile(name)]
 
     @property
     def key(self) -> str:
@@ -126,6 +145,8 @@ def _fits(part: type, base: type, name: str) -> bool:
 
 
 def _identity(value: object) -> object:
+    if isinstance(value, Path):
+        return value.as_posix()
     if isinstance(value, tuple):
         return [_identity(item) for item in value]
     return value.identity() if isinstance(value, Part) else value

@@ -12,7 +12,7 @@ from benchmark.data.confusion import hardest_pairs
 from benchmark.data.corpus import Corpus, canonical
 from benchmark.data.dataset import Dataset
 from benchmark.data.examples import Loaded
-from benchmark.data.source import distinct
+from benchmark.data.source import distinct, some
 from benchmark.data.split import THIN, calibration_rows
 
 SHOWN_OOD = "(out of scope)"
@@ -22,7 +22,7 @@ _TITLES = {
     "duplicates": "Duplicates",
     "conflicts": "Conflicting labels",
     "overlap": "Overlap between splits",
-    "case_only": "Labels that differ only in case",
+    "case_only": "Spellings that are read as one intent",
     "not_in_train": "Labels not in train, which count as OOD",
 }
 
@@ -58,7 +58,7 @@ def audit(dataset: Dataset) -> dict[str, Any]:
             "label": distinct(reading.label_columns),
         },
         "notices": distinct(reading.notices),
-        "findings": _findings(corpus, rows),
+        "findings": _findings(loaded, rows),
         "hardest_pairs": hardest_pairs(corpus.train),
     }
 
@@ -102,11 +102,11 @@ def _counts(parts: dict[str, dict[str, int]]) -> str:
     return tabulate(table, ["intent", *headers], disable_numparse=[0])
 
 
-def _findings(corpus: Corpus, rows: list[_Utterance]) -> dict[str, list[str]]:
+def _findings(loaded: Loaded, rows: list[_Utterance]) -> dict[str, list[str]]:
+    corpus = loaded.corpus
     by_intent = _group(rows, lambda row: row.intent)
     by_text = _group(rows, lambda row: canonical(row.text))
     repeated = [own for own in by_text.values() if len(own) > 1]
-    alike = _group(rows, lambda row: row.intent.casefold()).values()
     trained = {*corpus.intents, SHOWN_OOD}
 
     def differ(own: list[_Utterance], field: str) -> bool:
@@ -124,7 +124,7 @@ def _findings(corpus: Corpus, rows: list[_Utterance]) -> dict[str, list[str]]:
             f"{own[0].text!r}: {_by_label(own)}" for own in repeated if differ(own, "intent")
         ],
         "overlap": [f"{own[0].text!r}: {_places(own)}" for own in repeated if differ(own, "part")],
-        "case_only": [_by_label(own) for own in alike if differ(own, "intent")],
+        "case_only": [f"{intent}: {some(own)}" for intent, own in loaded.spellings.items()],
         "not_in_train": [
             _by_label(own) for intent, own in by_intent.items() if intent not in trained
         ],

@@ -22,11 +22,19 @@ _TEXT = (
     "|sample|expression|say|request|prompt)s?(text|example|sample)?s?"
 )
 _OTHER_TEXT_NAME = re.compile(_TEXT)
-_OTHER_LABEL_NAME = re.compile(
-    "(user|customer|true|gold|expected|correct|target)?"
+_LABEL = (
     "(intent|intention|label|category|categorie|class|classe|tag|topic)s?"
     "(displayname|name|label|tag|class|category|title|text)?s?"
 )
+_TRUE = (
+    "(true|truth|gold|golden|groundtruth|gt|expected|correct|corrected|actual|real|right|target"
+    "|reference|annotated|labell?ed|human|manual|reviewed)"
+)
+_OTHER_LABEL_NAME = re.compile(f"(user|customer|{_TRUE})?{_LABEL}|{_LABEL}{_TRUE}")
+_TRUE_LABEL_NAME = re.compile(f"{_TRUE}{_LABEL}|{_LABEL}{_TRUE}")
+_PREDICTED_NAME = re.compile(r"\w*(pred|detected|matched|guess|nearest)\w*|(bot|model|nlu)\w*")
+_CONFIDENCE_NAME = re.compile(r"(intent)?(confidence|score|probability|prob)(score)?")
+_SPLIT_NAME = re.compile("(data)?(split|partition|set|subset|part|fold)(name|type)?")
 _FURTHER_TEXT_NAME = re.compile(
     rf"({_TEXT}|q)(no)?\d+|(variation|variant|paraphrase|alternative|alternate|alt)s?({_TEXT})?\d*"
 )
@@ -38,17 +46,22 @@ Line = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
 
-class Nested(str):
-    """A cell that holds a list or a mapping. It may stand in any column but the two that count."""
+class Unreadable(str):
+    """A cell that holds no text, as a sentence on why. It may stand in an unread column."""
 
 
 def as_cell(value: object) -> str:
     """A value of any format as a cell. The label 1 is `1` even where it was stored as 1.0."""
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return Nested("[]")
+        return Unreadable("the text or label holds several values")
     if value is None or value != value:
         return ""
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def cell_at(cells: Sequence[str], column: int) -> str:
+    """A row's cell. A short row ends in empty ones."""
+    return cells[column] if column < len(cells) else ""
 
 
 def filled(cells: Sequence[str]) -> list[int]:
@@ -85,7 +98,23 @@ def label_columns(header: Sequence[str], options: ReadOptions) -> list[int]:
     names = list(LABEL_NAMES)
     if _named(header, ["label_text"]):  # hub data sets often give `label` as a number too
         names[names.index("label")] = "label_text"
-    return _candidates(header, names, _OTHER_LABEL_NAME)
+    candidates = _candidates(header, names, _OTHER_LABEL_NAME)
+    return list(dict.fromkeys([*candidates, *_matching(header, _TRUE_LABEL_NAME)]))
+
+
+def predicted_columns(header: Sequence[str]) -> list[int]:
+    """The columns with names such as `Predicted intent`."""
+    return _matching(header, _PREDICTED_NAME)
+
+
+def confidence_columns(header: Sequence[str]) -> list[int]:
+    """The columns with names such as `Confidence` or `Score`."""
+    return _matching(header, _CONFIDENCE_NAME)
+
+
+def split_columns(header: Sequence[str]) -> list[int]:
+    """The columns with names such as `Split` or `Partition`."""
+    return _matching(header, _SPLIT_NAME)
 
 
 def further_text_columns(header: Sequence[str]) -> list[int]:

@@ -1,27 +1,32 @@
 """The `dataset` of a cell: a public set, the demo set, or the user's own."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import SerializationInfo, ValidationInfo, model_serializer, model_validator
+from pydantic import Field, SerializationInfo, ValidationInfo, model_serializer, model_validator
 
 from benchmark.core import files, paths, spelling
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import content_key, located
 from benchmark.data import limits, readers
 from benchmark.data.catalogue import catalogue
-from benchmark.data.corpus import Corpus
-from benchmark.data.examples import Loaded
-from benchmark.data.options import ReadOptions
-from benchmark.data.source import Reading
+from benchmark.data.corpus import OOD, Corpus
+from benchmark.data.examples import Loaded, as_corpus
+from benchmark.data.formats import hub
+from benchmark.data.options import ReadOptions, listed
+from benchmark.data.source import Example, Reading
 
 DEMO = "demo"
 HUB_PREFIX = "hf://"
 _PLANNED = "planned"
+_PUBLIC_SET = "public set"
+
+Source = str | Path | Mapping[str, Any]
+Data = Source | Sequence[Source]
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Dataset(ReadOptions):
     name: str | None = None
     path: str | None = None
     hub: str | None = None
+    joined: "Annotated[tuple[Dataset, ...], Field(min_length=2)] | None" = None
+    """Several sources, read as one. Each takes these options, but for those that it has itself."""
     label: str | None = None
     """What tables call it."""
     alias: str | None = None
@@ -64,8 +71,8 @@ class Dataset(ReadOptions):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        if [self.name, self.path, self.hub].count(None) != 2:
-            raise ValueError("give a data set's name, or one of `path` and `hub`")
+        if [self.name, self.path, self.hub, self.joined].count(None) != 3:
+            raise ValueError("give a data set's name, or one of `path`, `hub` and `joined`")
         if self.name is not None and self.name not in names():
             raise unknown("data set", self.name, names())
         return self
@@ -88,19 +95,24 @@ class Dataset(ReadOptions):
         return dataset
 
     @classmethod
-    def named_by(cls, data: str | Path | Mapping[str, Any], **options: Any) -> "Dataset":
-        """What `--data` names: a file or folder, `hf://owner/name`, or a catalogued set."""
-        if isinstance(data, str | Path):
-            data = _source(str(data))
-        if not isinstance(data, Mapping):
-            raise InputError(f"data is a path, a name or a mapping, not a {type(data).__name__}")
-        given = {**data, **options}
-        if "path" in given:
-            given["path"] = _shortest(given["path"])
+    def described(cls, data: Data, **options: Any) -> "Dataset":
+        """What `--data` names: a file, folder, `hf://owner/name` or catalogued set, or several."""
         with located("data"):
-            dataset = cls.model_validate(given)
-        dataset.summary()  # so that a fault in the data is not reported as one in a suite
+            return cls.model_validate(_description(data) | options)
+
+    @classmethod
+    def named_by(cls, data: Data, **options: Any) -> "Dataset":
+        """The same, read at once, so that a fault in the data is not reported as one in a suite."""
+        dataset = cls.described(data, **options)
+        dataset.summary()
         return dataset
+
+    @property
+    def members(self) -> tuple["Dataset", ...]:
+        """The sources whose rows make up these."""
+        if not self.joined:
+            return (self,)
+        return tuple(member for source in self.joined for member in source.members)
 
     @property
     def is_public(self) -> bool:
@@ -113,7 +125,14 @@ class Dataset(ReadOptions):
         return self.label or (catalogue()[str(self)].title if self.is_public else str(self))
 
     def __str__(self) -> str:
-        return self.name or self.alias or self.hub or Path(str(self.path)).absolute().name
+        if self.path is not None and not self.alias:
+            return Path(self.path).absolute().name
+        return self.name or self.alias or self.hub or " and ".join(map(str, self.members))
+
+    @property
+    def where(self) -> str:
+        """What messages call it."""
+        return " and ".join(own.path or own.hub or str(own) for own in self.members)
 
     @property
     def file(self) -> Path | None:
@@ -124,8 +143,13 @@ class Dataset(ReadOptions):
 
     @property
     def options(self) -> ReadOptions:
-        """The reading options alone."""
-        return ReadOptions(**{option: getattr(self, option) for option in ReadOptions.model_fields})
+        """The reading options alone. What one source says of a label holds for all."""
+        given = {option: getattr(self, option) for option in ReadOptions.model_fields}
+        for option in ("ood_label", "intent_label") if self.joined else ():
+            given[option] = [
+                n for own in (self, *self.members) for n in listed(getattr(own, option))
+            ]
+        return ReadOptions(**given)
 
     def load(self) -> Corpus:
         """Its rows."""
@@ -140,11 +164,11 @@ class Dataset(ReadOptions):
             loaded, summary = self._read()
             if memory.summary and memory.summary != summary:
                 raise InputError(
-                    f"{self.path or self.hub} has changed since this run began, or is another file "
+                    f"{self.where} has changed since this run began, or is another file "
                     "on this worker. Run again to use the new rows"
                 )
             if memory.summary is None and self.name is None:
-                readers.announce(loaded.reading, self.path or self.hub)
+                readers.announce(loaded.reading, self.where)
             memory.loaded, memory.summary = loaded, summary
         return memory.loaded
 
@@ -165,13 +189,31 @@ class Dataset(ReadOptions):
     def _memory(self) -> _Memory:
         return _Memory()
 
+    def examples(self, reading: Reading) -> Iterator[Example]:
+        """The rows as their reader finds them, not yet checked."""
+        if self.joined:
+            for member in self.members:
+                yield from member.examples(reading.under(member.options))
+        elif self.is_public:
+            reading.formats.append(_PUBLIC_SET)
+            for part, rows in self.load().parts.items():
+                for number, text, intent in zip(
+                    rows.numbers, rows.texts, rows.intents, strict=True
+                ):
+                    yield Example(rows.source, number, text, intent, intent == OOD, part)
+        elif self.file:
+            yield from readers.examples_in(self.file, reading)
+        else:
+            yield from hub.read(str(self.hub), reading)
+
     def _read(self) -> tuple[Loaded, Summary]:
-        if self.file is None:
-            return _read_hub(str(self.hub), self.options)
-        if not self.file.is_file():
-            return _summarised(readers.read(self.file, self.options))
-        limits.check_bytes(self.file.stat().st_size, self.file)
-        return _read_file(self.file, self.options, files.content_hash(self.file))
+        if self.file and self.file.is_file():
+            limits.check_bytes(self.file.stat().st_size, self.file)
+            return _read_file(self.file, self.options, files.content_hash(self.file))
+        if self.hub:
+            return _read_hub(self.hub, self.options)
+        reading = Reading(self.options)
+        return _summarised(as_corpus(self.examples(reading), self.where, reading))
 
 
 def names() -> list[str]:
@@ -199,6 +241,8 @@ def _identity(dataset: Dataset) -> tuple[str, ReadOptions]:
 
 
 def _location(dataset: Dataset) -> str:
+    if dataset.joined:
+        return " and ".join(map(_location, dataset.members))
     if dataset.path is None:
         return dataset.name or f"{HUB_PREFIX}{dataset.hub}"
     path = Path(_shortest(dataset.path)).as_posix()
@@ -215,6 +259,17 @@ def _alias(dataset: Dataset, namesakes: list[Dataset]) -> str:
     return spelling.spell(name, dataset.options.model_dump(exclude_none=True))
 
 
+def _description(data: Data) -> dict[str, Any]:
+    if isinstance(data, list | tuple) and data:
+        members = list(map(_description, data))
+        return {"joined": members} if len(members) > 1 else members[0]
+    if isinstance(data, str | Path):
+        data = _source(str(data))
+    if not isinstance(data, Mapping):
+        raise InputError(f"data is a path, a name, a mapping or a list of them, not {data!r:.40}")
+    return {**data, "path": _shortest(data["path"])} if "path" in data else {**data}
+
+
 def _source(text: str) -> dict[str, str]:
     if text.startswith(HUB_PREFIX):
         return {"hub": text.removeprefix(HUB_PREFIX)}
@@ -229,12 +284,13 @@ def _shortest(path: str) -> str:
 
 @lru_cache(maxsize=8)
 def _read_public(name: str) -> Loaded:
-    return Loaded(catalogue()[name].load(), Reading(ReadOptions(), formats=["public set"]), {})
+    return Loaded(catalogue()[name].load(), Reading(ReadOptions(), formats=[_PUBLIC_SET]), {})
 
 
 @lru_cache(maxsize=8)
 def _read_hub(name: str, options: ReadOptions) -> tuple[Loaded, Summary]:
-    return _summarised(readers.read_hub(name, options))
+    reading = Reading(options)
+    return _summarised(as_corpus(hub.read(name, reading), name, reading))
 
 
 @lru_cache(maxsize=8)

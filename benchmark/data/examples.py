@@ -4,23 +4,18 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from benchmark.core.errors import InputError, unknown
-from benchmark.data import limits
-from benchmark.data.columns import Nested
+from benchmark.core.spec import located
+from benchmark.data import labels, limits
+from benchmark.data.columns import Unreadable
 from benchmark.data.corpus import OOD, Corpus, Rows
-from benchmark.data.options import folded, listed
-from benchmark.data.source import Example, Reading, distinct, some
+from benchmark.data.options import NO_SEPARATOR, folded
+from benchmark.data.source import Example, Reading, some
 
 PARTS = ("train", "validation", "test")
-_CATCH_ALL = re.compile(
-    "(default|intent)?(none|null|na|nan|others?|misc|miscellaneous|unknown|unk|undefined|irrelevant"
-    "|unrelated|unhandled|unmatched|unclassified|uncategori[sz]ed|unrecogni[sz]ed|offtopic|garbage"
-    "|catchall|default|defaultnegative|no(answer|intent|match|nodesdetected)|noneoftheabove"
-    "|oos|ood|outof(scope|domain)|.*fallback.*)(intent)?"
-)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -32,12 +27,15 @@ class Loaded:
     reading: Reading
     places: dict[str, list[str]]
     """By part, the file or sheet of each row. It is empty for a public set."""
+    spellings: dict[str, list[str]] = field(default_factory=dict)
+    """The labels of each intent that the data writes in more than one way."""
 
 
 def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loaded:
     """Tidy and check every example, and deal them out to their parts."""
     checked = [_checked(example, reading) for example in _wanted(examples, name, reading)]
-    parts, places, is_ood = {}, {}, cache(reading.options.is_ood)
+    intents = _intents_by_label(checked, reading)
+    parts, places = {}, {}
     for part in PARTS:
         own = [example for example in checked if example.part == part]
         if not own:
@@ -45,23 +43,58 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
         places[part] = [example.place for example in own]
         parts[part] = Rows.of(
             [example.text for example in own],
-            [OOD if example.ood or is_ood(example.label) else example.label for example in own],
+            [intents.get(example.label, OOD) for example in own],
             own[0].place if len(set(places[part])) == 1 else name,
             [example.number for example in own],
         )
     if "train" not in parts:
         raise InputError(f"{name} has no labelled rows{' under train' if parts else ''}")
     corpus = Corpus(**parts)
-    _refuse_unused_ood_labels(checked, name, reading)
-    _note_catch_alls(corpus, name, reading)
-    if reading.text_columns and not reading.options.split_cells:
-        _note_several_in_a_cell(corpus.train, name, reading)
-    return Loaded(corpus, reading, places)
+    with located(name):
+        labels.check_flags((example.label for example in checked), reading.options)
+        _check_intents(corpus, reading)
+        if reading.text_columns and not reading.options.split_cells:
+            _check_one_text_a_cell(corpus.train, name, reading)
+    return Loaded(corpus, reading, places, _spellings(intents))
+
+
+def _intents_by_label(examples: list[Example], reading: Reading) -> dict[str, str]:
+    """A label that its format marks as out of domain is left out, unless it is declared."""
+    is_declared = cache(lambda label: labels.is_declared_intent(label, reading.options))
+    counts = Counter(own.label for own in examples if not own.ood or is_declared(own.label))
+    return labels.intents_by_label(counts, reading.options, reading.known_intents or ())
+
+
+def _check_intents(corpus: Corpus, reading: Reading) -> None:
+    known = reading.known_intents
+    if known is None:
+        known = corpus.intents
+        labels.ask_about_catch_alls(known, reading.options)
+    found = {intent for rows in corpus.parts.values() for intent in rows.intents} - {OOD}
+    strangers = found.difference(known)
+    labels.ask_about_near_misses(strangers, known)
+    if strangers and strangers == found:
+        raise InputError(
+            f"no row has a known intent. The labels are {some(sorted(found), 5)}, and the intents "
+            f"{some(known, 5)}. Name the labels of out-of-domain rows with --ood-label"
+        )
+    if strangers:
+        reading.notice(f"labels that are no known intent count as OOD: {some(sorted(strangers))}")
+
+
+def _spellings(intents: dict[str, str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for label, intent in intents.items():
+        found.setdefault(intent, []).append(label)
+    return {intent: own for intent, own in found.items() if len(own) > 1 and intent != OOD}
 
 
 def as_texts(examples: Iterable[Example], name: str, reading: Reading) -> list[str]:
-    """The texts of a log. Real traffic has empty and endless ones, so neither is a fault."""
-    texts = [_tidy(example.text, example) for example in _wanted(examples, name, reading)]
+    """The texts of a log. Real traffic has empty, endless and broken ones, so none is a fault."""
+    texts = [
+        _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _tidy(example.text, example))
+        for example in _wanted(examples, name, reading)
+    ]
     if not any(texts):
         raise InputError(f"{name} has no texts")
     if count := sum(len(text) > limits.MAX_CHARACTERS for text in texts):
@@ -92,6 +125,8 @@ def _checked(example: Example, reading: Reading) -> Example:
     if reading.label_columns and not reading.options.fill_down:
         advice = ". If each intent is written once, above or beside its texts, give --fill-down"
     for kind, value in [("text", text), ("label", label)]:
+        if _SURROGATE.search(value):
+            raise _fault(example, f"the {kind} holds half of a \\u escape pair")
         if len(value) > limits.MAX_CHARACTERS:
             size = f"the {kind} has {len(value):,} characters"
             raise _fault(example, f"{size}, and the limit is {limits.MAX_CHARACTERS:,}")
@@ -103,10 +138,8 @@ def _checked(example: Example, reading: Reading) -> Example:
 
 
 def _tidy(cell: str, example: Example) -> str:
-    if isinstance(cell, Nested):
-        raise _fault(example, "the text or label holds several values")
-    if _SURROGATE.search(cell):
-        raise _fault(example, "the text or label holds half of a \\u escape pair")
+    if isinstance(cell, Unreadable):
+        raise _fault(example, cell)
     plain = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
     return unicodedata.normalize("NFC", plain).strip()
 
@@ -115,31 +148,7 @@ def _fault(example: Example, problem: str) -> InputError:
     return InputError(f"{example.place}, row {example.number}: {problem}")
 
 
-def _refuse_unused_ood_labels(examples: list[Example], name: str, reading: Reading) -> None:
-    labels = distinct(example.label for example in examples if example.label)
-    # Rasa's `chitchat/weather` belongs to `chitchat`.
-    groups = {example.label.partition("/")[0] for example in examples if example.ood}
-    for wanted in listed(reading.options.ood_label):
-        if folded(wanted) not in map(folded, [*labels, *groups]):
-            raise InputError(f"{name}: {unknown('OOD label', wanted, sorted(labels))}")
-
-
-def _note_catch_alls(corpus: Corpus, name: str, reading: Reading) -> None:
-    has_ood_rows = any(OOD in rows.intents for rows in corpus.parts.values())
-    for intent in corpus.intents:
-        spellings = [re.sub(r"[\W_]", "", own.casefold()) for own in (intent, intent.split("/")[0])]
-        if any(map(_CATCH_ALL.fullmatch, spellings)):
-            quoted = intent if re.fullmatch(r"[\w./]+", intent) else repr(intent)
-            notice = (
-                f"{name}: {intent!r} looks like a catch-all, but is read as an intent. "
-                f"If its rows are out of domain, give --ood-label {quoted}"
-            )
-            if has_ood_rows and not reading.options.ood_label:
-                notice += ", and repeat the flag for the labels that count as OOD now"
-            reading.notice(notice)
-
-
-def _note_several_in_a_cell(rows: Rows, name: str, reading: Reading) -> None:
+def _check_one_text_a_cell(rows: Rows, name: str, reading: Reading) -> None:
     """Where most intents have one row, a single separator is suspect. Else many cells need one."""
     sizes = Counter(rows.intents)
     one_row_each = 2 * sum(size == 1 for size in sizes.values()) > len(sizes)
@@ -148,8 +157,15 @@ def _note_several_in_a_cell(rows: Rows, name: str, reading: Reading) -> None:
         separators |= {" / ": "' / '", ",": "','"}
     counts = {separator: sum(separator in text for text in rows.pool) for separator in separators}
     likeliest = max(counts, key=counts.__getitem__)
-    if counts[likeliest] >= (1 if one_row_each else len(rows) / 4):
-        reading.notice(
-            f"{name}: {counts[likeliest]} of {len(rows)} cells could hold several texts, but each "
-            f"is read as one. To part them, give --split-cells {separators[likeliest]}"
-        )
+    count = counts[likeliest]
+    if count < (1 if one_row_each else len(rows) / 4):
+        return
+    doubt = (
+        f"{count} of {len(rows)} cells could hold several texts. To part them, give "
+        f"--split-cells {separators[likeliest]}"
+    )
+    # One text may well have a line break or a semicolon, but seldom a bar.
+    is_likely = 2 * count > max(len(rows), 2) if one_row_each else likeliest == "|"
+    if is_likely and reading.known_intents is None:
+        raise InputError(f"{doubt}. If each is one text, give --split-cells {NO_SEPARATOR}")
+    reading.notice(f"{name}: {doubt}")

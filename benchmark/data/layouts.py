@@ -1,22 +1,27 @@
 """How a table is laid out: where its rows start, and what each column holds."""
 
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import dropwhile
 
 from benchmark.core.errors import InputError, unknown
+from benchmark.data import label_column, part_column
 from benchmark.data.columns import (
     HEADER_WITHIN,
     LABEL_NAMES,
     TEXT_NAMES,
     Line,
     aside_columns,
+    cell_at,
     filled,
     find_header,
     further_text_columns,
     label_columns,
     text_columns,
 )
+from benchmark.data.labels import is_declared_intent
 from benchmark.data.options import ReadOptions, folded, listed
 from benchmark.data.source import Reading, some
 
@@ -30,6 +35,8 @@ class Columns:
     body: list[Line]
     texts: list[int]
     label: int | None
+    part: int | None = None
+    """The column that says which rows train, validate and test."""
 
 
 def arrange(lines: list[Line], place: str, reading: Reading) -> Columns:
@@ -48,21 +55,69 @@ def _by_name(lines: list[Line], place: str, reading: Reading) -> Columns:
     if found is None:
         raise _no_header(lines[:HEADER_WITHIN], place, reading)
     start, header = found
-    body = [line for line in lines if line[0] > start and line[1] != header]
-    labels = label_columns(header, options) if reading.labelled else []
-    if len(labels) > 1:
-        raise _ambiguous(header, labels, "label", place)
+    body = list(
+        _without_headers([line for line in lines if line[0] > start], header, place, reading)
+    )
+    labels = [label_column.by_name(header, body, place, reading)] if reading.labelled else []
     texts = [column for column in text_columns(header, options) if column not in labels]
     for name in listed(options.text_column):
         if folded(name) not in [folded(header[column]) for column in texts]:
             raise InputError(f"{place}: {unknown('text column', name, header)}")
+    others = [column for column in range(len(header)) if column not in (*texts, *labels)]
+    part = part_column.find(header, body, others, place) if reading.labelled else None
     if options.spread_texts:
-        texts = _spread(header, body, texts, labels, options)
-    elif len(texts) > max(1, len(listed(options.text_column))):
-        raise _ambiguous(header, texts, "text", place)
+        texts = [own for own in _spread(header, body, texts, labels, options) if own != part]
+    else:
+        _refuse_further_texts(header, body, texts, place, options)
     if not texts:
         raise InputError(f"{place}: no column is left for the text. Name it with --text-column")
-    return Columns(header, body, texts, labels[0] if labels else None)
+    return Columns(header, body, texts, labels[0] if labels else None, part)
+
+
+def _without_headers(
+    body: list[Line], header: Sequence[str], place: str, reading: Reading
+) -> Iterator[Line]:
+    """Files that were pasted together each bring a header, which is no row."""
+    options = reading.options
+    if not reading.labelled:
+        return (line for line in body if line[1] != header)
+
+    def roles(cells: Sequence[str]) -> tuple[list[int], list[int]]:
+        return text_columns(cells, options), label_columns(cells, options)
+
+    @cache
+    def names_a_column(cell: str) -> bool:
+        return any(roles([cell]))
+
+    def is_header(number: int, cells: Sequence[str]) -> bool:
+        if cells == header:
+            return True
+        if not names_a_column(cell_at(cells, expected[1][0])) or not all(roles(cells)):
+            return False
+        if roles(cells) != expected:
+            raise InputError(
+                f"{place}, row {number}: another header starts here, with its columns in another "
+                "order. Keep the two tables in two files, and give each its own --data"
+            )
+        return True
+
+    expected = roles(header)
+    return (line for line in body if not is_header(*line))
+
+
+def _refuse_further_texts(
+    header: Sequence[str], body: list[Line], texts: list[int], place: str, options: ReadOptions
+) -> None:
+    """Unless the user has named the text's column, no other may look like one."""
+    if not options.text_column:
+        further = further_text_columns(header)
+        texts = texts + [own for own in further if any(cell_at(row, own) for _, row in body)]
+    if len(texts) > max(1, len(listed(options.text_column))):
+        names = " and ".join(repr(header[column]) for column in texts[:12])
+        raise InputError(
+            f"{place}: the columns {names} could each be the text. Name one with --text-column, "
+            "or read them all with --spread-texts"
+        )
 
 
 def _spread(
@@ -91,12 +146,14 @@ def _by_position(lines: list[Line], place: str, reading: Reading) -> Columns:
     body = body or lines
     used = sorted({column for _, cells in body for column in filled(cells)})
     texts = [_position(name, used, place) for name in listed(options.text_column)]
+    part = part_column.find([], body, used[2:], place) if reading.labelled else None
     label = None
     if reading.labelled and options.label_column:
         label = _position(options.label_column, used, place)
     elif reading.labelled:
-        label = _likely_label(body, [column for column in used if column not in texts], options)
-    others = [column for column in used if column != label]
+        free = [column for column in used if column not in (*texts, part)]
+        label = label_column.by_content(body, free[:1] if options.spread_texts else free)
+    others = [column for column in used if column not in (label, part)]
     if options.spread_texts:
         texts = [column for column in others if column >= min(texts, default=0)]
     elif not texts and len(others) == 1:
@@ -106,7 +163,8 @@ def _by_position(lines: list[Line], place: str, reading: Reading) -> Columns:
             f"{place}: say which column is which, such as --text-column 1 --label-column 2. "
             f"Row {body[0][0]} has {some(body[0][1])}"
         )
-    return Columns([f"column {column + 1}" for column in range(used[-1] + 1)], body, texts, label)
+    header = [f"column {column + 1}" for column in range(used[-1] + 1)]
+    return Columns(header, body, texts, label, part)
 
 
 def _position(name: str, used: list[int], place: str) -> int:
@@ -117,23 +175,6 @@ def _position(name: str, used: list[int], place: str) -> int:
             f"not {name!r}"
         )
     return positions[name]
-
-
-def _likely_label(body: list[Line], columns: list[int], options: ReadOptions) -> int | None:
-    """Of two columns, the one with far fewer different values, or with no spaces. None in doubt."""
-    if len(columns) == 1 or (columns and options.spread_texts):
-        return columns[0]
-    if len(columns) != 2:
-        return None
-    values = {
-        column: {cells[column].strip() for _, cells in body if column < len(cells)} - {""}
-        for column in columns
-    }
-    fewer, more = sorted(columns, key=lambda column: len(values[column]))
-    if 3 * len(values[fewer]) <= 2 * len(values[more]):
-        return fewer
-    one_word = [c for c in columns if not any(" " in value for value in values[c])]
-    return one_word[0] if len(one_word) == 1 else None
 
 
 def _column_per_intent(lines: list[Line], place: str, reading: Reading) -> Columns:
@@ -150,17 +191,28 @@ def _column_per_intent(lines: list[Line], place: str, reading: Reading) -> Colum
     for number, cells in body:
         if nameless := sorted({*filled(cells)} - {*named}):
             raise InputError(f"{place}, row {number}: column {nameless[0] + 1} has no intent")
-    if doubtful := [header[column] for column in aside_columns(header)]:
-        reading.notice(f"{place}: every column is read as an intent, even {some(doubtful)}")
+    if repeating := [column for column in named if label_column.mostly_repeats(body, column)]:
+        raise InputError(
+            f"{place}: the column {header[repeating[0]]!r} repeats its values as labels do, so it "
+            f"is no intent's texts. Leave --column-per-intent out, and give {_naming(header, body)}"
+        )
+    for name in (header[column] for column in aside_columns(header)):
+        if not is_declared_intent(name, reading.options):
+            raise InputError(
+                f"{place}: the column {name!r} would be read as an intent. Delete it or, if it is "
+                f"one, give --intent-label {shlex.quote(name)}"
+            )
     return Columns(header, body, named, None)
 
 
-def _ambiguous(header: Sequence[str], columns: list[int], kind: str, place: str) -> InputError:
-    names = " and ".join(repr(header[column]) for column in columns[:12])
-    advice = f"Name one with --{kind}-column"
-    if kind == "text":
-        advice += ", or read them all with --spread-texts"
-    return InputError(f"{place}: the columns {names} could each be the {kind}. {advice}")
+def _naming(header: Sequence[str], body: list[Line]) -> str:
+    """The flags that name a header's columns, with their values where the rows tell them."""
+    named = filled(header)
+    if len(named) != 2 or (label := label_column.by_content(body, named)) is None:
+        return "--text-column and --label-column"
+    (text,) = {*named} - {label}
+    text_name, label_name = (shlex.quote(header[column].strip()) for column in (text, label))
+    return f"--text-column {text_name} --label-column {label_name}"
 
 
 def _no_header(top: list[Line], place: str, reading: Reading) -> InputError:
@@ -176,11 +228,11 @@ def _no_header(top: list[Line], place: str, reading: Reading) -> InputError:
     if reading.labelled:
         label = options.label_column or ", ".join(LABEL_NAMES)
         wanted = f"both {wanted} and a label column ({label})"
-    by_name = "If that is a header, name its columns with --text-column and --label-column."
+    below = [line for line in top if line[0] > number]
+    by_name = f"If that is a header, name its columns: {_naming(cells, below)}."
     by_position = "If there is no header, as in Watson's CSV, --no-header reads by position."
     per_intent = "If each column holds one intent's texts, give --column-per-intent."
     spread = "If each row has an intent and several texts, give --spread-texts."
-    below = [row for row_number, row in top if row_number > number]
     if not reading.labelled:
         advice = ["Name it with --text-column, or read by position with --no-header."]
     elif label_columns(cells, options) and len(filled(cells)) > 2:
@@ -189,6 +241,8 @@ def _no_header(top: list[Line], place: str, reading: Reading) -> InputError:
         advice = [by_name]
     elif _first_row_recurs(cells, below):
         advice = [by_position, by_name]
+    elif any(label_column.mostly_repeats(below, column) for column in filled(cells)):
+        advice = [by_name, by_position]
     elif len(filled(cells)) > 2 and any(" " in cell.strip() for cell in cells):
         advice = [per_intent, by_position, spread, by_name]
     elif any(" " in cell.strip() for cell in cells):
@@ -200,7 +254,7 @@ def _no_header(top: list[Line], place: str, reading: Reading) -> InputError:
     )
 
 
-def _first_row_recurs(first: Sequence[str], below: list[Sequence[str]]) -> bool:
+def _first_row_recurs(first: Sequence[str], below: list[Line]) -> bool:
     """A label stands in many rows of its column, and a header's name in one."""
-    pairs = (pair for row in below for pair in zip(first, row, strict=False))
+    pairs = (pair for _, row in below for pair in zip(first, row, strict=False))
     return any(upper.strip() and upper == lower for upper, lower in pairs)

@@ -7,7 +7,8 @@ from pydantic import BeforeValidator
 
 from benchmark.core.spec import Spec, as_list
 
-OOD_LABELS = ("oos", "ood", "out_of_scope", "out_of_domain")
+NO_SEPARATOR = "none"
+"""The value of `split_cells` which says that each cell is one text."""
 
 
 def _names(given: Any) -> Any:
@@ -28,6 +29,7 @@ class ReadOptions(Spec):
     text_column: Names = None
     label_column: Name = None
     ood_label: Names = None
+    intent_label: Names = None
     encoding: str | None = None
     sheet: Names = None
     language: str | None = None
@@ -38,9 +40,9 @@ class ReadOptions(Spec):
     column_per_intent: bool | None = None
     all_sheets: bool | None = None
 
-    def is_ood(self, label: str) -> bool:
-        """Whether a label is one of `ood_label` or, without that option, a usual one."""
-        return folded(label) in map(folded, listed(self.ood_label) or OOD_LABELS)
+    def overruled_by(self, other: "ReadOptions") -> "ReadOptions":
+        """These options, but for those that the others give."""
+        return self.model_copy(update=other.model_dump(exclude_none=True))
 
 
 def listed(names: str | tuple[str, ...] | None) -> tuple[str, ...]:
@@ -51,5 +53,5 @@ def listed(names: str | tuple[str, ...] | None) -> tuple[str, ...]:
 
 
 def folded(name: str) -> str:
-    """What `Out of scope` and `out-of-scope` share."""
+    """What the names `Training phrase` and `training-phrase` share. Labels have `label_key`."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())

@@ -1,15 +1,13 @@
 """The files, folders and zips that users bring: choosing a reader, and running it."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from benchmark.core.errors import InputError
-from benchmark.core.spec import located
-from benchmark.data import archive
-from benchmark.data.examples import Loaded, as_corpus, as_texts
-from benchmark.data.formats import FORMATS, hub
+from benchmark.data import archive, limits
+from benchmark.data.examples import Loaded, as_corpus
+from benchmark.data.formats import FORMATS
 from benchmark.data.options import ReadOptions
 from benchmark.data.source import FOLDER, PART_NAMES, DataFile, Example, Reading, part_of, some
 
@@ -23,24 +21,12 @@ _NEVER_A_PART = (".md", ".log")
 def read(path: Path, options: ReadOptions) -> Loaded:
     """The labelled rows of a file, folder or zip."""
     reading = Reading(options)
-    return as_corpus(_examples(_open(path, reading)), str(path), reading)
+    return as_corpus(examples_in(path, reading), str(path), reading)
 
 
-def read_hub(name: str, options: ReadOptions) -> Loaded:
-    """A data set of the Hugging Face hub, as `owner/name` or `owner/name:configuration`."""
-    reading = Reading(options, formats=[hub.NAME])
-    return as_corpus(hub.read(name, reading), name, reading)
-
-
-def read_texts(
-    path: str | Path, options: ReadOptions | Mapping[str, Any] | None = None
-) -> list[str]:
-    """The texts of a log, in order and with repeats: plain lines, or any format, labels or not."""
-    with located("data"):
-        reading = Reading(ReadOptions.model_validate(options or {}), labelled=False)
-    texts = as_texts(_examples(_open(Path(path).expanduser(), reading)), str(path), reading)
-    announce(reading, path)
-    return texts
+def examples_in(path: Path, reading: Reading) -> Iterator[Example]:
+    """Those of a file, folder or zip, not yet checked."""
+    return _examples(_open(path, reading))
 
 
 def announce(reading: Reading, name: object) -> None:
@@ -63,6 +49,7 @@ def _open(path: Path, reading: Reading) -> DataFile:
 
 def _examples(source: DataFile) -> Iterator[Example]:
     if source.suffix == FOLDER and (parts := _parts(source)):
+        limits.check_rows(sum(child.most_rows for child in parts.values()), source)
         for part, child in parts.items():
             yield from _as_part(part, child)
         return
@@ -99,7 +86,7 @@ def _as_part(part: str, source: DataFile) -> Iterator[Example]:
     examples = list(_examples(source))
     if not examples:
         raise InputError(f"{source} has no labelled rows")
-    if any(example.part != "train" for example in examples):
+    if any(example.part not in ("train", part) for example in examples):
         raise InputError(f"{source} holds a whole data set: name the file, not its folder")
     return (example._replace(part=part) for example in examples)
 

@@ -1,7 +1,7 @@
 """What a reader is given, what it gives back, and its account of what it read."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
@@ -14,10 +14,13 @@ from benchmark.data.options import ReadOptions
 
 FOLDER = "/"
 """Stands for a folder's suffix."""
+_ZIP_START = b"PK\x03\x04"
 YAML_SUFFIXES = (".yml", ".yaml")
+_PACKED_SUFFIXES = (".xlsx", ".xlsm", ".parquet")
 PART_NAMES = {
-    "train": "train", "training": "train", "test": "test",
+    "train": "train", "training": "train", "test": "test", "testing": "test",
     "validation": "validation", "valid": "validation", "val": "validation", "dev": "validation",
+    "development": "validation",
 }  # fmt: skip
 
 
@@ -42,6 +45,8 @@ class Reading:
     options: ReadOptions
     labelled: bool = True
     """False for a log, of which only the texts are wanted."""
+    known_intents: Sequence[str] | None = None
+    """Those of the detector that these rows will measure or calibrate, if they will."""
     formats: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     sheets: list[str] = field(default_factory=list)
@@ -49,11 +54,16 @@ class Reading:
     label_columns: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     size: int = 0
+    json_rows: int = 0
 
     @property
     def format(self) -> str:
         """The name of the format, or of each if the files have several."""
         return " and ".join(distinct(self.formats))
+
+    def under(self, options: ReadOptions) -> "Reading":
+        """This reading, for a source with options of its own. Both add to one account."""
+        return replace(self, options=self.options.overruled_by(options))
 
     def notice(self, sentence: str) -> None:
         """Keep something that the user must know. It is given without its full stop."""
@@ -113,10 +123,16 @@ class DataFile:
 
     @cached_property
     def text(self) -> str:
-        """The text, without a byte-order mark."""
+        """The text, without the byte-order marks that it and any file appended to it start with."""
         encoding, data = self.options.encoding, self.data
+        if data.startswith(_ZIP_START):
+            raise InputError(
+                f"{self} is a workbook or a zip, not text. Give it the suffix .xlsx or .zip"
+            )
         try:
-            return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+            # Half of a surrogate pair is let through, to be mended in a log and refused elsewhere.
+            text = data.decode(encoding or "utf-8", "surrogatepass")
+            return text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
         except LookupError:
             raise InputError(f"unknown encoding {encoding!r}") from None
         except UnicodeError as error:
@@ -129,7 +145,7 @@ class DataFile:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line that is not blank, stripped, with its number."""
         text = self.text.replace("\r\n", "\n").replace("\r", "\n")
-        limits.check_rows(text.count("\n"), self)
+        limits.check_rows(self.most_rows, self)
         for number, line in enumerate(text.split("\n"), 1):
             if line.strip():
                 yield number, line.strip()
@@ -138,14 +154,31 @@ class DataFile:
     def documents(self) -> list[yamlfile.Document]:
         """The documents of a YAML file that are not empty."""
         limits.check_bytes(len(self.data), self, limits.MAX_YAML_BYTES)
+        limits.check_rows(self.most_rows, self)
         return [found for found in yamlfile.documents(self.text, self) if found.content]
 
     @cached_property
     def content(self) -> Any:
         """What a JSON file holds, or a YAML file of one document."""
-        if self.suffix not in YAML_SUFFIXES:
-            return jsonfile.parse(self.text, self)
-        return self.documents[0].content if len(self.documents) == 1 else None
+        if self.suffix in YAML_SUFFIXES:
+            return self.documents[0].content if len(self.documents) == 1 else None
+        self.reading.json_rows += self.most_rows
+        limits.check_rows(self.reading.json_rows, self)
+        content = jsonfile.parse(self.text, self)
+        lists = content.values() if isinstance(content, dict) else [content]
+        limits.check_rows(
+            max((len(own) for own in lists if isinstance(own, list)), default=0), self
+        )
+        return content
+
+    @cached_property
+    def most_rows(self) -> int:
+        """A count that takes no parsing: of JSON's objects and lists, and else of lines."""
+        if self.suffix == FOLDER or self.suffix in _PACKED_SUFFIXES:
+            return 0
+        if self.suffix == ".json":
+            return self.data.count(b"{") + self.data.count(b"[")
+        return max(self.data.count(b"\n"), self.data.count(b"\r"))
 
     def value(self, *keys: str) -> Any:
         """What stands in `content` under a path of keys, or None."""

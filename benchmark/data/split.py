@@ -45,6 +45,10 @@ class Split:
     outside: Rows
     """The training rows of held-out classes, shuffled. Only N+1 classification sees them."""
 
+    @property
+    def parts(self) -> tuple[Rows, Rows, Rows]:
+        return self.train, self.validation, self.test
+
     def labels(self, rows: Rows) -> Array:
         """Each row's place among the known classes, or their count if it is out of domain."""
         places = {intent: place for place, intent in enumerate(self.classes)}
@@ -211,14 +215,10 @@ def calibration_rows(corpus: Corpus) -> Rows:
     return test.take(np.array([row for text, row in rows.items() if text not in seen], int))
 
 
-def warn_of_doubtful_intents(corpus: Corpus) -> None:
-    """Of labels that differ only in case, and of intents with very few rows."""
-    labels = {intent for rows in corpus.parts.values() for intent in rows.intents}
-    spellings = Counter(label.casefold() for label in labels)
-    if alike := sorted(label for label in labels if spellings[label.casefold()] > 1):
-        log.warning("labels that differ only in case count as different: %s", ", ".join(alike))
+def warn_of_thin_intents(corpus: Corpus) -> None:
+    """Name the intents with very few rows."""
     sizes = Counter(corpus.train.intents)
-    thin = [f"{intent} ({sizes[intent]})" for intent in corpus.intents if sizes[intent] < THIN]
+    thin = [f"{intent!r} ({sizes[intent]})" for intent in corpus.intents if sizes[intent] < THIN]
     if thin:
         log.warning("intents with under %d rows are kept, but thin: %s", THIN, ", ".join(thin))
 

@@ -1,8 +1,6 @@
 """How a detector does on labelled rows."""
 
 import logging
-import operator
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from benchmark.core.errors import InputError, unknown
 from benchmark.core.features import Array
-from benchmark.data.corpus import OOD, Corpus, Rows, canonical
+from benchmark.data.corpus import Rows
+from benchmark.data.labels import spelled_like
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics, recall_at
 from benchmark.runtime.detector import Detector
 
@@ -30,61 +28,8 @@ OUT_OF_DOMAIN = "(out of domain)"
 BUDGETS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
 RESAMPLES = 400
 LISTED = 10
-_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
 Findings = dict[str, Any]
-
-
-def labelled_rows(corpus: Corpus) -> Rows:
-    """What measures or recalibrates a detector: a folder's test part, or all of a lone file."""
-    if len(corpus.parts) > 1:
-        part = list(corpus.parts)[-1]
-        log.info("Of this data's parts, the one that is used is %s.", part)
-        return corpus.parts[part]
-    return corpus.train
-
-
-def warn_of_strangers(detector: Detector, rows: Rows) -> None:
-    """Of labels that the detector lacks, and of rows that it was trained on."""
-    strangers = sorted(set(rows.intents) - {*detector.intents, OOD})
-    if strangers:
-        listed = ", ".join(strangers[:LISTED]) + (", ..." if len(strangers) > LISTED else "")
-        log.warning("labels that the detector lacks count as out of domain: %s", listed)
-    trained = {canonical(text) for text, _ in detector.sentences.rows} if detector.sentences else ()
-    if seen := sum(canonical(text) in trained for text in rows.texts):
-        log.warning(
-            "%d of these %d texts are among the detector's training sentences", seen, len(rows)
-        )
-
-
-@dataclass(frozen=True)
-class Requirement:
-    """Such as `ood_recall>=60`."""
-
-    metric: str
-    comparison: str
-    bound: float
-
-    @classmethod
-    def parse(cls, text: str) -> "Requirement":
-        match = re.fullmatch(r"\s*(\w+)\s*(>=|<=|>|<)\s*(-?\d+\.?\d*|\.\d+)\s*%?\s*", text)
-        if not match:
-            raise InputError(
-                f"--require takes a bound in percent, such as 'ood_recall>=60', not {text!r}"
-            )
-        if match[1] not in METRICS:
-            raise unknown("metric", match[1], METRICS)
-        return cls(match[1], match[2], float(match[3]))
-
-    def check(self, findings: Findings) -> Findings:
-        """A metric that these rows can't give does not meet any bound."""
-        value = findings[self.metric]
-        met = value is not None and _COMPARISONS[self.comparison](value, self.bound)
-        return {
-            "requirement": f"{self.metric}{self.comparison}{self.bound:g}",
-            "value": value,
-            "met": met,
-        }
 
 
 @dataclass(frozen=True)
@@ -100,12 +45,14 @@ class Assessment:
     def of(cls, detector: Detector, rows: Rows, in_domain: Sequence[str] = ()) -> "Assessment":
         """`in_domain` names the intents that count as such, if they are another detector's."""
         in_domain = in_domain or detector.intents
-        if set(in_domain) != set(detector.intents):
+        respelled = spelled_like(detector.intents, in_domain)
+        if set(in_domain) != set(respelled.values()):
             log.warning("the detectors' intents differ: both are judged by those of the newer one")
-        classes = tuple(dict.fromkeys([*in_domain, *detector.intents]))
+        classes = tuple(dict.fromkeys([*in_domain, *respelled.values()]))
         places = {intent: place for place, intent in enumerate(classes)}
         answers = [
-            (a["score"], places[a["nearest_intent"]]) for a in detector.predict(iter(rows.texts))
+            (answer["score"], places[respelled[answer["nearest_intent"]]])
+            for answer in detector.predict(iter(rows.texts))
         ]
         scores, predicted = map(np.array, zip(*answers, strict=True))
         truth = {intent: places[intent] for intent in in_domain}

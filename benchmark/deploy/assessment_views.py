@@ -10,8 +10,8 @@ from tabulate import tabulate
 
 from benchmark.core import files
 from benchmark.core.errors import InputError
+from benchmark.core.terminal import one_line
 from benchmark.deploy.assessment import METRICS, Assessment, Findings
-from benchmark.report.render.terminal import one_line
 
 log = logging.getLogger(__name__)
 

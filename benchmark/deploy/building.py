@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmark.core.spec import Part
-from benchmark.data.corpus import Corpus, Rows
+from benchmark.data.corpus import Corpus, Rows, canonical
 from benchmark.data.split import Split, calibration_rows, carve, cross_folds, three_parts
 from benchmark.deploy.calibration import HeldOut, calibrated, check_budget
 from benchmark.deploy.onnx_export import Converter, check_agreement
@@ -22,6 +22,7 @@ from benchmark.report.recommendation import METHOD
 from benchmark.results.entries import method_name
 from benchmark.runtime.card import FORMAT, Calibration, Card
 from benchmark.runtime.detector import Detector, Sentences
+from benchmark.runtime.fingerprints import fingerprints
 from benchmark.suite.cells import Cell, Training
 
 log = logging.getLogger(__name__)
@@ -46,12 +47,13 @@ class Builder:
     hardware: Hardware
     plugins: Sequence[Plugin] = ()
     converter: Converter | None = None
+    keeps_sentences: bool = True
 
     @property
     def corpus(self) -> Corpus:
         return self.cell.recipe.task.dataset.load()
 
-    def build(self, budget: float, how: Calibration, sentences: bool = True) -> Detector:
+    def build(self, budget: float, how: Calibration) -> Detector:
         in_torch = self._final(*self._training_rows(how))
         detector = self._converted(in_torch)
         if how == "split":
@@ -59,13 +61,8 @@ class Builder:
         else:
             held_out = self._cross_validated()
         card = calibrated(detector.card, held_out.scores, budget, how)
-        changes = {"temperature": held_out.temperature(), "contains_training_sentences": sentences}
-        detector = replace(
-            detector,
-            card=card.model_copy(update=changes),
-            sentences=detector.sentences if sentences else None,
-            calibration=np.sort(held_out.scores),
-        )
+        card = card.model_copy(update={"temperature": held_out.temperature()})
+        detector = replace(detector, card=card, calibration=np.sort(held_out.scores))
         if self.converter:
             check_agreement(detector, in_torch.pipeline, self.corpus.train.texts)
         return detector
@@ -98,8 +95,10 @@ class Builder:
     def _final(self, train: Rows, validation: Rows) -> Detector:
         done, detector = self._fit(train, validation, train.none())
         detector.fitted.arrays()  # so that a state which can't be saved is refused now
-        banks = [value for value in detector.fitted.state.values() if isinstance(value, Bank)]
         trained = self.cell.recipe.task.thinned(train, self.seed)
+        if not self.keeps_sentences:
+            return replace(detector, fingerprints=fingerprints(map(canonical, trained.texts)))
+        banks = [value for value in detector.fitted.state.values() if isinstance(value, Bank)]
         sentences = Sentences(
             list(zip(trained.texts, trained.intents, strict=True)),
             banks[0] if banks else Bank.of(done.features.train),
@@ -111,7 +110,13 @@ class Builder:
         train, classes = recipe.task.thinned(train, self.seed), tuple(self.corpus.intents)
         split = Split(classes, train, validation, test, train.none())
         training = Training(recipe=recipe, seed=self.seed)
-        done = fit(training, split, self.hardware, with_layers=scorer.reads_layers)
+        done = fit(
+            training,
+            split,
+            self.hardware,
+            with_layers=scorer.reads_layers,
+            private=not self.keeps_sentences,
+        )
         fitted = Fitted.fit(scorer, done.features.train, done.features.known_validation)
         return done, Detector(self._card(classes, fitted), done.pipeline, fitted)
 
@@ -150,9 +155,9 @@ class Builder:
             max_false_rejects=0.0,
             calibration_rows=0,
             unknown_words="rejected" if fitted.rejects_unknown else "scored",
-            contains_training_sentences=True,
+            contains_training_sentences=self.keeps_sentences,
             provenance=provenance(self.hardware).content()
-            | {"seed": self.seed, "training": training},
+            | {"seed": self.seed, "training": training, "private": not self.keeps_sentences},
         )
 
 

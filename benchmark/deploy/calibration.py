@@ -39,10 +39,10 @@ class HeldOut:
 
     @classmethod
     def asked_of(cls, detector: Detector, rows: Rows) -> "HeldOut":
-        """By the path that queries take."""
+        """Score rows through `Detector.judge`."""
         scores, affinities = [], []
         for judged in detector.judge_all(rows.texts):
-            scores.append(np.where(judged.always_rejected, UNKNOWN_SCORE, judged.scores))
+            scores.append(judged.decisive_scores)
             affinities.append(detector.fitted.affinities(judged.outputs))
         places = {intent: place for place, intent in enumerate(detector.intents)}
         labels = np.array([places[intent] for intent in rows.intents])
@@ -129,8 +129,33 @@ def recalibrate(
         check_budget(budget, len(scores), "were kept with the detector")
     card = calibrated(card, scores, budget, how)
     with folders.replacing(new) as fresh:
+        _copy_files(old, detector.card, fresh)
+        save_calibrated(card, scores, fresh)
+    return card
+
+
+def _copy_files(old: Path, card: Card, fresh: Path) -> None:
+    """Those that no threshold changes, if they are still the ones that were loaded."""
+    with files.held_still(old):
+        if Card.read(current(old)) != card:
+            raise InputError(f"{old} was replaced while it was being calibrated: calibrate again")
         for name in card.files.keys() - {NOTICE, CALIBRATION}:
             (fresh / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(current(old) / name, fresh / name)
-        save_calibrated(card, scores, fresh)
-    return card
+
+
+def before_and_after(detector: Detector, recalibrated: Card, traffic: Rows) -> str:
+    """What the new threshold changes on the rows that set it."""
+    scores = np.concatenate([own.decisive_scores for own in detector.judge_all(traffic.texts)])
+    in_domain = traffic.among(detector.intents)
+
+    def change(own: Array) -> str:
+        old, new = (np.mean(own > cut) for cut in (detector.threshold, recalibrated.threshold))
+        return f"{old:.1%} before and {new:.1%} after, of {len(own)} rows"
+
+    recall = "unknown, since no row is out of domain"
+    if not in_domain.all():
+        recall = change(scores[~in_domain])
+    return (
+        f"In {traffic.source}:\nFalse rejects: {change(scores[in_domain])}.\nOOD recall: {recall}."
+    )

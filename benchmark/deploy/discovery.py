@@ -37,6 +37,8 @@ class Rejected:
     counts: list[int]
     nearest: list[str]
     vectors: Array
+    total: int
+    """All rejected queries, with their repeats and with those that are too rare to be kept."""
 
 
 def discover(detector: Detector, queries: Sequence[str], min_size: int) -> dict[str, Any]:
@@ -51,7 +53,7 @@ def discover(detector: Detector, queries: Sequence[str], min_size: int) -> dict[
     clusters.sort(key=lambda cluster: -cluster["size"])
     return {
         "queries": len(queries),
-        "rejected": sum(rejected.counts),
+        "rejected": rejected.total,
         "clusters": [{"name": f"{PLACEHOLDER}{n:03}"} | c for n, c in enumerate(clusters, 1)],
     }
 
@@ -62,23 +64,27 @@ def _rejected(detector: Detector, queries: Sequence[str]) -> Rejected:
         {canonical(q): q for q in reversed(queries)},
     )
     texts = [spellings[key] for key, _ in counts.most_common()]
-    kept, nearest, dense, sparse = [], [], [], []
-    start = 0
+    kept: list[str] = []
+    nearest, dense, sparse = [], [], []
+    start = total = 0
     for judged in detector.judge_all(texts):
-        rows = np.flatnonzero((judged.scores > detector.threshold) | judged.always_rejected)
-        kept += [texts[start + row] for row in rows]
-        nearest += [detector.intents[place] for place in judged.classes[rows]]
+        rows = np.flatnonzero(judged.decisive_scores > detector.threshold)
+        rejected = [texts[start + row] for row in rows]
         start += len(judged.scores)
-        outputs = judged.outputs.take(rows)
-        dense.append(outputs.embeddings)
-        sparse.append(outputs.sparse)
-        if len(kept) >= MOST_CLUSTERED:
-            log.warning("only the commonest %d rejected queries are clustered", len(kept))
-            break
+        total += sum(counts[canonical(text)] for text in rejected)
+        if len(kept) < MOST_CLUSTERED:
+            kept += rejected
+            nearest += [detector.intents[place] for place in judged.classes[rows]]
+            outputs = judged.outputs.take(rows)
+            dense.append(outputs.embeddings)
+            sparse.append(outputs.sparse)
+    kept_counts = [counts[canonical(text)] for text in kept]
+    if sum(kept_counts) < total:
+        log.warning("only the commonest %d rejected queries are clustered", len(kept))
     vectors: Any = np.empty((0, 0))
     if kept:
         vectors = unit_length(np.vstack(dense)) if dense[0].shape[1] else vstack(sparse)
-    return Rejected(kept, [counts[canonical(text)] for text in kept], nearest, _reduced(vectors))
+    return Rejected(kept, kept_counts, nearest, _reduced(vectors), total)
 
 
 def _reduced(vectors: Any) -> Array:
@@ -122,6 +128,8 @@ def _words(text: str) -> set[str]:
 
 def check_replaceable(path: Path) -> None:
     """An earlier list may go, but never once a person has changed it."""
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
     stamp = _stamp(path)
     if path.exists() and not (stamp.is_file() and stamp.read_text() == files.content_hash(path)):
         raise InputError(f"{path} holds someone's work, so it is left alone: give another --out")

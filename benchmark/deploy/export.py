@@ -8,12 +8,12 @@ from statistics import fmean
 
 from benchmark.core.errors import InputError, first_line
 from benchmark.data.corpus import Corpus
-from benchmark.data.split import three_parts, warn_of_doubtful_intents
+from benchmark.data.split import three_parts, warn_of_thin_intents
 from benchmark.deploy import folder
 from benchmark.deploy.building import Builder, check_rows
 from benchmark.deploy.choosing import candidates, choose
 from benchmark.deploy.notice import notice
-from benchmark.deploy.onnx_export import Converter, is_convertible
+from benchmark.deploy.onnx_export import Converter, check_size, is_convertible
 from benchmark.deploy.saving import check_plugins_fit, save
 from benchmark.engine.job import Job
 from benchmark.engine.worker import hardware_for
@@ -56,7 +56,7 @@ class Export:
             cells = _convertible(cells)
         corpus = cells[0].recipe.task.dataset.load()
         check_rows(corpus, self.max_false_rejects, self.calibration)
-        warn_of_doubtful_intents(corpus)
+        warn_of_thin_intents(corpus)
         hardware_for(cells[0].recipe, job.settings)
         choice = choose(job, cells, is_default)
         if choice.cell is None:
@@ -73,9 +73,10 @@ class Export:
     def write(self, cell: Cell, job: Job) -> list[str]:
         hardware, plugins = hardware_for(cell.recipe, job.settings), job.settings.plugins
         with tempfile.TemporaryDirectory() as scratch:
-            converter = Converter(Path(scratch), self.int8) if self.onnx else None
-            builder = Builder(cell, job.seeds[0], hardware, plugins, converter)
-            detector = builder.build(self.max_false_rejects, self.calibration, self.sentences)
+            texts = cell.recipe.task.dataset.load().train.texts
+            converter = Converter(Path(scratch), self.int8, texts) if self.onnx else None
+            builder = Builder(cell, job.seeds[0], hardware, plugins, converter, self.sentences)
+            detector = builder.build(self.max_false_rejects, self.calibration)
             with folder.replacing(self.out) as fresh:
                 save(detector, fresh, plugins)
         return [notice(detector.card), *self._what_it_catches(detector, builder.corpus)]
@@ -99,4 +100,6 @@ def _convertible(cells: list[Cell]) -> list[Cell]:
         )
     if len(kept) < len(cells):
         log.warning("--onnx leaves out the cells whose encoder is no transformer or char_tfidf")
+    for member in dict.fromkeys(own for cell in kept for own in cell.recipe.encoder.members()):
+        check_size(member)
     return kept

@@ -1,31 +1,34 @@
-"""Replacing a detector's folder so that, stopped at any moment, it holds the old or the new one.
+"""Replacing a detector's folder so that it holds the old one or the new one, whole, at any moment.
 
-The new one is written whole in a hidden folder, which one rename then makes the one that counts.
-Only after that are its files copied into their places.
+The new one is written in a hidden folder, and copied into a second. One rename then makes the first
+the one that counts, and the copies move into their places, which takes no more space.
 """
 
 import json
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchmark.core import files
 from benchmark.core.errors import InputError
-from benchmark.core.spec import content_key
 from benchmark.runtime.card import CARD, INCOMING, SCRATCH, listing
+
+COPIES = f"{SCRATCH}copies"
 
 
 def check_replaceable(folder: Path) -> None:
     """Raise unless the folder is new, or holds nothing visible but a detector."""
     if folder.is_file():
         raise InputError(f"{folder} is a file, and a detector is a folder")
-    present = listing(folder)
-    if not present and not (folder / CARD).exists():
-        return
-    written = _listed_by(folder) | _listed_by(folder / INCOMING)
-    if not written:
+    with files.held_still(folder):
+        present = listing(folder)
+        written = _listed_by(folder) | _listed_by(folder / INCOMING)
+        has_card = (folder / CARD).exists()
+    own_places = [*present, CARD, *(path.name for path in folder.glob(f"{SCRATCH}*"))]
+    if link := next((name for name in own_places if (folder / name).is_symlink()), None):
+        raise InputError(f"{folder / link} is a link, which is never followed: give another --out")
+    if (present or has_card) and not written:
         raise InputError(f"{folder} exists and is no detector, so it is left alone")
     if foreign := [name for name in present if name not in written]:
         raise InputError(f"{folder} holds {foreign[0]}, which is no part of its detector")
@@ -34,33 +37,48 @@ def check_replaceable(folder: Path) -> None:
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Yield an empty folder, whose detector replaces the one in `folder` when the block ends."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with files.lock(Path(tempfile.gettempdir(), f"benchmark-{content_key(str(folder.resolve()))}")):
+    with files.lock(folder / ".export"):
         check_replaceable(folder)
-        _settle(folder)
+        if (folder / INCOMING).exists():  # an earlier export was cut short
+            _copy(folder / INCOMING, folder)
+            with files.changing(folder):
+                _move_copies_in(folder)
+        _clear_scratch(folder)
         fresh = folder / f"{SCRATCH}new"
-        fresh.mkdir()
         try:
+            fresh.mkdir()
             yield fresh
-            fresh.rename(folder / INCOMING)
+            _copy(fresh, folder)
+            with files.changing(folder):
+                fresh.rename(folder / INCOMING)
+                _move_copies_in(folder)
         finally:
-            _settle(folder)
+            _clear_scratch(folder)
 
 
-def _settle(folder: Path) -> None:
-    """Put a whole new detector in its place, if one waits, and clear every export's scratch."""
-    incoming = folder / INCOMING
-    if incoming.exists():
-        new = listing(incoming)
-        for name in _listed_by(folder).intersection(listing(folder)).difference(new):
-            _remove(folder, name)
-        for name in [*new, CARD]:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(incoming / name, folder / f"{SCRATCH}copy")
-            (folder / f"{SCRATCH}copy").replace(folder / name)
-        incoming.rename(folder / f"{SCRATCH}done")
+def _copy(detector: Path, folder: Path) -> None:
+    """All that takes space: a copy of each file, and the subfolder that it will move to."""
+    shutil.rmtree(folder / COPIES, ignore_errors=True)
+    for name in [*listing(detector), CARD]:
+        for target in (folder / COPIES / name, folder / name):
+            target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(detector / name, folder / COPIES / name)
+
+
+def _move_copies_in(folder: Path) -> None:
+    new = listing(folder / COPIES)
+    outdated = _listed_by(folder).intersection(listing(folder)).difference(new)
+    for name in new:
+        (folder / COPIES / name).replace(folder / name)
+    for name in outdated:
+        _remove(folder, name)
+    (folder / COPIES / CARD).replace(folder / CARD)
+    (folder / INCOMING).rename(folder / f"{SCRATCH}done")
+
+
+def _clear_scratch(folder: Path) -> None:
     for scratch in folder.glob(f"{SCRATCH}*/"):
-        if scratch.is_dir():
+        if scratch.is_dir() and scratch.name != INCOMING:
             shutil.rmtree(scratch)
 
 

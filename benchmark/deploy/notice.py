@@ -48,7 +48,16 @@ def _privacy(card: Card) -> str:
             f"This folder contains your training sentences, in {SENTENCES}. Export with "
             "--no-sentences to leave them out."
         )
+    if not card.provenance.get("private"):
+        return (
+            "The training sentences are left out, but their words can be rebuilt from this "
+            "folder, rare ones included. Export it again to leave those out."
+        )
     return (
-        "The training sentences are left out. Their features, and for some encoders their words, "
-        "remain: treat the folder as derived from your data."
+        "The training sentences are left out. Training saw no e-mail address and no word with "
+        "three digits or more, and no vocabulary here has a word that stands in one sentence "
+        "alone. What remains: the intents' names; the words that several sentences share, and "
+        "which of them stand together; each sentence's vector, from which its meaning and some of "
+        "its words can be guessed; and a fingerprint of each, which one in 128 of all other texts "
+        "matches too."
     )

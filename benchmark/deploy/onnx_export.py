@@ -10,22 +10,28 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from benchmark.core import arrayfile, files
 from benchmark.core.errors import InputError, first_line
+from benchmark.core.features import Array, unit_length
 from benchmark.methods.encoders import CharTfidf, Encoder
 from benchmark.methods.encoders.transformer import Plain, Transformer
 from benchmark.methods.pipeline import Block, Pipeline
 from benchmark.methods.torch_block import TorchBlock
 from benchmark.runtime.detector import Detector
-from benchmark.runtime.onnx_blocks import BACKBONE, SETTINGS, TOKENIZER, TOP, OnnxBlock
+from benchmark.runtime.onnx_blocks import BACKBONE, SETTINGS, TOKENIZER, TOP, OnnxBlock, session
 
 log = logging.getLogger(__name__)
 
 CHECKED_TEXTS = 150
-LEAST_AGREEMENT = {"onnx": 0.995, "onnx int8": 0.85}
+LEAST_AGREEMENT = {"onnx": 0.995, "onnx int8": 0.95}
+LEAST_COSINE = 0.98
+"""Between a text's vectors under 8-bit and full weights, on average."""
+MOST_BYTES = 2**31 - 2**24
+"""A graph is one protobuf message, which holds 2 GiB."""
 
 
 def is_convertible(encoder: Encoder) -> bool:
@@ -33,9 +39,18 @@ def is_convertible(encoder: Encoder) -> bool:
     return all(isinstance(member, Transformer | CharTfidf) for member in encoder.members())
 
 
+def check_size(encoder: Encoder) -> None:
+    """Refuse a model that would not fit in a graph, before anything trains."""
+    if isinstance(encoder, Transformer) and (size := encoder.weight_bytes()) > MOST_BYTES:
+        raise InputError(
+            f"{encoder.model} has {size / 1e9:.1f} GB of weights, and an ONNX graph holds "
+            f"{MOST_BYTES / 1e9:.1f}: export without --onnx and --int8, or take a smaller model"
+        )
+
+
 def check_agreement(detector: Detector, in_torch: Pipeline, texts: Sequence[str]) -> None:
     """Ask both for some texts and, since those are easy, for their halves."""
-    whole = texts[:: max(1, len(texts) // CHECKED_TEXTS)]
+    whole = _sample(texts)
     asked = [*whole, *(text[len(text) // 2 :] for text in whole)]
     pairs = zip(
         detector.predict(asked), replace(detector, pipeline=in_torch).predict(asked), strict=True
@@ -47,12 +62,18 @@ def check_agreement(detector: Detector, in_torch: Pipeline, texts: Sequence[str]
     log.info("%s.", outcome)
 
 
+def _sample(texts: Sequence[str]) -> Sequence[str]:
+    return texts[:: max(1, len(texts) // CHECKED_TEXTS)]
+
+
 @dataclass
 class Converter:
     """Writes graphs under `scratch`. A frozen model's is made once, however often it is asked."""
 
     scratch: Path
     int8: bool
+    texts: Sequence[str]
+    """On these, 8-bit weights are compared with the full ones."""
     _frozen: dict[str, Path] = field(default_factory=dict)
 
     def convert(self, pipeline: Pipeline) -> Pipeline:
@@ -75,7 +96,11 @@ class Converter:
         names = list(block.fields(network.finish(pooled)))
         _export(_Top(block), {"pooled": pooled}, ["texts"], names, folder / TOP)
         files.write(folder / TOKENIZER, pretrained.tokenizer.backend_tokenizer.to_str())
-        settings = {"max_length": pretrained.max_length, "prefix": spec.prefix, "int8": self.int8}
+        settings = {
+            "max_length": pretrained.max_length,
+            "prefix": pretrained.prefix,
+            "int8": self.int8,
+        }
         head = block.head()
         arrayfile.save(folder / SETTINGS, vars(head) if head else {}, settings)
         return OnnxBlock(folder)
@@ -86,7 +111,8 @@ class Converter:
         names = ["pooled", "layers"] if with_layers else ["pooled"]
         _export(_Backbone(network, with_layers), inputs, ["texts", "tokens"], names, path)
         if self.int8:
-            _quantise(path)
+            tokens = network.pretrained.tokenize(_sample(self.texts))
+            _quantise(path, [own.values.numpy() for own in tokens.split(1)])
 
 
 class _Backbone(nn.Module):
@@ -162,14 +188,52 @@ def _strip(path: Path) -> None:
     onnx.save(model, path)
 
 
-def _quantise(path: Path) -> None:
+def _quantise(path: Path, texts: Sequence[Array]) -> None:
+    """Give 8 bits to all products or, if that moves the vectors, to all but the narrowing ones.
+
+    A few inputs of a block's last product can be so large, as in MPNet, that the rest vanish.
+    """
     from onnxruntime.quantization import QuantType, quantize_dynamic
 
-    with _quiet():
-        # Seven bits, since sums of eight overflow on processors without VNNI.
-        quantize_dynamic(
-            path, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
-        )
+    full = path.replace(path.with_suffix(".full"))
+    expected = _pooled(full, texts)
+    for left_out in ([], _narrowing_products(full)):
+        with _quiet():
+            # Seven bits, since sums of eight overflow on processors without VNNI.
+            quantize_dynamic(
+                full,
+                path,
+                weight_type=QuantType.QInt8,
+                per_channel=True,
+                reduce_range=True,
+                nodes_to_exclude=left_out,
+            )
+        cosine = float((_pooled(path, texts) * expected).sum(1).mean())
+        if cosine >= LEAST_COSINE:
+            full.unlink()
+            log.info("With 8-bit weights, vectors have a cosine of %.3f to the full ones.", cosine)
+            return
+    raise InputError(
+        f"with 8-bit weights this model's vectors have a cosine of only {cosine:.2f} to the full "
+        "ones: export with --onnx in place of --int8"
+    )
+
+
+def _pooled(graph: Path, texts: Sequence[Array]) -> Array:
+    """Each text's vector at unit length, from its token ids."""
+    running = session(graph)
+    inputs = ({"ids": ids[None], "mask": np.ones_like(ids)[None]} for ids in texts)
+    return unit_length(np.vstack([running.run(["pooled"], own)[0] for own in inputs]))
+
+
+def _narrowing_products(graph: Path) -> list[str]:
+    """The nodes that multiply by a matrix of more rows than columns."""
+    import onnx
+
+    loaded = onnx.load(graph).graph
+    narrowing = {w.name for w in loaded.initializer if len(w.dims) == 2 and w.dims[0] > w.dims[1]}
+    products = (node for node in loaded.node if node.op_type == "MatMul")
+    return [node.name for node in products if node.input[1] in narrowing]
 
 
 @contextmanager

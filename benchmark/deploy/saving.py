@@ -35,6 +35,8 @@ def save(detector: Detector, folder: Path, plugins: Sequence[Plugin] = ()) -> No
     if detector.sentences:
         arrays |= prefixed("sentences", detector.sentences.bank.arrays())
         files.write(folder / SENTENCES, json.dumps(detector.sentences.rows))
+    if detector.fingerprints is not None:
+        arrays["fingerprints"] = detector.fingerprints
     arrayfile.save(folder / ARRAYS, arrays)
     for plugin in plugins:
         if plugin.version in detector.card.plugins.values():

@@ -3,22 +3,28 @@
 import logging
 import os
 import threading
+import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from queue import Empty, Queue
 from typing import Any
 
 import dask
 import torch
-from distributed import Client, LocalCluster, as_completed, get_worker
+from distributed import Client, LocalCluster, get_worker
 
+from benchmark.core import progress
 from benchmark.core.errors import InputError, first_line
 from benchmark.engine.plan import Work
 from benchmark.engine.worker import Outcome, Settings, perform
 from benchmark.methods.hardware import spread_over_gpus
 
+log = logging.getLogger(__name__)
+
 CONNECT_SECONDS = 15
+POLL_SECONDS = 2
 SHARED_VARIABLES = ("BENCHMARK_CACHE", "BENCHMARK_DATA")
 LOCAL_CONFIG = {
     # A worker takes its next task only when it is free, which keeps the planned order.
@@ -60,13 +66,38 @@ def perform_all(
             ): task
             for number, task in enumerate(tasks)
         }
-        for future in as_completed(futures, loop=client.loop):
-            try:
-                yield from future.result()
-            except Exception as error:
-                cause = f"worker: {type(error).__name__}: {first_line(error)}"
-                for work in futures[future]:
-                    yield Outcome(work.training.key, errors=[cause], traces=[str(error)])
+        for future in _finished(client, [*futures], settings.deadline):
+            yield from _outcomes(future, futures[future])
+
+
+def _finished(client: Client, futures: Sequence[Any], deadline: float) -> Iterator[Any]:
+    """Each as it ends. Past the deadline, the rest come unfinished if none is running."""
+    waiting, ended, has_workers = {future.key: future for future in futures}, Queue[Any](), True
+    for future in futures:
+        future.add_done_callback(ended.put)
+    while waiting:
+        with suppress(Empty):
+            yield waiting.pop(ended.get(timeout=POLL_SECONDS).key)
+            continue
+        by_worker = client.processing()
+        if has_workers and not by_worker:
+            log.warning("the scheduler has no worker, so this run waits for one")
+        has_workers = bool(by_worker)
+        running = {key for keys in by_worker.values() for key in keys}
+        if time.time() > deadline and running.isdisjoint(waiting):
+            yield from waiting.values()
+            return
+
+
+def _outcomes(future: Any, task: Sequence[Work]) -> list[Outcome]:
+    keys = [work.training.key for work in task]
+    if not future.done():
+        return [Outcome(key, out_of_time=True) for key in keys]
+    try:
+        return list(future.result())
+    except Exception as error:
+        cause = f"worker: {type(error).__name__}: {first_line(error)}"
+        return [Outcome(key, errors=[cause], traces=[str(error)]) for key in keys]
 
 
 def _local(stack: ExitStack, workers: int) -> Any:
@@ -100,7 +131,7 @@ def _stop_listening(client: Client, topic: str) -> None:
 def _on_worker(
     task: list[str], settings: Settings, place: tuple[str, dict[str, str]], topic: str
 ) -> list[Outcome]:
-    log, forward = logging.getLogger("benchmark"), _Forward(topic)
+    everything, forward = logging.getLogger("benchmark"), _Forward(topic)
     with _turn:
         with suppress(OSError):  # a worker that shares no file system keeps its own folder
             os.chdir(place[0])
@@ -110,12 +141,14 @@ def _on_worker(
         if isinstance(number := get_worker().name, int):  # as a local cluster names them
             device = spread_over_gpus(settings.device, number, torch.cuda.device_count())
             settings = replace(settings, device=device)
-        log.setLevel(logging.DEBUG)
-        log.addHandler(forward)
+        everything.setLevel(logging.INFO)
+        everything.addHandler(forward)
+        progress.events.addHandler(forward)
         try:
             return list(perform([Work.model_validate_json(work) for work in task], settings))
         finally:
-            log.removeHandler(forward)
+            everything.removeHandler(forward)
+            progress.events.removeHandler(forward)
 
 
 class _Forward(logging.Handler):
@@ -135,4 +168,5 @@ class _Forward(logging.Handler):
 
 def _relog(event: tuple[float, dict[str, Any]]) -> None:
     record = logging.makeLogRecord(event[1])
-    logging.getLogger(record.name).handle(record)
+    if (own := logging.getLogger(record.name)).isEnabledFor(record.levelno):
+        own.handle(record)

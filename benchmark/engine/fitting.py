@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import torch
 
 from benchmark.core.features import Examples, Features, Outputs
+from benchmark.data import privacy
 from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
 from benchmark.engine.training import Trainer, reseed
@@ -35,31 +36,40 @@ def fit(
     resume: bool = False,
     with_layers: bool = False,
     deadline: float = math.inf,
+    private: bool = False,
 ) -> Fit:
-    """Train each member of the encoder alone, then the solver's classifier on all of them."""
-    recipe, parts = training.recipe, (split.train, split.validation, split.test)
+    """Train each member of the encoder alone, then the solver's classifier on all of them.
+
+    If `private`, no member learns an identifier, and none that stores words learns a rare one.
+    """
+    recipe = training.recipe
+    if private:
+        split = replace(split, train=privacy.without_identifiers(split.train))
     blocks: list[Block] = []
     by_block: list[list[Outputs]] = []
     histories, trainers, noisy = [], [], None
     for member in recipe.encoder.members():
+        seen = split
+        if private and member.stores_words:
+            seen = replace(split, train=privacy.without_rare_words(split.train))
         if isinstance(member, CharTfidf):
-            blocks.append(member.fit(split.train.texts))
-            by_block.append([blocks[-1].read(rows.texts) for rows in parts])
+            blocks.append(member.fit(seen.train.texts))
+            by_block.append([blocks[-1].read(rows.texts) for rows in seen.parts])
             continue
         own = Training(recipe=recipe.of_member(member), seed=training.seed)
-        trainer = Trainer(own, split, hardware, resume)
+        trainer = Trainer(own, seen, hardware, resume)
         histories += trainer.fit(deadline)
         block = TorchBlock(trainer.model, recipe.classifier, with_layers)
-        by_block.append([_outputs(block, trainer, rows) for rows in parts])
+        by_block.append([_outputs(block, trainer, rows) for rows in seen.parts])
         if recipe.losses and member is recipe.encoder:
             reseed(training.seed, 0, 0)
-            train = trainer.prepared(split.train)
+            train = trainer.prepared(seen.train)
             noisy = block.outputs(train.tokens, train.index, dropout=True).embeddings
         blocks.append(block)
         trainers.append(trainer)
 
     pipeline, examples = Pipeline(blocks), []
-    for rows, *outputs in zip(parts, *by_block, strict=True):
+    for rows, *outputs in zip(split.parts, *by_block, strict=True):
         combined = pipeline.combine(outputs, rows.texts)
         examples.append(Examples(**vars(combined), labels=split.labels(rows)))
     examples[0] = replace(examples[0], noisy=noisy)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from benchmark.core.spec import Spec
 from benchmark.methods.losses import Loss
-from benchmark.results.store import Findings, Store
+from benchmark.results.records import Record
+from benchmark.results.rows import RowsByScorer
+from benchmark.results.store import Findings, Store, sound_rows
 from benchmark.suite.cells import AnyProbe, AnyRule, AnyScorer, Cell, Recipe, Training
 from benchmark.suite.probes import Probe
 
@@ -28,10 +30,20 @@ class Work(Spec):
         return sum(len(scoring.rules) for scoring in self.scorings)
 
     def left(self, store: Store) -> "Work | None":
-        """The part of this work that the store lacks. Timings are never done for good."""
-        return (
-            self if self.training.recipe.timed else self.without(store.findings(self.training.key))
-        )
+        """The part of this work that the store lacks, or whose rows are damaged there.
+
+        Timings are never done for good.
+        """
+        if self.training.recipe.timed:
+            return self
+        return self.without(store.sound_findings(self.training.key))
+
+    def stored_in(self, store: Store) -> list[tuple[Record, RowsByScorer]]:
+        """The store's own records of this training, with their rows."""
+        if self.training.recipe.timed:
+            return []
+        records = store.records_of(self.training.key)
+        return [(record, sound_rows(path, record)) for path, record in records.items()]
 
     def without(self, stored: Findings) -> "Work | None":
         scorings = []

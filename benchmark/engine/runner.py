@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from benchmark.core.progress import Course, Progress
-from benchmark.data.split import THIN, warn_of_doubtful_intents
+from benchmark.data.split import THIN, warn_of_thin_intents
 from benchmark.engine import plan
 from benchmark.engine.plan import Work
 from benchmark.engine.redeciding import decide_from_rows
@@ -62,8 +62,8 @@ def run(
             if outcome.out_of_time:
                 counts["left"] += 1
                 continue
-            if outcome.record:  # a remote worker may not share this file system
-                store.add(outcome.record, outcome.rows)
+            for record, rows in outcome.records:  # a remote worker may have a store of its own
+                store.add(record, rows)
             store.note_failure(outcome.training, "\n".join(outcome.traces) or None)
             counts["failed" if outcome.errors else "done"] += 1
             failure = f"FAILED in {'; '.join(outcome.errors)}"
@@ -83,7 +83,7 @@ def _fetch(works: Sequence[Work]) -> None:
         if (count := split.ood_rows(split.test)) < THIN:
             log.warning("the OOD figures of %s rest on %d test row(s)", task.dataset, count)
     for dataset in dict.fromkeys(recipe.task.dataset for recipe in recipes):
-        warn_of_doubtful_intents(dataset.load())
+        warn_of_thin_intents(dataset.load())
     with one_thread():
         for encoder in dict.fromkeys(recipe.encoder for recipe in recipes):
             encoder.fetch()

@@ -1,6 +1,5 @@
 """One loss on its way through its epochs: the one training loop."""
 
-import logging
 import math
 import time
 from pathlib import Path
@@ -10,14 +9,13 @@ import torch
 from torch import Tensor, nn
 
 from benchmark.core import tensorfile
+from benchmark.core.errors import InputError
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.core.tensorfile import Tensors
 from benchmark.engine.strays import Strays
 from benchmark.methods.losses import Batch, Loss, TrainingSet
 from benchmark.methods.metrics import decision_metrics
 from benchmark.methods.network import ROWS_AT_ONCE, Prepared, trainable
-
-log = logging.getLogger(__name__)
 
 Moments = dict[int, Tensors]
 """Adam's state, by each parameter's place in the optimiser."""
@@ -67,21 +65,20 @@ class Stage:
         self.history["seconds"].append(round(time.perf_counter() - started, 3))
         self.history["loss"].append(float(f"{mean:.5g}"))
         if self.epoch == 1:
-            self._warn_of_what_stands_still()
+            self._refuse_what_stands_still()
         if self.loss.watches_validation:
             self._watch(mean)
 
-    def _warn_of_what_stands_still(self) -> None:
+    def _refuse_what_stands_still(self) -> None:
         if self.strays and any(stray.grad is None for stray in self.strays.parameters):
-            log.warning(
-                "%s makes a new parameter for each batch: make it in `build`", self.loss.name
+            raise InputError(
+                f"{self.loss.name} makes a new parameter for each batch: make it in `build`"
             )
         classifier = self.loss.classifier()
         if classifier and classifier.has_linear_head and self.model.head.weight.grad is None:
-            log.warning(
-                "%s never trains the classifier, so its logits and classes are random. Use "
-                "`batch.logits` in it, define `logits`, or set `classifies = False`",
-                classifier.name,
+            raise InputError(
+                f"{classifier.name} never trains the classifier, so its logits and classes would "
+                "be random. Use `batch.logits` in it, define `logits`, or set `classifies = False`"
             )
 
     def _watch(self, training_loss: float) -> None:

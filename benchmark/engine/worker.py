@@ -32,7 +32,7 @@ from benchmark.results.records import (
     RowCounts,
     now,
 )
-from benchmark.results.rows import RowsByPart
+from benchmark.results.rows import RowsByPart, RowsByScorer
 from benchmark.results.store import Store
 from benchmark.suite.cells import Recipe
 
@@ -57,8 +57,8 @@ class Outcome:
     """What became of one training."""
 
     training: str
-    record: Record | None = None
-    rows: dict[str, RowsByPart] = field(default_factory=dict)
+    records: list[tuple[Record, RowsByScorer]] = field(default_factory=list)
+    """With their rows: the new one, and those that the worker's store turned out to hold."""
     out_of_time: bool = False
     errors: list[str] = field(default_factory=list)
     traces: list[str] = field(default_factory=list)
@@ -110,6 +110,7 @@ def _perform(planned: Work, settings: Settings, outcome: Outcome) -> None:
     # Another run may be at the same training. Wait for it, then do only what it left.
     with files.lock(paths.cache() / "checkpoints" / training.family):
         store = settings.store()
+        outcome.records += planned.stored_in(store)
         if not (work := planned.left(store)):
             return
         hardware = hardware_for(training.recipe, settings)
@@ -117,6 +118,7 @@ def _perform(planned: Work, settings: Settings, outcome: Outcome) -> None:
         with_layers = any(scoring.scorer.reads_layers for scoring in work.scorings)
         model = trained(training, split, hardware, settings.deadline, with_layers)
         folds = cross_validated(training, split, hardware, with_layers)
+        evaluated = list(_evaluations(work, split, model.features, folds, outcome))
         record = Record(
             format=FORMAT,
             key=training.key,
@@ -127,13 +129,14 @@ def _perform(planned: Work, settings: Settings, outcome: Outcome) -> None:
             classes=list(split.classes),
             rows=_row_counts(split),
             training=model.notes,
-            evaluations=list(_evaluations(work, split, model.features, folds, outcome)),
+            evaluations=[evaluation for evaluation, _ in evaluated],
             probes=list(_probes(work, split, model.features, outcome)),
             provenance=provenance(hardware),
         )
         if record.evaluations or record.probes:
-            store.add(record, outcome.rows)
-            outcome.record = record
+            rows = {evaluation.key: own for evaluation, own in evaluated}
+            store.add(record, rows)
+            outcome.records.append((record, rows))
 
 
 def _row_counts(split: Split) -> RowCounts:
@@ -148,15 +151,11 @@ def _row_counts(split: Split) -> RowCounts:
 
 def _evaluations(
     work: Work, split: Split, features: Features, folds: Sequence[Fold], outcome: Outcome
-) -> Iterator[Evaluation]:
+) -> Iterator[tuple[Evaluation, RowsByPart]]:
     timed = work.training.recipe.timed
     for scoring in work.scorings:
         with outcome.surviving(str(scoring.scorer)):
-            evaluation, rows = evaluate(
-                features, split, scoring.scorer, scoring.rules, timed, folds
-            )
-            outcome.rows[scoring.scorer.key] = rows
-            yield evaluation
+            yield evaluate(features, split, scoring.scorer, scoring.rules, timed, folds)
 
 
 def _probes(work: Work, split: Split, features: Features, outcome: Outcome) -> Iterator[Probed]:

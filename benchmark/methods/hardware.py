@@ -51,6 +51,10 @@ def _make_cuda_repeatable() -> None:
     """Ask for deterministic kernels, and for float32 where cuDNN would take TF32."""
     os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
     torch.use_deterministic_algorithms(True, warn_only=True)
+    # Under `warn_only`, the fused attention kernels keep a backward pass that is not repeatable.
+    torch.backends.cuda.enable_flash_sdp(False)
+    torch.backends.cuda.enable_mem_efficient_sdp(False)
+    torch.backends.cuda.enable_cudnn_sdp(False)
     torch.backends.cudnn.benchmark = False
     torch.backends.cudnn.allow_tf32 = False
 

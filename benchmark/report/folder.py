@@ -2,15 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmark.core import files
-from benchmark.report.unlisted_pages import unlisted_pages
+from benchmark.core.errors import InputError
 
 LIST = ".report.json"
+
+
+class Content(NamedTuple):
+    """A file that is to be written."""
+
+    data: bytes
+    basis: str
+    """The hash of what it is made from."""
 
 
 class Written(NamedTuple):
@@ -23,39 +31,60 @@ class Written(NamedTuple):
 
 
 class ReportFolder:
-    """Writes files and lists them. It removes only listed files that are as they were written."""
+    """Writes files and lists them. It replaces or removes only those that are as it wrote them."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
         self._listed = self._read_list()
 
-    def write(self, name: str, content: str | bytes, basis: str) -> None:
-        """`name` is a path under the folder, and `basis` a hash of what the file is made from."""
-        data = content.encode() if isinstance(content, str) else content
-        files.write(self.root / name, data)
-        self._listed[name] = Written(_hash(data), basis)
+    def update(self, contents: Mapping[str, Content], current: Collection[str]) -> None:
+        """Write files by their paths under the folder, and remove those of no `current` basis.
+
+        It writes nothing if one of them would replace someone's work.
+        """
+        with files.lock(self.root / LIST):
+            self._listed = self._read_list()
+            for name, content in contents.items():
+                self._check_replaceable(name, content.data)
+            try:
+                for name, content in contents.items():
+                    files.write(self.root / name, content.data)
+                    self._listed[name] = Written(_hash(content.data), content.basis)
+                self._remove_stale(current)
+            finally:
+                listed = dict(sorted(self._listed.items()))
+                files.write(self.root / LIST, json.dumps(listed, indent=1) + "\n")
+
+    def _check_replaceable(self, name: str, data: bytes) -> None:
+        path = self.root / name
+        if link := self._link_on_the_way(name):
+            raise InputError(f"{link} is a link, which is never followed: give another --out")
+        if self.is_users(name) and path.read_bytes() != data:
+            raise InputError(
+                f"{path} was edited, or was not written by a report, so nothing is replaced. Move "
+                "or delete it, or give another --out"
+            )
+
+    def _link_on_the_way(self, name: str) -> Path | None:
+        steps = (self.root / step for step in (Path(name), *Path(name).parents[:-1]))
+        return next((step for step in steps if step.is_symlink()), None)
 
     def is_users(self, name: str) -> bool:
         """Whether a file is there that no report wrote, or that has been edited since."""
         path, written = self.root / name, self._listed.get(name)
         return path.is_file() and (not written or _hash(path.read_bytes()) != written.content)
 
-    def remove_stale(self, current: Collection[str]) -> None:
+    def _remove_stale(self, current: Collection[str]) -> None:
         """Remove the files whose basis is not among the current ones, and forget them."""
         for name, written in list(self._listed.items()):
             if written.basis not in current:
                 self._remove_unless_edited(name)
                 del self._listed[name]
 
-    def save_list(self) -> None:
-        """Keep the list for the next report."""
-        listed = dict(sorted(self._listed.items()))
-        files.write(self.root / LIST, json.dumps(listed, indent=1) + "\n")
-
     def _remove_unless_edited(self, name: str) -> None:
         path = self.root / name
         is_inside = path.resolve().is_relative_to(self.root.resolve())
-        if not is_inside or path.is_symlink() or not path.is_file():
+        if not is_inside or self._link_on_the_way(name) or not path.is_file():
             return
         if not self.is_users(name):
             path.unlink()
@@ -64,13 +93,15 @@ class ReportFolder:
                     (self.root / parent).rmdir()
 
     def _read_list(self) -> dict[str, Written]:
-        if not (self.root / LIST).exists():
-            pages = unlisted_pages(self.root)
-            return {page.name: Written(_hash(page.read_bytes()), "unknown") for page in pages}
         try:
             listed = json.loads((self.root / LIST).read_bytes())
             return {name: Written(*map(str, hashes)) for name, hashes in listed.items()}
-        except (ValueError, TypeError, AttributeError):  # a damaged list proves nothing
+        except (
+            OSError,
+            ValueError,
+            TypeError,
+            AttributeError,
+        ):  # a missing or damaged list proves nothing
             return {}
 
 

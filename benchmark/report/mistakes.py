@@ -8,8 +8,8 @@ import pandas as pd
 from tabulate import tabulate
 
 from benchmark.core.errors import InputError
+from benchmark.core.terminal import one_line
 from benchmark.report.recommendation import METHOD, ranking
-from benchmark.report.render.terminal import one_line
 from benchmark.report.row_frame import NO_ROWS, lines_of
 from benchmark.report.sources import Source, cells_that_fit
 from benchmark.results.entries import TASK_AXES, Entry, group, method_name

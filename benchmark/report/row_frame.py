@@ -84,8 +84,9 @@ def _split_at_hand(record: Record) -> Split | None:
     except ValueError:  # the user's file has gone, or can no longer be read
         return None
     dataset = task.dataset
-    if dataset.hub or (dataset.is_public and not catalogue()[str(dataset)].is_at_hand()):
-        return None
+    for own in dataset.members:
+        if own.hub or (own.is_public and not catalogue()[str(own)].is_at_hand()):
+            return None
     if dataset.summary().digest != record.data:
         return None
     return _split(task, record.seed, record.data)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -110,12 +111,13 @@ def repeats(result: Result) -> dict[str, list[float]]:
 
 def _changed_file(record: Record) -> str | None:
     described = record.settings.task["dataset"]
-    if not (path := described.get("path")) or not Path(path).exists():
+    places = [own["path"] for own in described.get("joined") or [described] if own.get("path")]
+    if not places or not all(Path(place).exists() for place in places):
         return None
-    try:
-        return None if Dataset.model_validate(described).summary().digest == record.data else path
-    except ValueError:  # it could be read then
-        return str(path)
+    with suppress(ValueError):  # it could be read then
+        if Dataset.model_validate(described).summary().digest == record.data:
+            return None
+    return " or ".join(places)
 
 
 def gather(names: Sequence[str] = (), results: Path | None = None) -> list[Source]:

@@ -12,7 +12,7 @@ from benchmark.core.spec import content_key
 from benchmark.core.spreadsheet import as_csv
 from benchmark.report import spreadsheets
 from benchmark.report.bootstrap import bootstrap_sheet
-from benchmark.report.folder import ReportFolder
+from benchmark.report.folder import Content, ReportFolder
 from benchmark.report.opening import latest_of_own, recommended, reproduced
 from benchmark.report.papers import operating_points
 from benchmark.report.papers.case_study import case_study
@@ -119,22 +119,19 @@ class Report:
         """Write the forms that are asked for, and remove what earlier reports left stale."""
         folder, basis = ReportFolder(self.out), self._basis()
         tables = {_sheet_basis(sheet): sheet for sheet in self.sheets + self.quoting}
-        try:
-            images = self._draw(folder, basis) if figures else []
-            contents = self._markdown(images) | self._references(folder)
-            if latex:
-                contents["report.tex"] = self._document(images)
-                for own_basis, sheet in tables.items():
-                    _write_table(folder, sheet, own_basis)
-            if csv:
-                contents |= self._spreadsheets()
-            if html:
-                contents["report.html"] = self._page(images)
-            for name, content in contents.items():
-                folder.write(name, content, basis)
-            folder.remove_stale(current={basis, *tables})
-        finally:
-            folder.save_list()
+        images, drawn = self._draw() if figures else ([], {})
+        texts = self._markdown(images) | self._references(folder)
+        if latex:
+            texts["report.tex"] = self._document(images)
+        if csv:
+            texts |= self._spreadsheets()
+        if html:
+            texts["report.html"] = self._page(images)
+        whole = drawn | {name: text.encode() for name, text in texts.items()}
+        contents = {name: Content(data, basis) for name, data in whole.items()}
+        for own_basis, sheet in tables.items() if latex else ():
+            contents |= _latex_files(sheet, own_basis)
+        folder.update(contents, current={basis, *tables})
 
     def _basis(self) -> str:
         """A hash that changes with any suite, record or table of this report."""
@@ -147,15 +144,15 @@ class Report:
         }
         return content_key([suites, sorted(records), list(map(_sheet_basis, self.sheets))])
 
-    def _draw(self, folder: ReportFolder, basis: str) -> list[Image]:
-        """Write each figure as PNG and PDF. Matplotlib is slow to import, so it waits till now."""
+    def _draw(self) -> tuple[list[Image], dict[str, bytes]]:
+        """The figures, and their PNG and PDF files. Matplotlib is slow to import, so it waits."""
         from benchmark.report.figures import table_figures
         from benchmark.report.papers.comparison_figures import comparison_figures
         from benchmark.report.papers.figures import paper_figures
         from benchmark.report.render.drawing import house_style
         from benchmark.report.sweep_figures import sweep_figures
 
-        images = []
+        images, drawn = [], {}
         pictures = chain(
             comparison_figures(self.pivots, self.answers, self.points),
             paper_figures(self.sources),
@@ -165,10 +162,10 @@ class Report:
         with house_style():
             for picture in pictures:
                 png = picture.render("png")
-                folder.write(f"{FIGURES}/{picture.name}.png", png, basis)
-                folder.write(f"{FIGURES}/{picture.name}.pdf", picture.render("pdf"), basis)
+                drawn[f"{FIGURES}/{picture.name}.png"] = png
+                drawn[f"{FIGURES}/{picture.name}.pdf"] = picture.render("pdf")
                 images.append(Image(picture.name, picture.caption, png))
-        return images
+        return images, drawn
 
     def _markdown(self, images: Sequence[Image]) -> dict[str, str]:
         sheets = {"tables": self.tables, "claims": self.claims, "gaps": self.gaps}
@@ -226,7 +223,8 @@ def _sheet_basis(sheet: Sheet) -> str:
     return content_key(repr(sheet))
 
 
-def _write_table(folder: ReportFolder, sheet: Sheet, basis: str) -> None:
-    folder.write(f"tables/{sheet.name}.tex", latex.table(sheet), basis)
+def _latex_files(sheet: Sheet, basis: str) -> dict[str, Content]:
+    texts = {f"tables/{sheet.name}.tex": latex.table(sheet)}
     if sheet.has_published:
-        folder.write(f"tables/ours/{sheet.name}.tex", latex.table_of_ours(sheet), basis)
+        texts[f"tables/ours/{sheet.name}.tex"] = latex.table_of_ours(sheet)
+    return {name: Content(text.encode(), basis) for name, text in texts.items()}

@@ -3,15 +3,17 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from benchmark.core.features import Array
+from benchmark.results.records import Evaluation
 
 SCORED_PARTS = ("validation", "test")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError)
 _TRUTH = ("numbers", "intents", "labels")
 _ANSWERS = ("scores", "predicted")
 
@@ -58,8 +60,31 @@ def unpack(path: Path, scorer: str) -> RowsByPart | None:
             if f"test.scores.{scorer}.npy" not in archive.namelist():
                 return None
             return {part: _part(archive, part, scorer) for part in SCORED_PARTS}
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError) as error:
+    except _DAMAGE as error:
         raise ValueError(str(error)) from error
+
+
+def fits(rows: RowsByPart, evaluation: Evaluation) -> bool:
+    """Whether an evaluation was made from these rows: its histogram's edges are their quantiles."""
+    edges, scores = evaluation.histogram.edges, rows["test"].scores
+    quantiles = np.quantile(scores, np.linspace(0, 1, len(edges))) if len(scores) else edges
+    return bool(np.allclose(quantiles, edges, rtol=1e-5, atol=0))
+
+
+def is_damaged(path: Path, evaluations: Sequence[Evaluation]) -> bool:
+    """Whether a file is there, but is cut short, changed, or that of other evaluations."""
+    if not path.exists():
+        return False
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if archive.testzip():
+                return True
+        for evaluation in evaluations:
+            if rows := unpack(path, evaluation.key):
+                return not fits(rows, evaluation)
+    except (*_DAMAGE, ValueError):
+        pass
+    return True
 
 
 def _part(archive: zipfile.ZipFile, part: str, scorer: str) -> ScoredRows:

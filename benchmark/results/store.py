@@ -17,7 +17,7 @@ from benchmark.results.entries import Entry
 from benchmark.results.manifest import Manifest
 from benchmark.results.metric_names import with_derived
 from benchmark.results.records import FORMAT, Decision, Evaluation, Metrics, Probed, Record
-from benchmark.results.rows import RowsByPart, RowsByScorer, pack, unpack
+from benchmark.results.rows import RowsByPart, RowsByScorer, fits, is_damaged, pack, unpack
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +41,10 @@ class Result:
     def rows(self) -> RowsByPart | None:
         """The rows behind this result, if they were kept."""
         path = self.path.with_suffix(".npz")
-        try:
-            return unpack(path, self.evaluation.key)
-        except ValueError:
-            log.warning("%s is damaged, so its rows do not count", path)
-            return None
+        rows = _sound_rows(path, self.evaluation)
+        if rows is None and is_damaged(path, self.record.evaluations):
+            log.warning("%s is damaged or another record's. `run` computes its rows again", path)
+        return rows
 
 
 @dataclass(frozen=True)
@@ -85,12 +84,40 @@ class Store:
             if rows:  # first, so that a record never waits for its rows
                 files.write(path.with_suffix(".npz"), pack(rows))
             files.write(path, _compact(content))
+        if rows:
+            self._mend(record.key, rows)
         self._paths[record.key].add(path)
         self._findings.pop(record.key, None)
 
+    def _mend(self, training: str, rows: RowsByScorer) -> None:
+        """Replace a damaged file of rows with those of these that fit its record, if any do."""
+        for path, record in self.records_of(training).items():
+            again = [own for own in record.evaluations if own.key in rows]
+            if again and is_damaged(beside := path.with_suffix(".npz"), record.evaluations):
+                if fitting := {own.key: rows[own.key] for own in again if fits(rows[own.key], own)}:
+                    files.write(beside, pack(fitting))
+                else:
+                    beside.unlink(missing_ok=True)
+
+    def records_of(self, training: str) -> dict[Path, Record]:
+        """This store's own records of one training."""
+        return _records(self._paths[training])
+
+    def sound_findings(self, training: str) -> Findings:
+        """The findings, without the results whose rows are damaged in this store."""
+        found = self.findings(training)
+        records = {result.path: result.record for result in found.results.values()}
+        damaged = {
+            path
+            for path in self._paths[training].intersection(records)
+            if is_damaged(path.with_suffix(".npz"), records[path].evaluations)
+        }
+        results = {key: own for key, own in found.results.items() if own.path not in damaged}
+        return Findings(results, found.probes)
+
     def findings(self, training: str) -> Findings:
         if training not in self._findings:
-            own = Findings.of(_records(self._paths[training]))
+            own = Findings.of(self.records_of(training))
             if self.fallback:
                 other = self.fallback.findings(training)
                 own = Findings(other.results | own.results, other.probes | own.probes)
@@ -138,6 +165,19 @@ class Store:
 
     def failure_path(self, training: str) -> Path:
         return self.failures / f"{training}.txt"
+
+
+def sound_rows(path: Path, record: Record) -> RowsByScorer:
+    """The rows beside a record's file, for each scorer that has sound ones."""
+    found = {own.key: _sound_rows(path.with_suffix(".npz"), own) for own in record.evaluations}
+    return {scorer: rows for scorer, rows in found.items() if rows}
+
+
+def _sound_rows(path: Path, evaluation: Evaluation) -> RowsByPart | None:
+    with suppress(ValueError):
+        if (rows := unpack(path, evaluation.key)) and fits(rows, evaluation):
+            return rows
+    return None
 
 
 def _records(paths: Iterable[Path]) -> dict[Path, Record]:

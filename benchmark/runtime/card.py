@@ -1,6 +1,7 @@
 """A detector's card, `detector.json`: what the detector is, and the hash of each of its files."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
@@ -124,10 +125,17 @@ def current(folder: Path) -> Path:
 
 
 def listing(folder: Path) -> list[str]:
-    """The files in and below a folder, but for the card, hidden ones and Python's caches."""
-    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    visible = (p for p in found if not any(part.startswith((".", "__pyc")) for part in p.parts))
-    return sorted({path.as_posix() for path in visible} - {CARD})
+    """The files and links under a folder, but for the card, hidden ones and Python's caches."""
+    found = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = filter(_is_visible, folders)
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        found += [Path(parent, name) for name in filter(_is_visible, names + links)]
+    return sorted({path.relative_to(folder).as_posix() for path in found} - {CARD})
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith((".", "__pycache__"))
 
 
 def block_folder(folder: Path, number: int, blocks: int) -> Path:

@@ -18,6 +18,7 @@ from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.methods.bank import Bank
 from benchmark.methods.pipeline import Pipeline
 from benchmark.methods.scorers import Fitted
+from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 from benchmark.runtime.card import Card
 
 NEIGHBOURS = 3
@@ -78,6 +79,11 @@ class Judged:
     classes: Array
     always_rejected: Array
 
+    @property
+    def decisive_scores(self) -> Array:
+        """The scores, with one above any threshold for a text that is always rejected."""
+        return np.where(self.always_rejected, UNKNOWN_SCORE, self.scores)
+
 
 @dataclass(frozen=True, repr=False)
 class Detector:
@@ -92,6 +98,8 @@ class Detector:
     sentences: Sentences | None = None
     calibration: Array | None = None
     """The sorted scores of the rows that set the threshold."""
+    fingerprints: Array | None = None
+    """Those of the training sentences, where the sentences are left out."""
     _turn: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark.core import arrayfile
+from benchmark.core import arrayfile, files
 from benchmark.core.arrayfile import Arrays
 from benchmark.core.errors import InputError, first_line
 from benchmark.core.features import Head
@@ -22,8 +22,13 @@ from benchmark.runtime.detector import Detector, Sentences
 
 
 def load(path: Path, plugins: Sequence[str | Path], device: str) -> Detector:
+    """An export into this folder waits until the detector has been read."""
+    with files.held_still(path):
+        return _load(current(path), plugins, device)
+
+
+def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Detector:
     """Check the card and every file, and only then read them."""
-    folder = current(path)
     card = Card.read(folder)
     card.check_files(folder)
     for plugin in card.needed_plugins(folder, install_all(plugins)):
@@ -42,7 +47,9 @@ def load(path: Path, plugins: Sequence[str | Path], device: str) -> Detector:
     calibration = None
     if CALIBRATION in card.files:
         calibration = np.array(json.loads((folder / CALIBRATION).read_bytes()))
-    return Detector(card, Pipeline(blocks, head), fitted, sentences, calibration)
+    return Detector(
+        card, Pipeline(blocks, head), fitted, sentences, calibration, arrays.get("fingerprints")
+    )
 
 
 def _blocks(

@@ -36,7 +36,7 @@ class OnnxBlock:
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(self.settings["max_length"])
-        self.backbone, self.top = _session(folder / BACKBONE), _session(folder / TOP)
+        self.backbone, self.top = session(folder / BACKBONE), session(folder / TOP)
 
     def read(self, texts: Sequence[str]) -> Outputs:
         encoded = [self.tokenizer.encode(self.settings["prefix"] + text) for text in texts]
@@ -89,7 +89,8 @@ def load(folder: Path) -> list[Block]:
     ]
 
 
-def _session(path: Path) -> Any:
+def session(path: Path) -> Any:
+    """A graph, ready to run on the CPU."""
     options = onnxruntime.SessionOptions()
     threads = os.environ.get("OMP_NUM_THREADS", "")
     options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
@@ -98,6 +99,6 @@ def _session(path: Path) -> Any:
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
 
 
-def _outputs(session: Any, **inputs: Array) -> dict[str, Array]:
-    names = [output.name for output in session.get_outputs()]
-    return dict(zip(names, session.run(names, inputs), strict=True))
+def _outputs(graph: Any, **inputs: Array) -> dict[str, Array]:
+    names = [output.name for output in graph.get_outputs()]
+    return dict(zip(names, graph.run(names, inputs), strict=True))

@@ -1,11 +1,14 @@
 """A detector over HTTP: our own protocol, Rasa's, and a page to try it on."""
 
 import hmac
+import ipaddress
 import json
 import logging
+import re
 import signal
 import socket
 import threading
+from collections.abc import Sequence
 from importlib import resources
 from typing import Annotated, Any
 
@@ -19,13 +22,11 @@ from pydantic import BaseModel, Field
 from benchmark import __version__
 from benchmark.core.errors import InputError
 from benchmark.data.limits import MAX_CHARACTERS
-from benchmark.runtime import rasa
-from benchmark.runtime.body_limit import BodyLimit
+from benchmark.runtime import guards, rasa
 from benchmark.runtime.detector import Detector, Prediction
 
 log = logging.getLogger(__name__)
 
-MAX_BYTES = 10**6
 MAX_TEXTS = 256
 SECONDS_TO_FINISH = 30
 
@@ -60,11 +61,16 @@ class Health(BaseModel):
     intents: int
 
 
-def application(detector: Detector, token: str | None = None, log_texts: bool = False) -> FastAPI:
+def application(
+    detector: Detector,
+    token: str | None = None,
+    log_texts: bool = False,
+    hosts: Sequence[str] = guards.LOOPBACK_NAMES,
+) -> FastAPI:
     """With a `token`, only `/health`, the page and the OpenAPI file answer without it."""
     # The interactive docs are left out, since they would load their scripts from another host.
     app = FastAPI(title="Intent detector", version=__version__, docs_url=None, redoc_url=None)
-    app.add_middleware(BodyLimit, most=MAX_BYTES)
+    guards.guard(app, hosts)
     app.add_exception_handler(RequestValidationError, _name_the_cause)
     page = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
 
@@ -107,6 +113,35 @@ def application(detector: Detector, token: str | None = None, log_texts: bool = 
     return app
 
 
+def allowed_hosts(host: str, further: Sequence[str], has_token: bool, is_open: bool) -> list[str]:
+    """The names that requests may be addressed to. Raise if strangers could ask, unintended."""
+    for name in further:
+        if not re.fullmatch(r"[\w.-]+|\[[\da-fA-F:]+\]", name):
+            raise InputError(
+                f"--allow-host takes a bare name, such as bot.example.com, not {name!r}"
+            )
+    names = [*guards.LOOPBACK_NAMES, _in_address(host), *map(str.lower, further)]
+    if _is_loopback(host):
+        return names
+    if not has_token and not is_open:
+        raise InputError(
+            f"anyone who reaches {host or 'this machine'} could read the training sentences. Set "
+            "$BENCHMARK_TOKEN or, if the server is meant to be open, give --open"
+        )
+    return names if further else [guards.ANY_HOST]
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _in_address(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
 def serve(app: FastAPI, host: str, port: int) -> None:
     """Answer until Ctrl-C or SIGTERM, and then finish the requests that are open."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -116,14 +151,17 @@ def serve(app: FastAPI, host: str, port: int) -> None:
         raise InputError(f"can't listen on {host}, port {port}: {error}") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
-        app, log_level="warning", access_log=False, timeout_graceful_shutdown=SECONDS_TO_FINISH
+        app,
+        http=guards.Impatient,
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=SECONDS_TO_FINISH,
     )
     server = uvicorn.Server(config)
     if threading.current_thread() is threading.main_thread():
         # uvicorn raises the signal again when it is done, which would make a clean stop a failure.
         signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
-    shown = f"[{host}]" if ":" in host else host
-    log.info("Serving at http://%s:%d/", shown, listener.getsockname()[1])
+    log.info("Serving at http://%s:%d/", _in_address(host), listener.getsockname()[1])
     with listener:
         server.run([listener])
 

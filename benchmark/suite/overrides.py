@@ -22,6 +22,16 @@ _REGISTRIES: dict[str, Registry[Any]] = {
 }
 
 
+def refuse_repeats(settings: Sequence[str], has_data: bool) -> None:
+    """Of two values for one key, the first would be dropped."""
+    keys = [setting.partition("=")[0].strip() for setting in dict.fromkeys(settings)]
+    if has_data and "dataset" in keys:
+        raise InputError("--set dataset would replace --data: give one of the two")
+    for key in keys:
+        if keys.count(key) > 1:
+            raise InputError(f"--set gives {key} twice. For both values, give a list: {key}=[a, b]")
+
+
 def apply(grids: Sequence[CellGrid], setting: str) -> list[CellGrid]:
     """Apply `AXIS=VALUE`, `AXIS.OPTION=VALUE` or `AXIS.PART.OPTION=VALUE` to every grid."""
     key, equals, text = setting.partition("=")

@@ -5,9 +5,9 @@ from helpers import demo_rows, suite_file, write, write_rows
 from reading_helpers import INPUTS, NINE, rows_of
 
 from benchmark.core.errors import InputError
+from benchmark.data import logs
 from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset, distinctly_named
-from benchmark.data.readers import read_texts
 from benchmark.engine import plan
 from benchmark.suite.loading import load
 
@@ -91,6 +91,10 @@ def test_a_log_of_one_class_loads_and_is_audited(cli, label, intents):
     path = write_rows("d.csv", [("hi", label), ("yo", label)])
     assert Dataset.named_by(path).load().intents == intents
     assert json.loads(cli("audit", path, "--json").out)["rows"] == 2
+
+
+def read_texts(path, options=()):
+    return logs.queries(Dataset.described(path, **dict(options)))
 
 
 LOGS = {

@@ -142,7 +142,7 @@ QUICK = settings(max_examples=20, suppress_health_check=[HealthCheck.differing_e
 @given(intents=INTENTS)
 def test_any_rows_survive(kind, intents):
     shutil.rmtree("out", ignore_errors=True)
-    assert rows_of(WRITERS[kind](intents)) == sorted(pairs(intents))
+    assert rows_of(WRITERS[kind](intents), split_cells="none") == sorted(pairs(intents))
 
 
 def places(value, path=()):
@@ -223,7 +223,8 @@ def test_a_formats_own_catch_all_is_ood(kind, name):
 
 
 def test_counterexamples_and_rows_with_no_label_are_ood():
-    auto, keyed = autointent(BIKES), {"data": [*rows(BIKES), {"text": "eh", "intent": None}]}
+    utterances = [{"utterance": text, "label": label} for text, label in NINE]
+    auto, keyed = autointent(BIKES), {"data": [*utterances, {"utterance": "eh"}]}
     auto["train"].append({"utterance": "eh"})
     for content in (watson(BIKES) | {"counterexamples": [{"text": "eh"}]}, auto, keyed):
         assert rows_of(write_json("d.json", content)) == sorted(NINE + STRAY)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 from helpers import demo_rows, suite_file, write, write_rows
-from reading_helpers import INPUTS, NINE, audit_of, notices_of, rows_of
+from reading_helpers import INPUTS, NINE, audit_of, rows_of
 
 from benchmark.cli import reading
 from benchmark.data.options import ReadOptions
@@ -20,10 +20,11 @@ FORMATS = {
     "pattern_column.csv": "CSV",
 }
 LAYOUTS = {
-    "no_header.csv": "no_header",
-    "intent_on_first_row.csv": "fill_down",
-    "column_per_intent.csv": "column_per_intent",
-    "sheet_per_topic.xlsx": "all_sheets",
+    "no_header.csv": {"no_header": True},
+    "intent_on_first_row.csv": {"fill_down": True},
+    "column_per_intent.csv": {"column_per_intent": True},
+    "sheet_per_topic.xlsx": {"all_sheets": True},
+    "several_in_cell_bars.csv": {"split_cells": "|"},
 }
 
 
@@ -33,13 +34,9 @@ def test_a_bots_file_is_read_with_no_option(name):
     assert audit_of(INPUTS / name)["format"] == FORMATS[name]
 
 
-@pytest.mark.parametrize(("name", "option"), LAYOUTS.items())
-def test_a_layout_is_refused_with_its_option_named_first_and_read_with_it(cli, name, option):
-    flag, refusal = reading.flag(option), cli("audit", INPUTS / name)
-    refusal.refuses(name)
-    assert refusal.err[refusal.err.index(" --") + 1 :].startswith(flag)
-    assert json.loads(cli("audit", INPUTS / name, flag, "--json").out)["rows"] == 9
-    assert rows_of(INPUTS / name, **{option: True}) == NINE
+@pytest.mark.parametrize(("name", "options"), LAYOUTS.items())
+def test_a_layout_is_read_with_its_option(name, options):
+    assert rows_of(INPUTS / name, **options) == NINE
 
 
 def test_a_suite_takes_the_options_beside_the_path():
@@ -58,28 +55,15 @@ def test_rasas_out_of_scope_subintents_are_ood():
     assert (len(report["intents"]), report["ood_rows"]) == (3, 20)
 
 
-def test_a_none_intent_gets_a_notice():
-    assert "--ood-label None" in notices_of(INPUTS / "none_intent.csv")
-    report = audit_of(INPUTS / "none_intent.csv", ood_label="None")
+def test_a_none_intent_is_ood():
+    report = audit_of(INPUTS / "none_intent.csv")
     assert (len(report["intents"]), report["notices"]) == (3, [])
-
-
-@pytest.mark.parametrize("label", ["Other", "fallback", "Default Fallback Intent", "no-match"])
-def test_so_does_any_catch_all(label):
-    path = write_rows("d.csv", [*NINE, ("eh", label), ("hm", "other_accounts")])
-    assert notices_of(path).count("catch-all") == 1
-    assert f"{label!r} looks like a catch-all" in notices_of(path)
 
 
 def test_replies_are_never_taken_for_the_texts(cli):
     path = INPUTS / "patterns_beside_message.csv"
     cli("audit", path).refuses("'Training Phrase' and 'Message'", "--text-column")
     assert rows_of(path, text_column="training phrase") == NINE
-
-
-def test_several_texts_in_a_cell_get_a_notice():
-    assert "--split-cells '|'" in notices_of(INPUTS / "several_in_cell_bars.csv")
-    assert rows_of(INPUTS / "several_in_cell_bars.csv", split_cells="|") == NINE
 
 
 def test_dialogflow_cx_loses_its_markup():
@@ -109,12 +93,11 @@ def test_the_audit_as_json(cli):
 
 
 def test_run_says_once_what_the_audit_says(cli):
-    path = write_rows(
-        "d.csv", [(text, label.replace("oos", "None")) for text, label in demo_rows()]
-    )
+    lines = (f'"{text}",{label},x\n' for text, label in demo_rows())
+    path = write("d.csv", "text,intent,note\n" + "".join(lines))
     told = cli("audit", path).err.splitlines()
     assert told[0] == "Read d.csv as CSV; text: 'text'; label: 'intent'."
-    assert "--ood-label None" in told[1]
+    assert "'note' are not read" in told[1]
     said = cli("run", "quickstart", "--data", path, "--dry-run").err
     assert [said.count(line) for line in told] == [1, 1]
 

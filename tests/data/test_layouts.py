@@ -149,11 +149,9 @@ def test_a_plain_name_wins_and_the_other_column_is_named():
     assert "'pattern', 'topic' are not read" in notices_of(path)
 
 
-def test_columns_of_replies_or_notes_are_left_out_or_named():
+def test_columns_of_replies_or_notes_are_left_out():
     write_table([["Intent", "Formal", "Casual", "Bot reply"], ["a", "x", "y", "reply"]])
     assert rows_of("d.csv", spread_texts=True) == [("x", "a"), ("y", "a")]
-    write_table([["a", "b", "Notes"], ["x", "y", "checked"]])
-    assert "even 'Notes'" in notices_of("d.csv", column_per_intent=True)
 
 
 def test_an_intent_with_no_texts_under_it_is_named():

@@ -1,5 +1,8 @@
 """Small files that would unfold to huge ones."""
 
+import json
+import subprocess
+import sys
 import zipfile
 
 import pyarrow as pa
@@ -63,3 +66,20 @@ UNFOLDING = {
 def test_nesting_aliases_and_digits(cli, name):
     text, cause = UNFOLDING[name]
     cli("audit", write(name, text)).refuses(name, cause)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it caps memory as Linux does")
+@pytest.mark.parametrize("name", ["pairs.json", "by_intent.json", "parts.zip"])
+def test_too_many_rows_are_refused_before_they_fill_the_memory(name):
+    half = limits.MAX_ROWS // 2 + 1
+    if name == "pairs.json":
+        write(name, "[" + '["a","b"],' * (2 * half) + '["a","b"]]')
+    elif name == "by_intent.json":
+        write(name, json.dumps({"a": ["x"] * half, "b": ["y"] * half}))
+    else:
+        with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for part in ("train", "test"):
+                archive.writestr(f"{part}.jsonl", '{"text":"a","label":"b"}\n' * half)
+    command = f"ulimit -v 1500000; OMP_NUM_THREADS=1 {sys.executable} -m benchmark audit {name}"
+    done = subprocess.run(["bash", "-c", command], capture_output=True, text=True)
+    assert (done.returncode, "over 5,000,000 rows" in done.stderr) == (2, True), done.stderr

@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from benchmark.core.errors import InputError
 from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset
+from benchmark.data.labels import label_key
 
-ROWS = [("book, a flight", "yes"), ("NA", "007"), ("null", "null"), ("None", "no"), ("café", "oos")]
+ROWS = [("book, a flight", "yes"), ("NA", "007"), ("null", "true"), ("None", "no"), ("café", "oos")]
 READ = [*ROWS[:-1], ("café", OOD)]
-CLEAN = 'text,intent\n"book, a flight",yes\nNA,007\nnull,null\nNone,no\ncafé,oos\n'
+CLEAN = 'text,intent\n"book, a flight",yes\nNA,007\nnull,true\nNone,no\ncafé,oos\n'
 FRAME = pd.DataFrame(ROWS, columns=["text", "intent"])
 
 
@@ -87,7 +88,11 @@ def test_one_table_in_two_formats_is_one_data_set():
 TEXT = st.text(st.sampled_from("ab ,;\t\"'\n|=é票"), min_size=1).map(str.strip).filter(bool)
 
 
-@given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=6))
+def spelled_alike(rows):
+    return len({label for _, label in rows}) == len({label_key(label) for _, label in rows})
+
+
+@given(st.lists(st.tuples(TEXT, TEXT), min_size=1, max_size=6).filter(spelled_alike))
 @example([("a,b\nb", "b")])
 @example([("a,c\nb", "b")])
 def test_any_rows_survive_a_csv_file_unless_one_reads_as_several(rows):
@@ -98,9 +103,9 @@ def test_any_rows_survive_a_csv_file_unless_one_reads_as_several(rows):
         with pytest.raises(InputError, match="stray quotes"):
             read(write_rows("d.csv", rows))
     else:
-        assert read(write_rows("d.csv", rows)) == rows
+        assert read(write_rows("d.csv", rows), split_cells="none") == rows
     objects = (json.dumps({"text": text, "label": label}) for text, label in rows)
-    assert read(write("d.jsonl", "\n".join(objects))) == rows
+    assert read(write("d.jsonl", "\n".join(objects)), split_cells="none") == rows
 
 
 def test_rasa_markup_and_other_blocks_are_not_data():
@@ -153,7 +158,7 @@ def test_a_hub_data_set_gives_its_class_names(tmp_path, monkeypatch):
 def test_options_name_the_columns_the_ood_label_and_the_encoding():
     path = write("d.csv", "Frage;Thema\nGrüß dich;hallo\nnix;Sonst\nx;oos\n".encode("cp1252"))
     names = {"text_column": "frage", "label_column": "thema", "ood_label": "sonst"}
-    expected = [("Grüß dich", "hallo"), ("nix", OOD), ("x", "oos")]
+    expected = [("Grüß dich", "hallo"), ("nix", OOD), ("x", OOD)]
     assert read(path, encoding="cp1252", **names) == expected
 
 
@@ -218,11 +223,11 @@ def test_the_audit_finds_each_kind_of_fault_with_its_rows(cli):
         "Duplicates: 1\n  'hi': train rows 3, 4",
         "Conflicting labels: 1\n  'Book a flight': book at train row 2; cancel at test row 3",
         "Overlap between splits: 1\n  'Book a flight': train row 2, test row 3",
-        "only in case: 1\n  greet at train rows 3, 4, test row 2; Greet at train row 5",
+        "read as one intent: 1\n  greet: 'greet', 'Greet'",
         "count as OOD: 1\n  cancel at test row 3",
     ]:
         assert finding in said.out
-    assert ["greet", "2", "1"] in [line.split() for line in said.out.splitlines()]
+    assert ["greet", "3", "1"] in [line.split() for line in said.out.splitlines()]
 
 
 def test_the_demo_set_is_clean(cli):

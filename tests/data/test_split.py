@@ -76,13 +76,8 @@ def test_thin_intents_stay_in_training_with_a_warning(cli):
     write_rows("data.csv", many("one", 1) + many("two", 2) + many("lots", 20) + many("oos", 12))
     said = cli("run", suite_file(threshold="val_ood_f1"), "--data", "data.csv")
     assert said.code == 0
-    assert "thin: one (1), two (2)" in said.err
+    assert "thin: 'one' (1), 'two' (2)" in said.err
     assert sorted(records()[0]["classes"]) == ["lots", "one", "two"]
-
-
-def test_labels_that_differ_only_in_case_get_a_warning(cli):
-    write_rows("data.csv", [*demo_rows(), ("renew it", "Renew_loan")])
-    assert "different: Renew_loan, renew_loan" in cli("run", suite_file(), "--data", "data.csv").err
 
 
 @pytest.mark.parametrize("stray", [[], [("order a pizza", "oos")]])

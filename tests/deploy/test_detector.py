@@ -59,7 +59,7 @@ def test_a_moved_detector_decides_as_it_did_when_it_was_calibrated(cli, recipe, 
         [a.pop("score") for a in expected], 1e-4
     )
     assert [(a["ood"], a["intent"]) for a in found] == [(a["ood"], a["intent"]) for a in expected]
-    assert {path.suffix for path in moved.rglob("*.*")} <= {".json", ".safetensors", ".txt"}
+    assert {path.suffix for path in moved.rglob("[!.]*.*")} <= {".json", ".safetensors", ".txt"}
     assert not Path("cache").exists()
 
 

@@ -1,14 +1,19 @@
 """A detector's folder is whole and unchanged, or it is refused."""
 
+import errno
+import itertools
 import json
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from helpers import demo_rows, suite_file, write, write_rows, zero_a_part
 
+import benchmark
 from benchmark import Detector
+from benchmark.core.files import content_hash
 from benchmark.runtime.card import listing
 
 TFIDF = {"encoder": "tfidf", "loss": None}
@@ -84,6 +89,55 @@ def test_an_export_that_is_killed_at_any_step_leaves_the_old_or_the_new_one(
         assert Path("detector/encoder/.keep").read_text() == "mine"
     assert budgets == sorted(budgets)
     assert set(budgets) == {0.05, 0.2}
+
+
+def test_a_full_disk_leaves_the_old_one_whole(cli, exported, monkeypatch):
+    cli("export", suite_file(**TFIDF), "--out", "detector")
+    before, copy = content_hash(Path("detector")), shutil.copyfile
+    for room in itertools.count():
+        left = iter(range(room))
+
+        def copy_until_full(source, target, left=left):
+            if next(left, None) is None:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            return copy(source, target)
+
+        monkeypatch.setattr(shutil, "copyfile", copy_until_full)
+        if cli("calibrate", exported, "--out", "detector").code == 0:
+            break
+        assert content_hash(Path("detector")) == before
+        assert not list(Path("detector").glob(".exporting*"))
+    assert room > len(FILES)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no lock on a folder")
+def test_readers_and_two_writers_share_one_folder(exported):
+    def replace_often(budget):
+        for _ in range(8):
+            benchmark.calibrate(exported, "detector", max_false_rejects=budget)
+
+    benchmark.calibrate(exported, "detector")
+    budgets = set()
+    with ThreadPoolExecutor(2) as pool:
+        writers = [pool.submit(replace_often, budget) for budget in (0.1, 0.2)]
+        while not all(writer.done() for writer in writers):
+            budgets.add(Detector.load("detector").card.max_false_rejects)
+    assert [writer.exception() for writer in writers] == [None, None]
+    assert budgets & {0.1, 0.2}
+
+
+@pytest.mark.parametrize("name", ["encoder", "README.txt", "detector.json", ".exporting-copies"])
+def test_a_link_inside_the_folder_is_not_followed(cli, exported, name):
+    shutil.copytree(exported, "detector")
+    link = Path("detector", name)
+    if not link.exists():
+        write(link / "README.txt", "mine")
+    link.symlink_to(link.rename("target").absolute())
+    before = content_hash(Path("target"))
+    cli("calibrate", exported, "--max-false-rejects", 0.2, "--out", "detector").refuses(
+        name, "link"
+    )
+    assert content_hash(Path("target")) == before
 
 
 def test_no_sentence_of_a_killed_export_outlives_one_without_sentences(cli):

@@ -90,11 +90,11 @@ def test_a_log_with_no_ood_row_has_no_recall_and_meets_no_bound_on_it(cli, expor
     assert (said.code, benchmark.evaluate(exported, data)["ood_recall"]) == (1, None)
 
 
-def test_evaluate_warns_of_strange_labels_and_of_training_rows(cli, exported):
-    data = write_rows("d.csv", [demo_rows()[0], ("hello", "Renew_Loan")])
+def test_an_intent_that_the_detector_lacks_is_out_of_domain(cli, exported):
+    data = write_rows("d.csv", [demo_rows()[0], ("hello", "greet")])
     said = cli("evaluate", exported, "--data", data, "--json")
-    assert "count as out of domain: Renew_Loan" in said.err
-    assert "1 of these 2 texts are among the detector's training sentences" in said.err
+    assert "count as OOD: 'greet'" in said.err
+    assert json.loads(said.out)["ood_rows"] == 1
 
 
 @pytest.mark.parametrize("source", ["new", "format 1"])

@@ -1,11 +1,14 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from distributed import LocalCluster
 from helpers import EXAMPLES, outcomes, suite_file, write
 
+import benchmark
 from benchmark.engine import cluster
+from benchmark.engine.worker import perform
 
 # Cross-entropy, but the process dies in the middle of the third epoch if a marker file exists.
 FATAL = """
@@ -55,3 +58,24 @@ def test_a_running_scheduler_is_joined_and_gets_the_plug_ins(cli):
 def test_an_address_that_is_no_scheduler_is_named(cli, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
     cli("run", suite_file(), "--scheduler", "nonsense://127.0.0.1").refuses("nonsense://127.0.0.1")
+
+
+def test_a_scheduler_with_no_worker_is_named_and_the_time_limit_holds(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "POLL_SECONDS", 0.1)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as empty:
+        said = cli(
+            "run", suite_file(), "--scheduler", empty.scheduler_address, "--time-limit", "3s"
+        )
+    assert "has no worker" in said.err
+    assert "1 training(s) left" in said.err
+
+
+def test_a_record_that_a_workers_own_store_holds_comes_back(cli, monkeypatch):
+    def elsewhere(tasks, settings, *_):
+        return perform(tasks[0], replace(settings, results=Path("the workers")))
+
+    cli("run", suite_file(), "--results", "the workers")
+    monkeypatch.setattr(cluster, "perform_all", elsewhere)
+    assert cli("run", "mine.yaml", "--scheduler", "tcp://127.0.0.1:1").code == 0
+    assert outcomes() == outcomes("the workers") != {}
+    assert len(benchmark.load_rows("mine"))

@@ -15,17 +15,19 @@ OPTIONS = {
     "multitask": {"losses": ["ce", "kncl"]},
     "knn_cl": {"queue": 99},
     "n_plus_one": {"ood_rows": 20},
+    "n_plus_one_lmcl": {"ood_rows": 20, "form": "authors"},
 }
 TEXTS = [text for text, _ in demo_rows()[::12]] + ["", "volcano " * 300]
 
 
-@pytest.fixture(params=["lstm", "gru", "top_block", "whole", "hybrid"])
+@pytest.fixture(params=["lstm", "gru", "keras_lstm", "top_block", "whole", "hybrid"])
 def encoder(request, tiny_model):
     transformer = {"name": "transformer", "model": tiny_model()}
     projected = transformer | {"trainable_layers": 0, "projection": True}
     return {
         "lstm": TINY,
         "gru": TINY | {"cell": "gru"},
+        "keras_lstm": TINY | {"cell": "keras_lstm"},
         "top_block": transformer,
         "whole": transformer | {"trainable_layers": "all"},
         "hybrid": {"name": "joined", "of": [projected, "char_tfidf"]},

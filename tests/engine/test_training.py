@@ -1,5 +1,7 @@
 import copy
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -210,3 +212,13 @@ def test_training_lowers_the_loss_on_each_device(device, bf16, encoder, tiny_mod
     loss = "kncl(epochs=1)+knn_cl(epochs=1,queue=99)+ce(epochs=4,lr=0.01)"
     *_, last = trainer(loss, Hardware(device, bf16), encoder=spec).fit()
     assert last.loss[-1] < last.loss[0]
+
+
+def test_repeatable_cuda_leaves_attention_no_fused_kernel():
+    code = """import torch
+from benchmark.methods.hardware import _make_cuda_repeatable
+_make_cuda_repeatable()
+kernels = "flash", "mem_efficient", "cudnn", "math"
+print([getattr(torch.backends.cuda, f"{kernel}_sdp_enabled")() for kernel in kernels])"""
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert printed.strip() == "[False, False, False, True]"

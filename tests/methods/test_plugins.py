@@ -1,7 +1,7 @@
 import sys
 
 import pytest
-from helpers import EXAMPLES, outcomes, suite_file, write
+from helpers import EXAMPLES, demo_rows, outcomes, suite_file, write, write_rows
 
 import benchmark
 
@@ -102,7 +102,8 @@ def test_each_of_two_detectors_is_scored_by_its_own_version_of_a_plug_in(cli):
             name,
         )
         flags.insert(0, f"{name}/plugins/mine.py")
-    found = benchmark.evaluate("new", "demo", against="old", plugins=flags)
+    log = write_rows("log.csv", [(f"so {text}", intent) for text, intent in demo_rows()])
+    found = benchmark.evaluate("new", log, against="old", plugins=flags)
     assert found["against"]["change"]["ood_recall"] == 0
 
 
@@ -135,3 +136,33 @@ def test_a_file_beside_a_plug_in_hides_no_installed_package(cli):
     write("mine/sklearn.py", "1 / 0")
     plugin = write("mine/grams.py", (EXAMPLES / "char_ngrams.py").read_text())
     assert cli("run", suite_file(encoder="char_ngrams", loss=None), "--plugin", plugin).code == 0
+
+
+WEIGHTED = """
+from pathlib import Path
+from benchmark import Scorer
+
+class Weighted(Scorer):
+    name = "weighted"
+    {member}
+
+    def score(self, state, rows):
+        return rows.embeddings[:, :99].sum(1) * float(Path("weight.txt").read_text())
+"""
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        'def reads_files(self): return ["weight.txt"]',
+        'file: str = "weight.txt"',
+        "file: Path = Path('weight.txt')",
+    ],
+)
+def test_a_key_covers_the_files_that_a_method_reads(cli, member):
+    plugin = write("weighted.py", WEIGHTED.format(member=member))
+    path, aurocs = suite_file(encoder="tfidf", loss=None, scorer="weighted"), []
+    for weight in ("1", "-1"):
+        write("weight.txt", weight)
+        aurocs += list(benchmark.run_suite(path, plugins=plugin).auroc)
+    assert aurocs[0] != aurocs[1] == pytest.approx(100 - aurocs[0])

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import huggingface_hub.constants
 import numpy as np
 import pytest
 import torch
@@ -10,8 +11,9 @@ import transformers
 from helpers import suite_file, write
 from safetensors.torch import load_file, save_file
 
-from benchmark import Detector
+from benchmark import Detector, InputError
 from benchmark.methods.encoders import ENCODERS
+from benchmark.methods.encoders import pooling as pooling_module
 
 TEXTS = ["hi", "renew my books please"]
 
@@ -38,17 +40,52 @@ def sentence_model(tiny_model, pooling, *more):
     "pooling",
     [{"pooling_mode_cls_token": False, "pooling_mode_mean_tokens": True}, {"pooling_mode": "mean"}],
 )
-def test_auto_follows_the_models_modules_also_after_export(cli, tiny_model, caplog, pooling):
+def test_auto_follows_the_models_modules_also_after_export(cli, tiny_model, pooling):
     model = sentence_model(tiny_model, pooling, "Normalize")
     expected = features(frozen(model, pooling="mean", normalize=True))
     torch.testing.assert_close(features(frozen(model, pooling="auto")), expected)
-    assert not caplog.text
-    features(frozen(model))
-    assert "trained with mean pooling, and is used with cls" in caplog.text
+    cli("run", suite_file(encoder=frozen(model), loss=None)).refuses("mean pooling", "pooling: cls")
+    assert not torch.allclose(features(frozen(model, pooling="cls")), expected)
     cli("export", suite_file(encoder=frozen(model, pooling="auto"), loss=None), "--out", "detector")
     shutil.rmtree(model)
     found = Detector.load("detector").judge(TEXTS).outputs.embeddings
     np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+def test_auto_follows_the_models_prompt_length_and_case_also_after_export(cli, tiny_model):
+    model = sentence_model(tiny_model, {"pooling_mode": "mean"})
+    transformers.AutoTokenizer.from_pretrained(model, do_lower_case=False).save_pretrained(model)
+    texts = ["HI", "Renew my books please"]
+    plain = frozen(model, pooling="mean", prefix="ask ", max_length=9)
+    expected = features(plain, [text.lower() for text in texts])
+    assert not torch.allclose(features(plain, texts), expected)
+
+    prompts = {"prompts": {"query": "ask ", "passage": "tell "}, "default_prompt_name": "query"}
+    write("model/config_sentence_transformers.json", json.dumps(prompts))
+    write("model/sentence_bert_config.json", '{"max_seq_length": 9, "do_lower_case": true}')
+    torch.testing.assert_close(features(frozen(model, pooling="auto"), texts), expected)
+    cli("export", suite_file(encoder=frozen(model, pooling="auto"), loss=None), "--out", "detector")
+    found = Detector.load("detector").judge(texts).outputs.embeddings
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+def test_offline_auto_knows_of_a_cached_model_that_it_has_no_modules(monkeypatch, tmp_path):
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
+    write("models--made--plain/refs/main", "a" * 40)
+    write(f"models--made--plain/.no_exist/{'a' * 40}/modules.json", "")
+    assert pooling_module._own_pooling("made/plain", None) is None
+    with pytest.raises(InputError, match="name a pooling"):
+        pooling_module._own_pooling("made/never-asked", None)
+
+
+def test_a_model_is_loaded_without_kernels_from_the_hub(tiny_model, monkeypatch):
+    asked, load = [], transformers.AutoModel.from_pretrained
+    monkeypatch.setattr(
+        transformers.AutoModel, "from_pretrained", lambda *a, **k: asked.append(k) or load(*a, **k)
+    )
+    features(frozen(tiny_model()))
+    assert [options["use_kernels"] for options in asked] == [False]
 
 
 def test_auto_refuses_a_module_that_it_cannot_follow(cli, tiny_model):

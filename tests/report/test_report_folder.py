@@ -6,14 +6,10 @@ import pytest
 from helpers import suite_file, write
 from invented import invent
 
+from benchmark.core.files import content_hash
 from benchmark.report.sources import gather
 
 OUT = Path("runs/report")
-TABLE = "| Figure | Gap   |\n|:-------|:------|\n| MSP    | +8.34 |\n"
-UNLISTED_GAPS = (
-    f"# Gaps\n\n## UniNL, Table 1 (gaps)\n\n{TABLE}\n"
-    "Of the 18 means here, those off by 5 points. It is not corrected for the number of figures.\n"
-)
 
 
 @pytest.fixture
@@ -56,23 +52,29 @@ def test_other_forms_stay_for_as_long_as_they_are_current(report):
     assert "tables/mine.tex" not in report("mine", "--no-figures")
 
 
-@pytest.mark.parametrize(
-    ("text", "stays"),
-    [
-        (UNLISTED_GAPS, False),
-        (UNLISTED_GAPS + "\nAsk about MSP.\n", True),
-        (UNLISTED_GAPS.replace("+8.34", "+8.34 (why?)"), True),
-        ("# Gaps\n\nIn my own words.\n", True),
-    ],
-)
-def test_in_a_folder_with_no_list_a_page_goes_only_if_it_is_as_written(report, text, stays):
-    write(OUT / "gaps.md", text)
-    assert ("gaps.md" in report("mine", "--no-figures")) == stays
+@pytest.mark.parametrize("name", ["report.tex", "tables/mine.tex", "tables.md", "cells.csv"])
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_file_of_ones_own_is_never_replaced(cli, report, name, is_edited):
+    if is_edited:
+        report("mine", "--latex", "--csv", "--no-figures")
+    write(OUT / name, "Mine")
+    before = content_hash(OUT)
+    cli("report", "mine", "--latex", "--csv", "--html", "--no-figures").refuses(name, "Move")
+    assert content_hash(OUT) == before
+    (OUT / name).unlink()
+    assert name in report("mine", "--latex", "--csv", "--no-figures")
+
+
+def test_a_link_inside_the_folder_is_not_followed(cli, report):
+    report("mine", "--no-figures")
+    (OUT / "tables").symlink_to(write("elsewhere/kept.txt", "").parent.absolute())
+    cli("report", "mine", "--latex", "--no-figures").refuses("tables", "link")
+    assert [path.name for path in Path("elsewhere").iterdir()] == ["kept.txt"]
 
 
 @pytest.mark.parametrize("damage", ["{", "[1]", '{"cells.csv": 3}'])
 def test_a_damaged_list_removes_nothing(report, damage):
-    report("uninl_k", "--no-figures", "--csv")
+    report("mine", "--no-figures", "--csv")
     write(OUT / ".report.json", damage)
     assert "cells.csv" in report("mine", "--no-figures")
 
@@ -81,7 +83,7 @@ def test_nothing_outside_the_folder_is_removed(report):
     report("uninl_k", "--no-figures", "--csv")
     listed = json.loads((OUT / ".report.json").read_text())
     outside = (OUT / "cells.csv").rename("runs/cells.csv")
-    write(OUT / ".report.json", json.dumps({"../cells.csv": listed["cells.csv"]}))
+    write(OUT / ".report.json", json.dumps(listed | {"../cells.csv": listed["cells.csv"]}))
     report("mine", "--no-figures")
     assert outside.exists()
 

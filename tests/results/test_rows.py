@@ -85,9 +85,25 @@ def test_damaged_rows_never_count_and_a_new_rule_then_scores_again(cli, caplog, 
         load_rows("mine")
     assert "is damaged" in caplog.text
     assert cli("run", suite_file(threshold=["ind_quantile", "val_ood_f1"])).code == 0
-    assert set(load_rows("mine").threshold) == {"val_ood_f1"}
+    assert set(load_rows("mine").threshold) == {"ind_quantile", "val_ood_f1"}
 
 
 def test_a_store_of_format_1_says_that_it_has_no_rows():
     with pytest.raises(InputError, match="format 1"):
         load_rows("sample", results=ROOT / "tests" / "stored" / "format1" / "results")
+
+
+@pytest.mark.parametrize("damage", ["swapped", "cut short"])
+def test_rows_that_are_not_their_records_are_noticed_and_computed_again(cli, damage):
+    path = suite_file(encoder="tfidf", loss=None, scorer=["knn", "lof"], seeds=[0, 1])
+    cli("run", path)
+    sound = load_rows("mine")
+    first, second = sorted(Path("runs/results/records").glob("*.npz"))
+    one, other = first.read_bytes(), second.read_bytes()
+    first.write_bytes(other if damage == "swapped" else one[:-99])
+    second.write_bytes(one if damage == "swapped" else other[:99])
+    with pytest.raises(InputError, match="no rows"):
+        load_rows("mine")
+    assert "2 of 2 trainings" in cli("run", path).err
+    assert load_rows("mine").equals(sound)
+    assert "Already done: 4 cells" in cli("run", path, "--dry-run").out

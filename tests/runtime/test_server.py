@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
@@ -19,7 +20,8 @@ from fastapi.responses import HTMLResponse
 from helpers import ROOT, demo_rows
 
 from benchmark import Detector
-from benchmark.runtime.server import application
+from benchmark.runtime import guards
+from benchmark.runtime.server import allowed_hosts, application
 
 TOKEN = "open-sesame"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
@@ -28,7 +30,7 @@ BEARER = {"Authorization": f"Bearer {TOKEN}"}
 @contextmanager
 def running(app):
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(app, log_level="critical"))
+        server = uvicorn.Server(uvicorn.Config(app, http=guards.Impatient, log_level="critical"))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         yield listener.getsockname()[1]
@@ -47,7 +49,9 @@ def ask(port, path, body=None, headers=BEARER):
     content = json.dumps(body) if isinstance(body, dict) else body
     connection.request("GET" if body is None else "POST", path, content, headers)
     with connection.getresponse() as response:
-        answer = response.status, json.loads(response.read())
+        is_json = "json" in response.headers["content-type"]
+        content = response.read().decode()
+        answer = response.status, json.loads(content) if is_json else {"detail": content}
     connection.close()
     return answer
 
@@ -92,7 +96,7 @@ BAD = {
     "many texts": ({"texts": ["x"] * 257}, 422, "256"),
     "nested": ("[" * 200_000, 400, "parsing"),
     "no UTF-8": (b'{"texts": ["\xe9"]}', 400, "parsing"),
-    "in chunks": (iter([b" " * 500_001] * 2), 413, "1,000,000 bytes"),
+    "in chunks": (iter([b" " * 500_001] * 2), 413, "Too Large"),
 }
 
 
@@ -106,6 +110,54 @@ def test_a_body_that_is_announced_too_large_is_refused_unread(port):
     assert ask(port, "/predict", "", BEARER | {"Content-Length": str(10**9)})[0] == 413
 
 
+@pytest.mark.parametrize(
+    ("headers", "alone", "behind_proxy"),
+    [
+        ({"Host": "evil.example"}, 400, 400),
+        ({"Host": "localhost.evil.example:80"}, 400, 400),
+        ({"Origin": "https://evil.example"}, 403, 403),
+        ({"Origin": "http://localhost:1"}, 403, 403),
+        ({"Origin": "null"}, 403, 403),
+        ({"Host": "[::1]:8000", "Origin": "http://[::1]:8000"}, 200, 200),
+        ({"Host": "bot.example"}, 400, 200),
+        ({"Origin": "https://bot.example"}, 403, 200),
+    ],
+)
+def test_a_foreign_host_or_origin_is_refused(exported, headers, alone, behind_proxy):
+    for proxies, status in [([], alone), (["Bot.example"], behind_proxy)]:
+        hosts = allowed_hosts("127.0.0.1", proxies, has_token=False, is_open=False)
+        with running(application(Detector.load(exported), hosts=hosts)) as port:
+            assert ask(port, "/predict", {"texts": ["hi"]}, headers)[0] == status
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "bot.example"])
+def test_beyond_loopback_it_takes_a_token_or_open(cli, monkeypatch, host):
+    monkeypatch.setenv("BENCHMARK_TOKEN", "")
+    cli("serve", "no detector", "--host", host).refuses("$BENCHMARK_TOKEN", "--open")
+    cli("serve", "no detector", "--host", host, "--open").refuses("is no detector")
+    monkeypatch.setenv("BENCHMARK_TOKEN", TOKEN)
+    cli("serve", "no detector", "--host", host).refuses("is no detector")
+
+
+HEAD = b"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n"
+
+
+@pytest.mark.parametrize("sent", [b"", HEAD[:30], HEAD + b"{"], ids=["nothing", "head", "body"])
+def test_a_stalled_client_is_dropped(port, monkeypatch, sent):
+    monkeypatch.setattr(guards, "SECONDS_TO_SEND", 0.2)
+    with socket.create_connection(("127.0.0.1", port), timeout=60) as client:
+        client.sendall(sent)
+        assert client.recv(99) == b""
+
+
+def test_a_slow_answer_is_not_taken_for_a_stalled_client(exported, monkeypatch):
+    monkeypatch.setattr(guards, "SECONDS_TO_SEND", 0.5)
+    app = application(Detector.load(exported))
+    app.get("/slow")(lambda: time.sleep(1.2) or "done")
+    with running(app) as port:
+        assert ask(port, "/slow") == (200, "done")
+
+
 def test_a_port_that_is_taken_is_named(cli, exported, port):
     cli("serve", exported, "--port", port).refuses(f"port {port}")
 
@@ -116,7 +168,7 @@ def test_sigterm_lets_an_open_request_finish_and_no_text_is_logged(spawn, export
     port = int(re.search(r"http://127\.0\.0\.1:(\d+)/", server.stderr.readline())[1])
     body = json.dumps({"texts": ["renew my books"]}).encode()
     with socket.create_connection(("127.0.0.1", port)) as client:
-        head = f"POST /predict HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n"
+        head = f"POST /predict HTTP/1.1\r\nHost: localhost\r\nContent-Length: {len(body)}\r\n"
         client.sendall(f"{head}Expect: 100-continue\r\n\r\n".encode())
         assert b"100 Continue" in client.recv(99)
         server.send_signal(signal.SIGTERM)

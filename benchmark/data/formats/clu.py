@@ -13,13 +13,11 @@ def _recognises(source: DataFile) -> bool:
 
 def _read(source: DataFile) -> Iterator[Example]:
     for number, row in objects(source.value("assets", "utterances"), source):
-        intent = as_cell(row.get("intent"))
         yield Example(
             str(source),
             number,
             text_of(row),
-            intent,
-            ood=intent.strip().lower() == "none",
+            as_cell(row.get("intent")),
             part=part_of(as_cell(row.get("dataset"))) or "train",
             language=as_cell(row.get("language")),
         )

@@ -16,11 +16,13 @@ from benchmark.data.source import DataFile, Example, Format
 SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 SEPARATORS = ",;\t|"
 
+csv.field_size_limit(limits.MAX_BYTES)  # a long text is cut or refused later, by our own limit
+
 
 def lines(source: DataFile) -> list[Line]:
     """Every row, cut into cells."""
     separator = _separator(source)
-    limits.check_rows(max(map(source.text.count, "\r\n")), source)
+    limits.check_rows(source.most_rows, source)
     limits.check_cells(source.text.count(separator), source)
     if separator != "\t":
         quoted = list(_lines(source, delimiter=separator, strict=True))
@@ -37,7 +39,12 @@ def lines(source: DataFile) -> list[Line]:
 
 def header(source: DataFile) -> Line | None:
     """The row that names the columns, found without reading the rest."""
-    return find_header(_top(source, _separator(source)), source.reading)
+    return find_header(top_rows(source), source.reading)
+
+
+def top_rows(source: DataFile) -> list[Line]:
+    """The first rows, cut into cells."""
+    return _top(source, _separator(source))
 
 
 def _read(source: DataFile) -> Iterator[Example]:
@@ -101,11 +108,9 @@ def _lines(source: DataFile, **dialect: Any) -> Iterator[Line]:
     try:
         for number, cells in enumerate(reader, 1):
             yield number, cells
-    except csv.Error as error:
-        cause = "a quote is out of place or never closed"
-        if "field limit" in str(error):
-            cause = f"a text is over the limit of {limits.MAX_CHARACTERS:,} characters, or {cause}"
-        raise InputError(f"{source}, row {number + 1}: {cause}") from None
+    except csv.Error:
+        problem = "a quote is out of place or never closed"
+        raise InputError(f"{source}, row {number + 1}: {problem}") from None
 
 
 FORMAT = Format("CSV", SUFFIXES, _read)

@@ -7,11 +7,12 @@ from benchmark.data import table
 from benchmark.data.columns import Line, find_header
 from benchmark.data.formats import delimited
 from benchmark.data.formats._shapes import without_markup
+from benchmark.data.labels import label_key
 from benchmark.data.options import folded
 from benchmark.data.source import DataFile, Example, Format
 
 _ANNOTATION = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)\[\s*@?[^\[\],]+,[^\[\]]*\]")
-_OOD_INTENT = "default_negative_intent"
+_NEGATIVE_INTENT = "Default Negative Intent"
 
 
 def is_export(header: Line | None, texts: Iterable[str]) -> bool:
@@ -25,10 +26,10 @@ def unmarked(examples: Iterable[Example], lines: list[Line], source: DataFile) -
     """The examples of an export's table, with their languages and without their annotations."""
     languages = _languages(lines, source)
     for example in examples:
-        ood = folded(example.label) == _OOD_INTENT
-        if example.text or not ood:  # every agent has this intent, most often with no phrase
+        # Every agent has the negative intent, most often with no phrase.
+        if example.text or label_key(example.label) != label_key(_NEGATIVE_INTENT):
             text = without_markup(example.text, _ANNOTATION)
-            yield example._replace(text=text, ood=ood, language=languages.get(example.number, ""))
+            yield example._replace(text=text, language=languages.get(example.number, ""))
 
 
 def _languages(lines: list[Line], source: DataFile) -> dict[int, str]:

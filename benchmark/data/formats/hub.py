@@ -14,6 +14,7 @@ def read(name: str, reading: Reading) -> Iterator[Example]:
     """The examples of `owner/name`, or of `owner/name:configuration`."""
     import datasets
 
+    reading.formats.append(NAME)
     loaded = _load(name)
     splits = reading.by_part(loaded, name)
     if "train" not in splits:
@@ -25,7 +26,8 @@ def read(name: str, reading: Reading) -> Iterator[Example]:
                 names = dict(enumerate(feature.names))
                 columns[column] = [names.get(number) for number in columns[column]]
         for example in table.from_lists(columns, f"{name} ({split})", reading):
-            yield example._replace(part=part)
+            # A lone split may have a column that parts it.
+            yield example if part == "train" else example._replace(part=part)
 
 
 def _load(name: str) -> Any:

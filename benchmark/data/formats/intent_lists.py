@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmark.core.errors import InputError
+from benchmark.data import limits
 from benchmark.data.columns import as_cell, find_header, label_columns, text_columns
 from benchmark.data.formats._shapes import items, objects, text_of
 from benchmark.data.options import folded
@@ -60,6 +61,7 @@ def _read(source: DataFile) -> Iterator[Example]:
         named = [(str(name), intent) for name, intent in intents.items()]
     else:
         named = [(_name(intent, n, source), intent) for n, intent in objects(intents, source)]
+    limits.check_rows(sum(_size(intent) for _, intent in named), source)
     unread: list[str] = []
     for name, intent in named:
         place, texts = f"{source} ({name})", intent
@@ -81,6 +83,12 @@ def _read(source: DataFile) -> Iterator[Example]:
         reading.notice(f"{source}: the key(s) {some(unread)} are not read")
     if intents is not source.content and (others := _other_lists(source, intents)):
         reading.notice(f"{source}: the list(s) {some(others)} are not read")
+
+
+def _size(intent: Any) -> int:
+    """How many texts an intent has, at most."""
+    lists = intent.values() if isinstance(intent, dict) else [intent]
+    return max((len(own) for own in lists if isinstance(own, list)), default=0)
 
 
 def _other_lists(source: DataFile, intents: Any) -> list[str]:

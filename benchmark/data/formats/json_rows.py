@@ -74,10 +74,11 @@ def _under_one_key(
 
 
 def _examples(rows: list[Any], place: str, source: DataFile) -> Iterator[Example]:
-    """Under a key, an object with no label is out of domain, as AutoIntent has it."""
+    """An `utterance` with no label is out of domain, as AutoIntent has it."""
     reading, unlabelled = source.reading, []
     for example in table.from_objects(_as_objects(rows), place, reading):
-        if reading.labelled and not example.label and isinstance(rows[example.number - 1], dict):
+        row = rows[example.number - 1]
+        if reading.labelled and not example.label and isinstance(row, dict) and "utterance" in row:
             unlabelled.append(example.number)
             example = example._replace(ood=True)
         yield example

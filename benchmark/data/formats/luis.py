@@ -17,10 +17,7 @@ def _recognises(source: DataFile) -> bool:
 
 def _read(source: DataFile) -> Iterator[Example]:
     for number, row in objects(source.value("utterances"), source):
-        intent = as_cell(row.get("intent"))
-        yield Example(
-            str(source), number, text_of(row), intent, ood=intent.strip().lower() == "none"
-        )
+        yield Example(str(source), number, text_of(row), as_cell(row.get("intent")))
     if source.value("patterns"):
         source.reading.notice(f"{source}: `patterns` are not read, as they are templates")
 

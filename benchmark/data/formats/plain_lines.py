@@ -2,16 +2,26 @@
 
 from collections.abc import Iterator
 
+from benchmark.data.columns import aside_columns, find_header, label_columns
 from benchmark.data.formats import delimited
 from benchmark.data.source import DataFile, Example, Format
 
 
 def _recognises(source: DataFile) -> bool:
-    """It is a table instead if a column was asked for, or its first line names several."""
     if source.reading.labelled or source.options.text_column:
         return False
-    header = delimited.header(source)
-    return header is None or len(header[1]) == 1 or header[0] > next(source.lines())[0]
+    return not _is_table(source)
+
+
+def _is_table(source: DataFile) -> bool:
+    """Whether the first line is a header, and not a query such as `hi, question`."""
+    rows = delimited.top_rows(source)
+    if not find_header(rows[:1], source.reading) or len(header := rows[0][1]) == 1:
+        return False
+    if label_columns(header, source.options) or aside_columns(header):
+        return True
+    _, first_line = next(source.lines())
+    return ", " not in first_line and all(len(cells) >= len(header) for _, cells in rows)
 
 
 def _read(source: DataFile) -> Iterator[Example]:

@@ -6,18 +6,14 @@ from collections.abc import Iterator
 from benchmark.core.errors import InputError
 from benchmark.core.yamlfile import Document
 from benchmark.data.formats._shapes import text_of, without_markup
-from benchmark.data.options import folded
 from benchmark.data.source import YAML_SUFFIXES, DataFile, Example, Format
 
-OOD_INTENTS = ("out_of_scope", "nlu_fallback")
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^)]*\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
 
 
 def example(source: DataFile, number: int, text: str, intent: str) -> Example:
-    """An example of any of Rasa's formats. A retrieval intent `a/b` is OOD if `a` is."""
-    group = intent.partition("/")[0]
-    ood = folded(group) in OOD_INTENTS or source.options.is_ood(group)
-    return Example(str(source), number, without_markup(text, _ENTITY), intent, ood)
+    """An example of any of Rasa's formats."""
+    return Example(str(source), number, without_markup(text, _ENTITY), intent)
 
 
 def _recognises(source: DataFile) -> bool:

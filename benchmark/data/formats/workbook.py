@@ -5,13 +5,15 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from benchmark.core.errors import InputError, first_line, unknown
 from benchmark.data import archive, limits, table
-from benchmark.data.columns import HEADER_WITHIN, Line, as_cell, filled, find_header
+from benchmark.data.columns import HEADER_WITHIN, Line, Unreadable, as_cell, filled, find_header
 from benchmark.data.formats import dialogflow_cx
+from benchmark.data.labels import label_key
 from benchmark.data.layouts import Columns
-from benchmark.data.options import folded, listed
+from benchmark.data.options import listed
 from benchmark.data.source import DataFile, Example, Format, part_of, some
 
 _CONTROL_CHARACTER = re.compile(r"_x(00[01][0-9A-Fa-f])_")
@@ -41,7 +43,7 @@ def _read(source: DataFile) -> Iterator[Example]:
         else:
             examples = (own._replace(label=name) for own in _texts(name, sheets, place, source))
         part = part_of(name) if are_parts else None
-        yield from (example._replace(part=part or "train") for example in examples)
+        yield from (example._replace(part=part or example.part) for example in examples)
 
 
 def _choose(sheets: Sheets, source: DataFile) -> list[str]:
@@ -92,7 +94,7 @@ def _texts(name: str, sheets: Sheets, place: str, source: DataFile) -> Iterator[
         raise InputError(f"{place}: no header names a text column. Name it with --text-column")
     first = lines[0][1][used[0]]
     tops = [own[0][1] for own in sheets.values() if own]
-    is_heading = folded(first) == folded(name) or (
+    is_heading = label_key(first) == label_key(name) or (
         len(tops) > 1 and all(first in top for top in tops)
     )
     if is_heading and not source.options.no_header:
@@ -119,17 +121,22 @@ def _sheets(source: DataFile) -> Sheets:
 def _filled_rows(source: DataFile) -> Sheets:
     import openpyxl
 
-    book = openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
+    # A workbook gives either the formulas or their stored results, so it is opened for each.
+    book, formulas = (
+        openpyxl.load_workbook(io.BytesIO(source.data), read_only=True, data_only=results)
+        for results in (True, False)
+    )
     sheets: Sheets = {sheet.title: [] for sheet in book.worksheets}
     cell_count = size = 0
-    for sheet in book.worksheets:
+    for sheet, twin in zip(book.worksheets, formulas.worksheets, strict=True):
         sheet.reset_dimensions()  # or one far cell would pad every row out to its column
-        for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        twin.reset_dimensions()
+        for number, (row, written) in enumerate(zip(sheet.rows, twin.rows, strict=True), 1):
             limits.check_rows(number, source)
-            if not values:
+            if not row:
                 continue
-            cell_count += len(values)
-            cells = ["" if value is None else _cell(value) for value in values]
+            cell_count += len(row)
+            cells = [_cell(*pair, source) for pair in zip(row, written, strict=True)]
             size += sum(map(len, cells))
             limits.check_cells(cell_count, source)
             limits.check_bytes(size, source)
@@ -140,10 +147,19 @@ def _filled_rows(source: DataFile) -> Sheets:
     return sheets
 
 
-def _cell(value: object) -> str:
-    if value in _ERROR_VALUES:
+def _cell(result: Any, written: Any, source: DataFile) -> str:
+    if result.value is None:
+        # A formula whose result is the empty text has a text's type.
+        if written.data_type == "f" and result.data_type == "n":
+            return Unreadable(
+                f"the formula in cell {written.coordinate} has never been computed. Open the "
+                "workbook in a spreadsheet program, and save it"
+            )
         return ""
-    return _CONTROL_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), as_cell(value))
+    if result.value in _ERROR_VALUES:
+        problem = f"cell {result.coordinate} holds the error {result.value}"
+        return Unreadable(problem) if source.reading.labelled else ""
+    return _CONTROL_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), as_cell(result.value))
 
 
 FORMAT = Format("Excel", (".xlsx", ".xlsm"), _read)

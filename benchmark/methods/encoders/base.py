@@ -30,6 +30,8 @@ class Encoder(Part):
 
     registry: ClassVar["Registry[Encoder]"] = ENCODERS
     has_layers: ClassVar[bool] = False
+    stores_words: ClassVar[bool] = False
+    """Whether it saves a vocabulary, from which the training texts' words can be read."""
     bf16_on_gpu: ClassVar[bool] = True
     lr: ClassVar[float] = 1e-3
     batch_size: ClassVar[int] = 200

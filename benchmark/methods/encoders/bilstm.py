@@ -22,6 +22,7 @@ class BiLstm(Encoder):
     """One bidirectional recurrent layer over word vectors. Its final states are the features."""
 
     name = "bilstm"
+    stores_words = True
     bf16_on_gpu = False  # cuDNN's recurrent layers would take float16
     added_options: ClassVar[Mapping[str, object]] = {"cell": "lstm", "punctuation": False}
     vectors: str = "minilm"
@@ -68,7 +69,9 @@ class BiLstm(Encoder):
 
     def load(self, folder: Path) -> Network:
         tensors, vocabulary = tensorfile.read(folder / "words.safetensors")
-        return Recurrent(self, open_vectors(self.vectors, folder), vocabulary, tensors["table"])
+        source = open_vectors(self.vectors, folder)
+        source.lookup(["hello"])  # so that it reads its files now, before an export replaces them
+        return Recurrent(self, source, vocabulary, tensors["table"])
 
 
 class Recurrent(Network):

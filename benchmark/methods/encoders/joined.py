@@ -16,6 +16,7 @@ class CharTfidf(Encoder):
     """
 
     name = "char_tfidf"
+    stores_words = True
     shortest: PositiveInt = 2
     longest: PositiveInt = 5
     terms: PositiveInt = 30_000

@@ -1,7 +1,6 @@
 """How a transformer's token vectors become one, and how the model's makers meant them to."""
 
 import json
-import logging
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -15,8 +14,6 @@ from benchmark.core.errors import InputError, first_line
 from benchmark.methods.encoders.pretrained import Pretrained, first_token, last_token, mean_pool
 from benchmark.methods.network import Tokens
 
-log = logging.getLogger(__name__)
-
 FILE = "pooling.json"
 POOLS = {"cls": first_token, "mean": mean_pool, "last": last_token}
 _OUR_NAMES = {"cls_token": "cls", "mean_tokens": "mean", "lasttoken": "last"}
@@ -24,16 +21,29 @@ _OUR_NAMES = {"cls_token": "cls", "mean_tokens": "mean", "lasttoken": "last"}
 
 @dataclass(frozen=True)
 class Pooling:
-    """A key of `POOLS`, and whether the pooled vector gets unit length."""
+    """How a text becomes one vector. Only `auto` sets more than the mode."""
 
     mode: str
+    """A key of `POOLS`."""
     normalize: bool = False
+    prompt: str = ""
+    max_length: int | None = None
+    lower_case: bool = False
+
+    def apply_to(self, pretrained: Pretrained) -> None:
+        """Have the model read texts as its makers did. A `prefix` that the user gave stands."""
+        pretrained.prefix = pretrained.prefix or self.prompt
+        pretrained.max_length = min(pretrained.max_length, self.max_length or pretrained.max_length)
+        if self.lower_case:
+            pretrained.fold_case()
 
     def pool(self, hidden: Tokens) -> Tensor:
         return POOLS[self.mode](hidden)
 
     def save(self, folder: Path) -> None:
-        files.write(folder / FILE, json.dumps(asdict(self)))
+        files.write(
+            folder / FILE, json.dumps({key: value for key, value in asdict(self).items() if value})
+        )
 
     @classmethod
     def load(cls, folder: Path) -> "Pooling":
@@ -52,13 +62,19 @@ def choose_pooling(asked: str, model: str, revision: str | None, loaded: Pretrai
             f"{model} is a decoder, whose first token sees no other, so `cls` pooling would give "
             "all texts one vector. Use `pooling: last`"
         )
-    with suppress(InputError):
-        if (own := _own_pooling(model, revision)) and own.mode != asked:
-            log.warning(
-                "%s was trained with %s pooling, and is used with %s. `pooling: auto` follows it",
-                *(model, own.mode, asked),
-            )
     return Pooling(asked)
+
+
+def refuse_other_pooling(assumed: str, model: str, revision: str | None) -> None:
+    """A model that was trained with another pooling gives poor vectors under the default one."""
+    own = None
+    with suppress(InputError):
+        own = _own_pooling(model, revision)
+    if own and own.mode != assumed:
+        raise InputError(
+            f"{model} was trained with {own.mode} pooling, and the default is {assumed}. Give "
+            f"`pooling: auto` to follow the model, or `pooling: {assumed}` if you mean that"
+        )
 
 
 def _own_pooling(model: str, revision: str | None) -> Pooling | None:
@@ -76,7 +92,20 @@ def _own_pooling(model: str, revision: str | None) -> Pooling | None:
     if others or mode not in POOLS:
         what = f"a {others[0]} module" if others else f"{mode or 'unknown'} pooling"
         raise InputError(f"{model} has {what}, which `pooling: auto` can't follow: name a pooling")
-    return Pooling(mode, normalize="Normalize" in folders)
+    prompt = _default_prompt(model, revision)
+    if prompt and not settings.get("include_prompt", True):
+        raise InputError(
+            f"{model} leaves its prompt out of the pooling, which `pooling: auto` can't follow: "
+            "name a pooling"
+        )
+    reading = _settings(model, revision, "sentence_bert_config.json") or {}
+    length, lower_case = reading.get("max_seq_length"), bool(reading.get("do_lower_case"))
+    return Pooling(mode, "Normalize" in folders, prompt, length, lower_case)
+
+
+def _default_prompt(model: str, revision: str | None) -> str:
+    settings = _settings(model, revision, "config_sentence_transformers.json") or {}
+    return str((settings.get("prompts") or {}).get(settings.get("default_prompt_name")) or "")
 
 
 def _settings(model: str, revision: str | None, name: str) -> Any:
@@ -89,11 +118,16 @@ def _settings(model: str, revision: str | None, name: str) -> Any:
 
 @cache
 def _download(model: str, revision: str | None, name: str) -> Path | None:
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import _CACHED_NO_EXIST, errors, hf_hub_download, try_to_load_from_cache
 
     try:
         return Path(hf_hub_download(model, name, revision=revision))
     except errors.RemoteEntryNotFoundError:
         return None
     except Exception as error:  # the hub's client has no common base for its errors
-        raise InputError(f"{name} of {model} can't be fetched: {first_line(error)}") from None
+        if try_to_load_from_cache(model, name, revision=revision) is _CACHED_NO_EXIST:
+            return None
+        raise InputError(
+            f"`pooling: auto` needs to know whether {model} has a {name}, and that can't be "
+            f"fetched ({first_line(error)}). Run once with a network, or name a pooling"
+        ) from None

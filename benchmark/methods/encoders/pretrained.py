@@ -32,6 +32,13 @@ class Pretrained(nn.Module):
             getattr(self.config, "max_position_embeddings", max_length + 2) - 2,
         )
 
+    def fold_case(self) -> None:
+        """Have the tokenizer lower the case of every text first."""
+        from tokenizers.normalizers import Lowercase, Sequence
+
+        backend = self.tokenizer.backend_tokenizer
+        backend.normalizer = Sequence([Lowercase(), *filter(None, [backend.normalizer])])
+
     @property
     def encoder(self) -> Any:
         return self.model.get_encoder() if self.config.is_encoder_decoder else self.model
@@ -166,7 +173,12 @@ def _load(name: str, revision: str | None) -> tuple[Any, Any]:
         # Unused weights, such as a pooler's, are drawn at random. That must not move our seed.
         with torch.random.fork_rng(devices=[]):
             model, loading = transformers.AutoModel.from_pretrained(
-                name, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **options
+                name,
+                dtype=torch.float32,
+                use_safetensors=True,
+                use_kernels=False,  # or a GPU would fetch code from the hub, and run it
+                output_loading_info=True,
+                **options,
             )
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
     except Exception as error:  # the hub's client, the parsers and each model raise their own kinds

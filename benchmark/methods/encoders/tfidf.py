@@ -27,6 +27,7 @@ class Tfidf(Encoder):
     """
 
     name = "tfidf"
+    stores_words = True
     width: PositiveInt = 2048
 
     def build(self, pool: Sequence[str], train: Array) -> Network:

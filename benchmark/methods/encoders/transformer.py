@@ -17,7 +17,7 @@ from benchmark.core.files import content_hash
 from benchmark.core.spec import content_key
 from benchmark.methods.encoders import blocks
 from benchmark.methods.encoders.base import Dropout, Encoder, Rate
-from benchmark.methods.encoders.pooling import Pooling, choose_pooling
+from benchmark.methods.encoders.pooling import Pooling, choose_pooling, refuse_other_pooling
 from benchmark.methods.encoders.pretrained import Pretrained
 from benchmark.methods.letters import has_plain_letters
 from benchmark.methods.network import Network, Tokens
@@ -67,7 +67,13 @@ class Transformer(Encoder):
     def build(self, pool: Sequence[str], train: Array) -> Network:
         pretrained = self._pretrained(self.model, self.revision)
         pooling = choose_pooling(self.pooling, self.model, self.revision, pretrained)
+        if "pooling" not in self.model_fields_set:
+            refuse_other_pooling(self.pooling, self.model, self.revision)
         return self._network(pretrained, pooling)
+
+    def weight_bytes(self) -> int:
+        weights = self._pretrained(self.model, self.revision).encoder.parameters()
+        return sum(weight.nbytes for weight in weights)
 
     def load(self, folder: Path) -> Network:
         pooling = Pooling.load(folder) if self.pooling == "auto" else Pooling(self.pooling)
@@ -77,6 +83,7 @@ class Transformer(Encoder):
         return Pretrained(name, revision, self.max_length, self.prefix)
 
     def _network(self, pretrained: Pretrained, pooling: Pooling) -> Network:
+        pooling.apply_to(pretrained)
         if self.trainable_layers == 0:
             return Frozen(self, pretrained, pooling)
         if self.trainable_layers != "all" and blocks.fits(pretrained.config):
@@ -164,10 +171,10 @@ class _Cached(Plain):
         return Tokens(**tensorfile.cached("frozen", self.cache_key(texts, reduced), compute))
 
     def cache_key(self, texts: Sequence[str], variant: object) -> str:
-        settings = self.spec.identity() | {"pooling": self.pooling.mode}
-        deciding = ["version", "model", "revision", "pooling", "trainable_layers", "max_length"]
-        read = [self.spec.prefix + text for text in texts]
-        return content_key([[settings[option] for option in deciding], variant, read])
+        settings = self.spec.identity()
+        deciding = [settings[key] for key in ("version", "model", "revision", "trainable_layers")]
+        reading = [self.pooling.mode, self.pooling.lower_case, self.pretrained.max_length]
+        return content_key([deciding, reading, variant, self.pretrained.prefix, list(texts)])
 
     def frozen(self, texts: Sequence[str], dtype: torch.dtype) -> Tokens:
         raise NotImplementedError

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from benchmark.core.spec import Part, Registry, content_key
+from benchmark.core.spec import FILES, Part, Registry, content_key
 from benchmark.methods.losses.batch import Batch, TrainingSet
 from benchmark.methods.network import Model, Prepared
 
@@ -130,7 +130,7 @@ class Loss(Objective):
     @cached_property
     def module_key(self) -> str:
         """Stages that differ only in their schedule share one module."""
-        options = {k: v for k, v in self.identity().items() if k not in Loss.model_fields}
+        options = {k: v for k, v in self.identity().items() if k not in (*Loss.model_fields, FILES)}
         return f"{self.name.replace('.', '_')}-{content_key(options | {'version': None})}"
 
     def criterion(self, model: Model, train: Prepared) -> nn.Module:

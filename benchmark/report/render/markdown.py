@@ -5,9 +5,9 @@ import textwrap
 
 from tabulate import tabulate
 
+from benchmark.core.terminal import one_line
 from benchmark.report.render.marks import explanation
 from benchmark.report.render.sheet import Box, Sheet
-from benchmark.report.render.terminal import one_line
 
 LONGEST_TEXT = 1000
 # An underscore within a word starts no emphasis, so `val_ind_f1` can stay as it is.

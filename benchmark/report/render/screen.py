@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
 
+from benchmark.core.terminal import one_line
 from benchmark.report.render.markdown import LONGEST_TEXT, plain_table, plain_title
 from benchmark.report.render.marks import explanation
 from benchmark.report.render.sheet import Row, Sheet
-from benchmark.report.render.terminal import one_line
 
 MOST_ROWS = 10
 NAME_WIDTH, HEADING_WIDTH = 36, 4

@@ -1,0 +1,46 @@
+"""What a detector that leaves its sentences out must not learn, since it could be read back."""
+
+from collections import Counter
+from dataclasses import replace
+
+import regex
+
+from benchmark.core.errors import InputError
+from benchmark.data.corpus import Rows, canonical
+
+_IDENTIFIER = regex.compile(r"\w@\w|(?:\d\D*){3}")
+_WORD = regex.compile(r"[\p{Han}\p{Hiragana}]|[^\W\p{Han}\p{Hiragana}]+")
+MOST_LOST = 0.9
+"""Without more of their letters than this, the sentences would teach nothing."""
+
+
+def without_identifiers(rows: Rows) -> Rows:
+    """Without e-mail addresses, and without any word that has three digits or more."""
+
+    def cleared(text: str) -> str:
+        return " ".join(word for word in text.split() if not _IDENTIFIER.search(word))
+
+    return replace(rows, pool=tuple(map(cleared, rows.pool)))
+
+
+def without_rare_words(rows: Rows) -> Rows:
+    """Without the words that only one sentence has. Copies of a sentence count once."""
+    texts = rows.texts
+    sentences = {canonical(text): text for text in texts}.values()
+    counts = Counter(word for text in sentences for word in set(_WORD.findall(text.casefold())))
+
+    def if_shared(word: regex.Match[str]) -> str:
+        return word[0] if counts[word[0].casefold()] > 1 else " "
+
+    kept = [_WORD.sub(if_shared, text) for text in texts]
+    if _letters(kept) < (1 - MOST_LOST) * _letters(texts):
+        raise InputError(
+            "--no-sentences keeps only the words that several sentences share, and nearly all here "
+            "stand in one alone. Add sentences, keep them, or take an encoder that stores no "
+            "words, such as with --only 'encoder=MiniLM + projection'"
+        )
+    return Rows.of(kept, list(rows.intents), rows.source, list(rows.numbers))
+
+
+def _letters(texts: list[str]) -> int:
+    return sum(letter.isalpha() for text in texts for letter in text)
