@@ -23,10 +23,10 @@ if TYPE_CHECKING:
     )
     from benchmark.contract import check_method
     from benchmark.core.errors import InputError
+    from benchmark.detector.detector import Detector
     from benchmark.methods.encoders import Encoder
     from benchmark.methods.losses import Loss
     from benchmark.methods.scorers import Scorer
-    from benchmark.runtime.detector import Detector
 
 __version__ = "0.2.0"
 __all__ = [
@@ -50,7 +50,7 @@ __all__ = [
 ]
 
 _NOT_IN_API = {
-    "Detector": "runtime.detector",
+    "Detector": "detector.detector",
     "Encoder": "methods.encoders",
     "InputError": "core.errors",
     "Loss": "methods.losses",

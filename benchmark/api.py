@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
     from benchmark.data.corpus import Rows
     from benchmark.data.dataset import Dataset
-    from benchmark.deploy.export import Exported
+    from benchmark.detector.building.export import Exported
+    from benchmark.detector.detector import Detector
     from benchmark.engine.job import Job
     from benchmark.report.sources import Source
     from benchmark.report.writer import Report
-    from benchmark.runtime.detector import Detector
 
 Data = str | Path | Mapping[str, Any] | Sequence[str | Path | Mapping[str, Any]]
 Paths = Sequence[str | Path]
@@ -169,7 +169,7 @@ def export(
     `how` takes `run_suite`'s other arguments. The result has the printed `paragraphs`, and the
     number of trainings that `failed`. If no detector could be made, `RuntimeError` is raised.
     """
-    from benchmark.deploy.export import Export
+    from benchmark.detector.building.export import Export
 
     if suite is None and data is None:
         raise InputError("export needs your intents: give --data, or name a suite")
@@ -196,10 +196,10 @@ def evaluate(
     `against` is an older detector. `require` takes bounds such as `ood_recall>=60%`, and `passed`
     says whether all are met. `plot` names a PNG, PDF or SVG file for the trade-off.
     """
-    from benchmark.deploy import assessment_views
-    from benchmark.deploy.assessment import METRICS, Assessment
-    from benchmark.deploy.freshness import refuse_training_rows
-    from benchmark.deploy.requirements import Requirement
+    from benchmark.detector.building import assessment_views
+    from benchmark.detector.building.assessment import METRICS, Assessment
+    from benchmark.detector.building.freshness import refuse_training_rows
+    from benchmark.detector.building.requirements import Requirement
 
     requirements = [Requirement.parse(text, METRICS) for text in _listed(require)]
     loaded = _detector(detector, plugins)
@@ -231,8 +231,8 @@ def calibrate(
     It trains nothing. The budget is by default the old one. It returns the new detector's notice,
     followed by the false rejects and OOD recall on that traffic, before and after.
     """
-    from benchmark.deploy import calibration
-    from benchmark.deploy.notice import notice
+    from benchmark.detector.building import calibration
+    from benchmark.detector.building.notice import notice
 
     loaded = _detector(detector, plugins)
     traffic = None if data is None else _traffic(loaded, detector, data, reading)
@@ -258,7 +258,7 @@ def discover(
     """
     from benchmark.data import logs
     from benchmark.data.dataset import Dataset
-    from benchmark.deploy import discovery
+    from benchmark.detector.building import discovery
 
     if out is not None:
         discovery.check_replaceable(Path(out))
@@ -284,7 +284,7 @@ def serve(
 
     Beyond loopback it takes that token, or `open`. `allow_hosts` names the proxies before it.
     """
-    from benchmark.runtime import server
+    from benchmark.detector import server
 
     token = os.environ.get("BENCHMARK_TOKEN")
     hosts = server.allowed_hosts(host, _listed(allow_hosts), bool(token), open)
@@ -308,7 +308,7 @@ def _traffic(detector: "Detector", name: object, data: Data, reading: Mapping[st
     """Labelled rows that can measure or calibrate this detector."""
     from benchmark.data import logs
     from benchmark.data.dataset import Dataset
-    from benchmark.deploy.freshness import refuse_training_rows
+    from benchmark.detector.building.freshness import refuse_training_rows
 
     rows = logs.labelled_rows(Dataset.described(data, **reading), detector.intents)
     refuse_training_rows(detector, rows, name)
@@ -316,7 +316,7 @@ def _traffic(detector: "Detector", name: object, data: Data, reading: Mapping[st
 
 
 def _detector(path: str | Path, plugins: Paths, device: str = "cpu") -> "Detector":
-    from benchmark.runtime.detector import Detector
+    from benchmark.detector.detector import Detector
 
     return Detector.load(path, plugins=_listed(plugins), device=device)
 

@@ -16,8 +16,9 @@ from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Examples, Head, Outputs, text_array
 from benchmark.data.dataset import DEMO, Dataset
 from benchmark.data.split import Task
-from benchmark.deploy.building import Builder
-from benchmark.deploy.saving import save
+from benchmark.detector.building.builder import Builder
+from benchmark.detector.building.saving import save
+from benchmark.detector.detector import Detector
 from benchmark.engine.training import OutOfTimeError, Trainer
 from benchmark.engine.worker import one_thread
 from benchmark.methods.encoders import ENCODERS, Encoder
@@ -25,7 +26,6 @@ from benchmark.methods.hardware import Hardware
 from benchmark.methods.losses import LOSSES, Loss, Objective
 from benchmark.methods.scorers import SCORERS, Fitted, Scorer
 from benchmark.methods.thresholds import IndQuantile
-from benchmark.runtime.detector import Detector
 from benchmark.suite.cells import Cell, Recipe, Training
 
 Method = Scorer | Objective | Encoder

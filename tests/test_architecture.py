@@ -63,7 +63,7 @@ def test_few_modules_are_loose():
 
 
 def test_the_runtime_imports_no_torch():
-    code = "import sys, benchmark.runtime.loading, benchmark.runtime.server; print(*sys.modules)"
+    code = "import sys, benchmark.detector.loading, benchmark.detector.server; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "sklearn", "pandas", "transformers"} & set(loaded)
 

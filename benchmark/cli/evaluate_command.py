@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from benchmark import api
 from benchmark.core import paths
-from benchmark.deploy.assessment_views import as_text
+from benchmark.detector.building.assessment_views import as_text
 
 
 def execute(arguments: Namespace) -> bool:

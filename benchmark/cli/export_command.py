@@ -3,7 +3,7 @@ from argparse import Namespace
 
 from benchmark import api
 from benchmark.cli.arguments import suite_options
-from benchmark.deploy.export import ExportFailedError
+from benchmark.detector.building.export import ExportFailedError
 
 log = logging.getLogger(__name__)
 

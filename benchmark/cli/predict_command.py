@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmark.data.limits import MAX_CHARACTERS
-from benchmark.runtime.detector import Detector
+from benchmark.detector.detector import Detector
 
 MAX_LINE_BYTES = 4 * MAX_CHARACTERS + 4
 """Enough for one character more than a detector reads. The rest of a line is dropped."""

@@ -4,9 +4,9 @@ from benchmark import api
 from benchmark.cli.arguments import suite_options
 from benchmark.engine import runner
 from benchmark.report.pivot import pivots
-from benchmark.report.recommendation import advice
 from benchmark.report.render.markdown import plain
 from benchmark.report.results import results_sheet
+from benchmark.results.recommendation import advice
 
 
 def execute(arguments: Namespace) -> bool:

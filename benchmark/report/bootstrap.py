@@ -13,8 +13,8 @@ from benchmark.core.features import Array
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.report.pivot import Pivot
 from benchmark.report.render.sheet import MISSING, Row, Sheet, bracketed, plain_columns
-from benchmark.report.statistics import holm
 from benchmark.results.metric_names import METRICS, with_derived
+from benchmark.results.statistics import holm
 from benchmark.results.store import Result
 from benchmark.results.tables import Column
 

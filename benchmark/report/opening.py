@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from statistics import fmean
 
-from benchmark.report.papers.fidelity import Answers
-from benchmark.report.papers.status import MATCH, Standing, gap
+from benchmark.papers.fidelity import Answers
+from benchmark.papers.status import MATCH, Standing, gap
 from benchmark.report.published import Figure, published
-from benchmark.report.recommendation import advice
 from benchmark.report.sources import Source
+from benchmark.results.recommendation import advice
 
 
 def latest_of_own(sources: Sequence[Source]) -> Source | None:

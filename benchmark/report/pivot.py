@@ -9,9 +9,9 @@ from statistics import fmean
 from benchmark.report.published import Figure, printed, published
 from benchmark.report.render.sheet import known_share
 from benchmark.report.sources import Source
-from benchmark.report.statistics import BySeed, Paired, holm
 from benchmark.results.entries import ALL, ORACLES, Entry
 from benchmark.results.metric_names import direction
+from benchmark.results.statistics import BySeed, Paired, holm
 from benchmark.results.tables import Column, Grid, Table
 
 

@@ -9,9 +9,9 @@ from benchmark.report.pivot import Pivot, Test
 from benchmark.report.published import Figure, first_published_by, hardware_of, methods_of, printed
 from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet
 from benchmark.report.sources import repeats
-from benchmark.report.statistics import ALPHA, BySeed, holm, spread
 from benchmark.results.entries import Entry, group
 from benchmark.results.metric_names import METRICS
+from benchmark.results.statistics import ALPHA, BySeed, holm, spread
 from benchmark.results.tables import Column
 
 FLOOR = "Reject everything"

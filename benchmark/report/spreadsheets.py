@@ -5,14 +5,14 @@ from itertools import product
 from statistics import fmean
 from typing import Any
 
-from benchmark.report.papers.fidelity import Answers
-from benchmark.report.papers.status import Standing
+from benchmark.papers.fidelity import Answers
+from benchmark.papers.status import Standing
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.sources import Source, figures
-from benchmark.report.statistics import spread
 from benchmark.results.entries import AXES, LATER_AXES, Entry
 from benchmark.results.metric_names import METRICS
+from benchmark.results.statistics import spread
 
 Line = dict[str, Any]
 

@@ -10,16 +10,16 @@ from pathlib import Path
 from benchmark.core.references import bibtex
 from benchmark.core.spec import content_key
 from benchmark.core.spreadsheet import as_csv
+from benchmark.papers import operating_points
+from benchmark.papers.case_study import case_study
+from benchmark.papers.claims import claim_sheets
+from benchmark.papers.fidelity import Answers, answers, data_sheet, fidelity_sheets
+from benchmark.papers.gaps import gap_sheets
+from benchmark.papers.status import Standing, standings
 from benchmark.report import spreadsheets
 from benchmark.report.bootstrap import bootstrap_sheet
 from benchmark.report.folder import Content, ReportFolder
 from benchmark.report.opening import latest_of_own, recommended, reproduced
-from benchmark.report.papers import operating_points
-from benchmark.report.papers.case_study import case_study
-from benchmark.report.papers.claims import claim_sheets
-from benchmark.report.papers.fidelity import Answers, answers, data_sheet, fidelity_sheets
-from benchmark.report.papers.gaps import gap_sheets
-from benchmark.report.papers.status import Standing, standings
 from benchmark.report.pivot import Pivot, pivots
 from benchmark.report.published import Figure, papers
 from benchmark.report.render import latex
@@ -146,9 +146,9 @@ class Report:
 
     def _draw(self) -> tuple[list[Image], dict[str, bytes]]:
         """The figures, and their PNG and PDF files. Matplotlib is slow to import, so it waits."""
+        from benchmark.papers.comparison_figures import comparison_figures
+        from benchmark.papers.figures import paper_figures
         from benchmark.report.figures import table_figures
-        from benchmark.report.papers.comparison_figures import comparison_figures
-        from benchmark.report.papers.figures import paper_figures
         from benchmark.report.render.drawing import house_style
         from benchmark.report.sweep_figures import sweep_figures
 

@@ -10,8 +10,8 @@ import numpy as np
 from benchmark import api
 from benchmark.data.catalogue import catalogue
 from benchmark.data.split import draw_classes
-from benchmark.deploy.calibration import HeldOut, calibrated
-from benchmark.runtime.detector import Detector
+from benchmark.detector.building.calibration import HeldOut, calibrated
+from benchmark.detector.detector import Detector
 from benchmark.speed.measure import Measurement
 from benchmark.speed.own_data import HYBRID
 from benchmark.speed.samples import banking, pairs, write_pairs

@@ -10,10 +10,10 @@ import numpy as np
 
 from benchmark import api
 from benchmark.data.catalogue import catalogue
+from benchmark.detector.detector import Detector
 from benchmark.methods.bank import Bank
 from benchmark.methods.metrics import ranking_metrics
 from benchmark.methods.scorers import Fitted
-from benchmark.runtime.detector import Detector
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
 from benchmark.speed.samples import banking, pairs, write_pairs
 

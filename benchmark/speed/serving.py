@@ -18,8 +18,8 @@ from unittest.mock import patch
 import psutil
 
 from benchmark import api
+from benchmark.detector.detector import Detector
 from benchmark.engine.worker import one_thread
-from benchmark.runtime.detector import Detector
 from benchmark.speed.measure import Measurement, command
 from benchmark.speed.own_data import HYBRID, ROWS
 from benchmark.speed.samples import banking, pairs, write_pairs

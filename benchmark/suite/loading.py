@@ -57,7 +57,7 @@ class Suite:
 
 def shipped() -> dict[str, Path]:
     """The package's own suites, by name."""
-    return {path.stem: path for path in sorted(paths.SUITES.glob("*.yaml"))}
+    return {path.stem: path for path in sorted(paths.SUITES.rglob("*.yaml"))}
 
 
 def locate(suite: str | Path) -> Path:
@@ -65,7 +65,7 @@ def locate(suite: str | Path) -> Path:
     path = Path(suite)
     if path.is_file():
         return path
-    if path.parent.as_posix() not in (".", "suites"):
+    if path.parent.as_posix() not in (".", "suites", "suites/studies"):
         raise InputError(f"{path}: no such suite file")
     if path.stem not in shipped():
         raise unknown("suite", str(suite), shipped())

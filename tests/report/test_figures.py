@@ -6,9 +6,9 @@ from helpers import suite_file
 from invented import invent
 
 from benchmark.core import paths
+from benchmark.papers.comparison_figures import comparison_figures
+from benchmark.papers.figures import paper_figures
 from benchmark.report.figures import table_figures
-from benchmark.report.papers.comparison_figures import comparison_figures
-from benchmark.report.papers.figures import paper_figures
 from benchmark.report.pivot import pivots
 from benchmark.report.render import drawing
 from benchmark.report.sources import gather

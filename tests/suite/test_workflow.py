@@ -12,8 +12,8 @@ import benchmark
 from benchmark.core import paths
 from benchmark.data.catalogue import clinc_domains
 from benchmark.data.split import Task
+from benchmark.papers.operating_points import implied_false_rejects
 from benchmark.report.bootstrap import against_baseline
-from benchmark.report.papers.operating_points import implied_false_rejects
 from benchmark.report.pivot import pivots
 from benchmark.report.sources import gather
 from benchmark.suite import loading

@@ -9,7 +9,7 @@ from benchmark.report.render.latex_layout import Panel
 from benchmark.report.render.latex_text import CAPTION_SIZE, SCRIPT_SIZE, escape, paragraph, wrap
 from benchmark.report.render.marks import explanation
 from benchmark.report.render.sheet import Box, Row, Sheet
-from benchmark.report.statistics import ALPHA
+from benchmark.results.statistics import ALPHA
 
 # Heights in points.
 LINE, CAPTION_LINE, ROW_SPACE, RULES = 11.0, 13.6, 2.0, 30.0

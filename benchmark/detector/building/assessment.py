@@ -1,0 +1,199 @@
+"""How a detector does on labelled rows."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from benchmark.core.features import Array
+from benchmark.data.corpus import Rows
+from benchmark.data.labels import spelled_like
+from benchmark.detector.detector import Detector
+from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics, recall_at
+
+log = logging.getLogger(__name__)
+
+METRICS = {
+    "intent_accuracy": "Intent accuracy",
+    "false_rejects": "False rejects",
+    "ood_recall": "OOD recall",
+    "auroc": "AUROC",
+    "mcc": "MCC",
+}
+OUT_OF_DOMAIN = "(out of domain)"
+BUDGETS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
+RESAMPLES = 400
+LISTED = 10
+
+Findings = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """A detector's answers beside the truth."""
+
+    detector: Detector
+    rows: Rows
+    scored: Scored
+    classes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, detector: Detector, rows: Rows, in_domain: Sequence[str] = ()) -> "Assessment":
+        """`in_domain` names the intents that count as such, if they are another detector's."""
+        in_domain = in_domain or detector.intents
+        respelled = spelled_like(detector.intents, in_domain)
+        if set(in_domain) != set(respelled.values()):
+            log.warning("the detectors' intents differ: both are judged by those of the newer one")
+        classes = tuple(dict.fromkeys([*in_domain, *respelled.values()]))
+        places = {intent: place for place, intent in enumerate(classes)}
+        answers = [
+            (answer["score"], places[respelled[answer["nearest_intent"]]])
+            for answer in detector.predict(iter(rows.texts))
+        ]
+        scores, predicted = map(np.array, zip(*answers, strict=True))
+        truth = {intent: places[intent] for intent in in_domain}
+        labels = np.array([truth.get(intent, len(places)) for intent in rows.intents])
+        return cls(detector, rows, Scored(scores, predicted, labels, len(places)), classes)
+
+    @cached_property
+    def decided(self) -> Array:
+        return self.scored.decide(self.detector.threshold)
+
+    @property
+    def is_right(self) -> Array:
+        return np.asarray(self.decided == self.scored.labels)
+
+    def findings(self) -> Findings:
+        return {
+            "rows": len(self.rows),
+            "ood_rows": int(self.scored.is_ood.sum()),
+            **self.metrics(np.arange(len(self.rows))),
+            "intervals": self._intervals(),
+            "threshold": self.detector.threshold,
+            "by_intent": list(self._by_intent()),
+            "confusions": self._confusions(),
+            "mistakes": self._worst_mistakes(),
+            "trade_off": [self._trade(budget) for budget in BUDGETS if self.has_both_kinds],
+        }
+
+    def metrics(self, chosen: Array) -> dict[str, float | None]:
+        rows = self.scored
+        scores, is_ood = rows.scores[chosen], rows.is_ood[chosen]
+        found = decision_metrics(rows.labels[chosen], self.decided[chosen], rows.n_classes)
+        found |= ranking_metrics(scores[~is_ood], scores[is_ood])
+        return {
+            name: found.get("ind_acc" if name == "intent_accuracy" else name) for name in METRICS
+        }
+
+    def changes_from(self, old: "Assessment") -> Findings:
+        """The older detector's metrics, the change with its interval, and the rows that changed."""
+
+        def change(chosen: Array) -> dict[str, float | None]:
+            pairs = zip(
+                METRICS, self.metrics(chosen).values(), old.metrics(chosen).values(), strict=True
+            )
+            return {
+                name: None if a is None or b is None else round(a - b, 4) for name, a, b in pairs
+            }
+
+        every_row = np.arange(len(self.rows))
+        fixed, broken = self.is_right & ~old.is_right, old.is_right & ~self.is_right
+        examples = [
+            self._example(row) | {"was": old._name(old.decided[row])}
+            for row in [*np.flatnonzero(broken)[:LISTED], *np.flatnonzero(fixed)[:LISTED]]
+        ]
+        return {
+            "before": old.metrics(every_row),
+            "change": change(every_row),
+            "intervals": _bootstrap(change, len(self.rows)),
+            "fixed": int(fixed.sum()),
+            "broken": int(broken.sum()),
+            "examples": examples,
+        }
+
+    @property
+    def has_both_kinds(self) -> bool:
+        return bool(self.scored.is_ood.any() and not self.scored.is_ood.all())
+
+    def _intervals(self) -> dict[str, list[float]]:
+        """Wilson's for a share of rows, which stays honest at 0 and 100, and else a bootstrap's."""
+        found = _bootstrap(self.metrics, len(self.rows))
+        metrics, ood_rows = self.metrics(np.arange(len(self.rows))), int(self.scored.is_ood.sum())
+        counts = dict.fromkeys(("intent_accuracy", "false_rejects"), len(self.rows) - ood_rows)
+        for name, count in (counts | {"ood_recall": ood_rows}).items():
+            if (value := metrics[name]) is not None:
+                found[name] = _wilson(value / 100, count)
+        return found
+
+    def _by_intent(self) -> Iterator[Findings]:
+        labels, rejection = self.scored.labels, self.scored.n_classes
+        for place, intent in enumerate(self.detector.intents):
+            own = self.decided[labels == place]
+            yield {
+                "intent": intent,
+                "rows": len(own),
+                "accuracy": round(100 * float(np.mean(own == place)), 4) if len(own) else None,
+                "rejected": int((own == rejection).sum()),
+                "ood_taken_in": int((self.decided[self.scored.is_ood] == place).sum()),
+            }
+
+    def _confusions(self) -> list[Findings]:
+        confused = ~self.is_right & ~self.scored.is_ood & (self.decided < self.scored.n_classes)
+        pairs = Counter(zip(self.scored.labels[confused], self.decided[confused], strict=True))
+        return [
+            {"intent": self._name(truth), "taken_for": self._name(answer), "rows": count}
+            for (truth, answer), count in pairs.most_common(LISTED)
+        ]
+
+    def _worst_mistakes(self) -> list[Findings]:
+        """The wrong answers given most surely, then the in-domain rows rejected most surely."""
+        wrong = [row for row in np.argsort(self.scored.scores) if not self.is_right[row]]
+        accepted = [row for row in wrong if self.decided[row] < self.scored.n_classes]
+        rejected = wrong[len(accepted) :][::-1]
+        return list(map(self._example, accepted[:LISTED] + rejected[: LISTED // 2]))
+
+    def _trade(self, budget: float) -> Findings:
+        ind, ood = self.scored.scores[~self.scored.is_ood], self.scored.scores[self.scored.is_ood]
+        return {
+            "false_rejects": round(100 * budget),
+            "ood_recall": round(recall_at(ind, ood, budget), 4),
+        }
+
+    def _example(self, row: int) -> Findings:
+        return {
+            "row": int(self.rows.numbers[row]),
+            "text": self.rows.pool[self.rows.index[row]],
+            "intent": self.rows.intents[row] or OUT_OF_DOMAIN,
+            "answer": self._name(self.decided[row]),
+            "score": float(self.scored.scores[row]),
+        }
+
+    def _name(self, place: int) -> str:
+        return (*self.classes, OUT_OF_DOMAIN)[place]
+
+
+def _bootstrap(
+    measure: Callable[[Array], dict[str, float | None]], rows: int
+) -> dict[str, list[float]]:
+    """Each metric's 95% interval over resampled rows."""
+    random = np.random.default_rng(0)
+    samples = [measure(random.integers(rows, size=rows)) for _ in range(RESAMPLES)]
+    found: dict[str, Sequence[Any]] = {
+        name: [sample[name] for sample in samples if sample[name] is not None] for name in METRICS
+    }
+    return {
+        name: np.percentile(own, [2.5, 97.5]).round(4).tolist()
+        for name, own in found.items()
+        if own
+    }
+
+
+def _wilson(share: float, count: int) -> list[float]:
+    weight = 1.96**2 / count
+    middle = (share + weight / 2) / (1 + weight)
+    half = (weight * share * (1 - share) + weight**2 / 4) ** 0.5 / (1 + weight)
+    return [round(100 * max(middle - half, 0), 4), round(100 * min(middle + half, 1), 4)]

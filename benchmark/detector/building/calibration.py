@@ -1,0 +1,161 @@
+"""Setting a detector's threshold from in-domain scores, at export and again later."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from benchmark.core import files
+from benchmark.core.conformal import conformal_threshold, rows_needed
+from benchmark.core.errors import InputError
+from benchmark.core.features import Array
+from benchmark.core.softmax import log_softmax
+from benchmark.data.corpus import Rows
+from benchmark.detector.building import folder as folders
+from benchmark.detector.building.notice import notice
+from benchmark.detector.card import CALIBRATION, NOTICE, Calibration, Card, current
+from benchmark.detector.detector import Detector
+from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
+
+MARGIN = 1e-4
+"""The threshold lies this share of the scores' spread above the calibration row that sets it.
+
+Rounding depends on a text's batch, and must not decide the fate of that row or of its copies.
+"""
+TEMPERATURES = np.geomspace(1e-4, 1e3, 141)
+ROWS_FOR_TEMPERATURE = 2000
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """In-domain rows, as a model that was not trained on them sees them."""
+
+    scores: Array
+    affinities: Array
+    labels: Array
+
+    @classmethod
+    def asked_of(cls, detector: Detector, rows: Rows) -> "HeldOut":
+        """Score rows through `Detector.judge`."""
+        scores, affinities = [], []
+        for judged in detector.judge_all(rows.texts):
+            scores.append(judged.decisive_scores)
+            affinities.append(detector.fitted.affinities(judged.outputs))
+        places = {intent: place for place, intent in enumerate(detector.intents)}
+        labels = np.array([places[intent] for intent in rows.intents])
+        return cls(np.concatenate(scores), np.concatenate(affinities), labels)
+
+    @classmethod
+    def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def temperature(self) -> float:
+        """The one under which the true intents are likeliest.
+
+        One row's worth of doubt is spread over all intents, so that a set without any error does
+        not make every answer certain (Platt, 1999).
+        """
+        affinities = self.affinities[:ROWS_FOR_TEMPERATURE]
+        labels = self.labels[:ROWS_FOR_TEMPERATURE]
+        doubt = 1 / (len(labels) + 2)
+
+        def loss(temperature: float) -> float:
+            logs = log_softmax(affinities / temperature)
+            return float(
+                -(1 - doubt) * logs[np.arange(len(labels)), labels].mean() - doubt * logs.mean()
+            )
+
+        return float(min(TEMPERATURES, key=loss))
+
+
+def check_budget(budget: float, rows: int | None = None, where: str = "") -> None:
+    """Raise if this is no share, or if `rows` are too few to promise it."""
+    if not 0 < budget < 1:
+        raise InputError("--max-false-rejects is a share between 0 and 1, such as 0.05")
+    if rows is not None and rows < (needed := rows_needed(budget)):
+        raise InputError(
+            f"{100 * budget:g}% false rejects takes {needed} rows to calibrate on, and {rows} "
+            f"{where}: add rows, or raise --max-false-rejects"
+        )
+
+
+def calibrated(card: Card, scores: Array, budget: float, how: Calibration) -> Card:
+    """The card with the conformal threshold of these scores."""
+    threshold = conformal_threshold(scores, budget)
+    if threshold >= UNKNOWN_SCORE:
+        raise InputError(
+            f"{(scores >= UNKNOWN_SCORE).sum()} of {len(scores)} calibration rows have no word "
+            "that the encoder knows, which is over the budget: use a pretrained encoder, or more "
+            "rows"
+        )
+    low, high = np.quantile(scores[scores <= threshold], [0.05, 1])
+    threshold += float(MARGIN * (high - low))
+    changes = {"threshold": threshold, "max_false_rejects": budget, "calibration": how}
+    return card.model_copy(update=changes | {"calibration_rows": len(scores)})
+
+
+def save_calibrated(card: Card, scores: Array, folder: Path) -> None:
+    """The files that depend on the threshold. The card is among them, so they are written last."""
+    files.write(folder / CALIBRATION, json.dumps(np.sort(scores).tolist()))
+    files.write(folder / NOTICE, notice(card) + "\n")
+    card.write(folder)
+
+
+def recalibrate(
+    old: Path, new: Path, detector: Detector, budget: float, traffic: Rows | None
+) -> Card:
+    """Copy a detector under another threshold: from its stored scores, or from labelled traffic."""
+    if new.resolve().is_relative_to(old.resolve()) or old.resolve().is_relative_to(new.resolve()):
+        raise InputError(f"--out must lie outside {old}, which calibrate never touches")
+    folders.check_replaceable(new)
+    card, how = detector.card, detector.card.calibration
+    if traffic is not None:
+        in_domain = traffic.take(traffic.among(detector.intents))
+        check_budget(
+            budget, len(in_domain), f"in {traffic.source} have one of the detector's intents"
+        )
+        held_out, how = HeldOut.asked_of(detector, in_domain), "traffic"
+        scores, card = (
+            held_out.scores,
+            card.model_copy(update={"temperature": held_out.temperature()}),
+        )
+    elif detector.calibration is None:
+        raise InputError(f"{old} has format 1, which keeps no calibration scores: give --data")
+    else:
+        scores = detector.calibration
+        check_budget(budget, len(scores), "were kept with the detector")
+    card = calibrated(card, scores, budget, how)
+    with folders.replacing(new) as fresh:
+        _copy_files(old, detector.card, fresh)
+        save_calibrated(card, scores, fresh)
+    return card
+
+
+def _copy_files(old: Path, card: Card, fresh: Path) -> None:
+    """Those that no threshold changes, if they are still the ones that were loaded."""
+    with files.held_still(old):
+        if Card.read(current(old)) != card:
+            raise InputError(f"{old} was replaced while it was being calibrated: calibrate again")
+        for name in card.files.keys() - {NOTICE, CALIBRATION}:
+            (fresh / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(current(old) / name, fresh / name)
+
+
+def before_and_after(detector: Detector, recalibrated: Card, traffic: Rows) -> str:
+    """What the new threshold changes on the rows that set it."""
+    scores = np.concatenate([own.decisive_scores for own in detector.judge_all(traffic.texts)])
+    in_domain = traffic.among(detector.intents)
+
+    def change(own: Array) -> str:
+        old, new = (np.mean(own > cut) for cut in (detector.threshold, recalibrated.threshold))
+        return f"{old:.1%} before and {new:.1%} after, of {len(own)} rows"
+
+    recall = "unknown, since no row is out of domain"
+    if not in_domain.all():
+        recall = change(scores[~in_domain])
+    return (
+        f"In {traffic.source}:\nFalse rejects: {change(scores[in_domain])}.\nOOD recall: {recall}."
+    )

@@ -1,0 +1,99 @@
+"""Which of a suite's methods becomes the detector."""
+
+import logging
+from dataclasses import dataclass, field, replace
+
+from benchmark.core.errors import InputError
+from benchmark.data.split import STAND_IN_RATIO
+from benchmark.engine.job import Job
+from benchmark.engine.legibility import legible
+from benchmark.results.entries import TASK_AXES, group
+from benchmark.results.recommendation import METHOD, NEEDS_OOD_ROWS, Candidate, advice, ranking
+from benchmark.results.statistics import Paired
+from benchmark.suite.cells import Cell
+
+log = logging.getLogger(__name__)
+
+ONE_SEED_ABOVE = 5000
+"""With more training rows than this, one seed tells the default candidates apart."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The cell to export, and the sentences that say why."""
+
+    cell: Cell | None
+    """None if every training failed."""
+    reasons: list[str] = field(default_factory=list)
+    failed: int = 0
+
+
+def candidates(job: Job) -> list[Cell]:
+    """The cells that can become a detector. Raise if there is none."""
+    cells = [
+        cell for cell in job.cells if not any(loss.outside_rows for loss in cell.recipe.losses)
+    ]
+    if not cells:
+        raise InputError("n_plus_one trains on held-out intents, and a detector keeps them all")
+    entries = [cell.entry for cell in cells]
+    for axis in TASK_AXES:
+        if len(group(entries, [axis])) > 1:
+            example = f"--only {axis}={entries[0].names[axis]}"
+            raise InputError(f"the cells differ in {axis}: choose one, such as {example}")
+    if cells[0].recipe.task.domain:
+        raise InputError("`domain` leaves intents out, and a detector keeps them all")
+    cells, problems = legible(cells)
+    if not cells:
+        raise InputError(problems[0])
+    for problem in problems:
+        log.warning("%s. Until then it is left out", problem)
+    return cells
+
+
+def choose(job: Job, cells: list[Cell], is_default: bool) -> Choice:
+    """The one method left, or else the best on validation. It runs what the store lacks."""
+    if len(group([cell.entry for cell in cells], METHOD)) == 1:
+        return Choice(cells[0])
+    try:
+        trial = _trial(job, cells)
+    except InputError as error:
+        if not is_default:
+            raise
+        return Choice(cells[0], [f"The first candidate is taken, with no comparison: {error}."])
+    rows = cells[0].recipe.task.dataset.summary().train_rows
+    if is_default and job.request.seeds is None and rows > ONE_SEED_ABOVE:
+        trial = replace(trial, request=replace(trial.request, seeds=1))
+    source, tally = trial.run()
+    entries = [cell.entry for cell in trial.cells]
+    if not (ranked := ranking(source, entries)):
+        return Choice(None, failed=tally.failed)
+    chosen, reasons = ranked[0], list(advice(source, entries))
+    first = next((own for own in ranked if own.entry is entries[0]), chosen)
+    if is_default and chosen is not first and _is_within_noise(chosen, first):
+        reasons = [
+            f"Kept: {first}, the first candidate, with a validation AUROC of {first.mean:.2f}.",
+            f"{chosen} has {chosen.mean:.2f}, a lead that the seeds' noise can explain.",
+        ]
+        chosen = first
+    best = next(cell for cell in cells if cell.entry.on(METHOD) == chosen.entry.on(METHOD))
+    return Choice(best, reasons, tally.failed)
+
+
+def _is_within_noise(leader: Candidate, other: Candidate) -> bool:
+    """Whether the lead is under two standard errors. A small file has few validation rows."""
+    lead = Paired.of(leader.auroc, other.auroc)
+    return lead.mean <= 0 or (not lead.obstacle and lead.t < 2)
+
+
+def _trial(job: Job, cells: list[Cell]) -> Job:
+    """The candidates on a task whose validation rows hold OOD ones, if need be held-out intents."""
+    task = cells[0].recipe.task
+    split = task.split(job.seeds[0])
+    if split.ood_rows(split.validation):
+        return replace(job, cells=cells)
+    if task.n_known < task.n_intents or task.n_intents < 3:
+        raise InputError(f"{NEEDS_OOD_ROWS}. Or name one method with --only")
+    settings = (*job.request.settings, f"known_ratio={STAND_IN_RATIO}")
+    held_out = Job.of(replace(job.request, settings=settings, only=()))
+    methods = {cell.entry.on(METHOD) for cell in cells}
+    return _trial(held_out, [cell for cell in held_out.cells if cell.entry.on(METHOD) in methods])

@@ -1,0 +1,151 @@
+"""Candidate intents among the queries that a detector rejects."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import regex
+from scipy.sparse import vstack
+from sklearn.cluster import HDBSCAN
+from sklearn.decomposition import TruncatedSVD
+
+from benchmark.core import files
+from benchmark.core.errors import InputError
+from benchmark.core.features import Array, unit_length
+from benchmark.core.spreadsheet import as_csv
+from benchmark.data.corpus import canonical
+from benchmark.detector.detector import Detector
+
+log = logging.getLogger(__name__)
+
+MOST_CLUSTERED = 20_000
+"""Of more distinct rejected queries than this, the commonest are clustered."""
+DIMENSIONS = 32
+EXAMPLES, KEY_WORDS = 3, 5
+PLACEHOLDER = "cluster_"
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """The distinct queries of a log that a detector rejects."""
+
+    texts: list[str]
+    counts: list[int]
+    nearest: list[str]
+    vectors: Array
+    total: int
+    """All rejected queries, with their repeats and with those that are too rare to be kept."""
+
+
+def discover(detector: Detector, queries: Sequence[str], min_size: int) -> dict[str, Any]:
+    """Clusters by size, each with its texts from the most typical one on."""
+    if min_size < 2:
+        raise InputError("a cluster takes 2 or more queries")
+    rejected = _rejected(detector, queries)
+    labels = _cluster_labels(rejected.vectors, min_size)
+    everywhere = Counter(word for text in queries for word in _words(text))
+    groups = (np.flatnonzero(labels == label) for label in range(labels.max(initial=-1) + 1))
+    clusters = [_describe(rejected, rows, everywhere, len(queries)) for rows in groups]
+    clusters.sort(key=lambda cluster: -cluster["size"])
+    return {
+        "queries": len(queries),
+        "rejected": rejected.total,
+        "clusters": [{"name": f"{PLACEHOLDER}{n:03}"} | c for n, c in enumerate(clusters, 1)],
+    }
+
+
+def _rejected(detector: Detector, queries: Sequence[str]) -> Rejected:
+    counts, spellings = (
+        Counter(map(canonical, queries)),
+        {canonical(q): q for q in reversed(queries)},
+    )
+    texts = [spellings[key] for key, _ in counts.most_common()]
+    kept: list[str] = []
+    nearest, dense, sparse = [], [], []
+    start = total = 0
+    for judged in detector.judge_all(texts):
+        rows = np.flatnonzero(judged.decisive_scores > detector.threshold)
+        rejected = [texts[start + row] for row in rows]
+        start += len(judged.scores)
+        total += sum(counts[canonical(text)] for text in rejected)
+        if len(kept) < MOST_CLUSTERED:
+            kept += rejected
+            nearest += [detector.intents[place] for place in judged.classes[rows]]
+            outputs = judged.outputs.take(rows)
+            dense.append(outputs.embeddings)
+            sparse.append(outputs.sparse)
+    kept_counts = [counts[canonical(text)] for text in kept]
+    if sum(kept_counts) < total:
+        log.warning("only the commonest %d rejected queries are clustered", len(kept))
+    vectors: Any = np.empty((0, 0))
+    if kept:
+        vectors = unit_length(np.vstack(dense)) if dense[0].shape[1] else vstack(sparse)
+    return Rejected(kept, kept_counts, nearest, _reduced(vectors), total)
+
+
+def _reduced(vectors: Any) -> Array:
+    """Density means little in hundreds of dimensions."""
+    if min(vectors.shape) <= DIMENSIONS:
+        return np.asarray(vectors if isinstance(vectors, np.ndarray) else vectors.toarray())
+    return unit_length(TruncatedSVD(DIMENSIONS, random_state=0).fit_transform(vectors))
+
+
+def _cluster_labels(vectors: Array, min_size: int) -> Array:
+    """By HDBSCAN (Campello et al., 2013), which leaves stray queries out, as -1."""
+    if len(vectors) < min_size:
+        return np.full(len(vectors), -1)
+    options = {"min_cluster_size": min_size, "min_samples": min(3, min_size), "copy": True}
+    labels = HDBSCAN(**options).fit_predict(vectors)
+    if labels.max() < 0:
+        labels = HDBSCAN(**options, allow_single_cluster=True).fit_predict(vectors)
+    return np.asarray(labels)
+
+
+def _describe(
+    rejected: Rejected, rows: Array, everywhere: Counter[str], total: int
+) -> dict[str, Any]:
+    vectors = rejected.vectors[rows]
+    rows = rows[np.argsort(-vectors @ vectors.mean(0), kind="stable")]
+    texts = [rejected.texts[row] for row in rows]
+    here = Counter(word for text in texts for word in _words(text))
+    weights = {word: n * np.log((1 + total) / everywhere[word]) for word, n in here.items()}
+    return {
+        "size": sum(rejected.counts[row] for row in rows),
+        "key_words": sorted(weights, key=lambda word: (-weights[word], word))[:KEY_WORDS],
+        "nearest_intent": Counter(rejected.nearest[row] for row in rows).most_common(1)[0][0],
+        "examples": texts[:EXAMPLES],
+        "texts": texts,
+    }
+
+
+def _words(text: str) -> set[str]:
+    return set(regex.findall(r"\w{2,}", text.casefold()))
+
+
+def check_replaceable(path: Path) -> None:
+    """An earlier list may go, but never once a person has changed it."""
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
+    stamp = _stamp(path)
+    if path.exists() and not (stamp.is_file() and stamp.read_text() == files.content_hash(path)):
+        raise InputError(f"{path} holds someone's work, so it is left alone: give another --out")
+
+
+def write(found: dict[str, Any], path: Path) -> None:
+    """With a byte-order mark, since Excel takes that to mean UTF-8."""
+    files.write(path, as_csv(["text", "intent"], _lines(found)).encode("utf-8-sig"))
+    files.write(_stamp(path), files.content_hash(path))
+
+
+def _stamp(path: Path) -> Path:
+    """The hidden file with the hash of what was written."""
+    return path.parent / f".{path.name}.sha256"
+
+
+def _lines(found: dict[str, Any]) -> Iterator[dict[str, str]]:
+    for cluster in found["clusters"]:
+        yield from ({"text": text, "intent": cluster["name"]} for text in cluster["texts"])

@@ -1,0 +1,63 @@
+"""What a detector's budget promises, in words: `export` prints it, and the folder keeps it."""
+
+import textwrap
+
+from benchmark.detector.card import SENTENCES, Card
+
+_SET_ON = {
+    "split": "rows that took no part in training, early stopping or the recommendation",
+    "cross": "rows, each scored by a model trained without it, before all rows trained this one",
+    "traffic": "in-domain rows of labelled traffic",
+}
+_TRAFFIC = (
+    "Expect more false rejects on real traffic, which is unlike a training file: see `calibrate`."
+)
+
+
+def notice(card: Card) -> str:
+    """What the detector is, what its budget promises, and what its folder holds."""
+    budget, count = card.max_false_rejects, card.calibration_rows
+    wobble = 100 * (budget * (1 - budget) / count) ** 0.5
+    method = card.method or f"{card.encoder['name']} with {card.scorer['name']}"
+    promise = (
+        f"of new in-domain texts that are drawn like those rows, at most {100 * budget:g}% are"
+    )
+    if card.calibration == "cross":
+        promise = (
+            f"The aim: {promise} rejected on average. It is no strict guarantee, since the "
+            "threshold comes from models with four fifths of the rows."
+        )
+    else:
+        promise = f"The guarantee: {promise} rejected on average."
+    paragraphs = [
+        f"A detector for {len(card.intents)} intents: {method}. It rejects scores above "
+        f"{card.threshold:.6g}, a threshold set on {count} {_SET_ON[card.calibration]}.",
+        f"{promise} This one detector's rate differs from that by chance, with a standard "
+        f"deviation of about {wobble:.1f} points.",
+        *([] if card.calibration == "traffic" else [_TRAFFIC]),
+        "It says nothing about any one intent, about traffic that is unlike your data, or about "
+        "how many out-of-domain texts are caught.",
+        _privacy(card),
+    ]
+    return "\n\n".join(textwrap.fill(text, 100, break_on_hyphens=False) for text in paragraphs)
+
+
+def _privacy(card: Card) -> str:
+    if card.contains_training_sentences:
+        return (
+            f"This folder contains your training sentences, in {SENTENCES}. Export with "
+            "--no-sentences to leave them out."
+        )
+    if not card.provenance.get("private"):
+        return (
+            "The training sentences are left out, but their words can be rebuilt from this "
+            "folder, rare ones included. Export it again to leave those out."
+        )
+    return (
+        "The training sentences are left out. Training saw no e-mail address and no word with "
+        "three digits or more, and no vocabulary here has a word that stands in one sentence "
+        "alone. What remains: the intents' names; the words that several sentences share, and "
+        "which of them stand together; each sentence's vector, from which its meaning and some of "
+        "its words can be guessed; and a fingerprint of each, which one in 128 of all other texts "
+        "matches too."
+    )

@@ -1,0 +1,194 @@
+"""A trained pipeline, its scorer and a threshold, which answer queries."""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import overload
+
+import numpy as np
+from typing_extensions import TypedDict
+
+from benchmark.core.conformal import p_values
+from benchmark.core.errors import InputError
+from benchmark.core.features import Array, Outputs
+from benchmark.core.softmax import softmax
+from benchmark.data.limits import MAX_CHARACTERS
+from benchmark.detector.card import Card
+from benchmark.methods.bank import Bank
+from benchmark.methods.pipeline import Pipeline
+from benchmark.methods.scorers import Fitted
+from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
+
+NEIGHBOURS = 3
+RANKED = 5
+TEXTS_AT_ONCE = 256
+
+
+class Neighbour(TypedDict):
+    """A training sentence that is like the text."""
+
+    text: str
+    intent: str
+    similarity: float
+
+
+class Ranked(TypedDict):
+    """An intent, and its probability if the text is in domain at all."""
+
+    intent: str
+    probability: float
+
+
+class Prediction(TypedDict):
+    """A detector's answer for one text."""
+
+    text: str
+    ood: bool
+    intent: str | None
+    score: float
+    nearest_intent: str
+    neighbours: list[Neighbour]
+    p_value: float | None
+    ranking: list[Ranked] | None
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Training sentences with their intents and features, to show as neighbours."""
+
+    rows: Sequence[Sequence[str]]
+    bank: Bank
+
+    def near(self, outputs: Outputs) -> Iterator[list[Neighbour]]:
+        similarities, indexes = self.bank.search(outputs, NEIGHBOURS)
+        for own, found in zip(similarities.round(4).tolist(), indexes, strict=True):
+            yield [
+                Neighbour(text=self.rows[row][0], intent=self.rows[row][1], similarity=similarity)
+                for row, similarity in zip(found, own, strict=True)
+            ]
+
+
+@dataclass(frozen=True)
+class Judged:
+    """Some texts, scored."""
+
+    outputs: Outputs
+    scores: Array
+    classes: Array
+    always_rejected: Array
+
+    @property
+    def decisive_scores(self) -> Array:
+        """The scores, with one above any threshold for a text that is always rejected."""
+        return np.where(self.always_rejected, UNKNOWN_SCORE, self.scores)
+
+
+@dataclass(frozen=True, repr=False)
+class Detector:
+    """Tells whether a text fits none of the intents, and otherwise which one.
+
+    Several threads may share one: they take turns.
+    """
+
+    card: Card
+    pipeline: Pipeline
+    fitted: Fitted
+    sentences: Sentences | None = None
+    calibration: Array | None = None
+    """The sorted scores of the rows that set the threshold."""
+    fingerprints: Array | None = None
+    """Those of the training sentences, where the sentences are left out."""
+    _turn: threading.Lock = field(default_factory=threading.Lock)
+
+    @classmethod
+    def load(
+        cls, path: str | Path, *, plugins: Sequence[str | Path] = (), device: str = "cpu"
+    ) -> "Detector":
+        """Needs no network. It runs no code from the folder, other than `plugins` that you name."""
+        from benchmark.detector.loading import load
+
+        return load(Path(path), plugins, device)
+
+    @property
+    def intents(self) -> tuple[str, ...]:
+        """The known intents."""
+        return self.card.intents
+
+    @property
+    def threshold(self) -> float:
+        """A text is rejected when its score is above this."""
+        return self.card.threshold
+
+    @overload
+    def predict(self, texts: Sequence[str]) -> list[Prediction]: ...
+    @overload
+    def predict(self, texts: Iterable[str]) -> Iterable[Prediction]: ...
+    def predict(self, texts: Iterable[str]) -> Iterable[Prediction]:
+        """One answer a text. A list gives a list; a file or generator is answered as it is read."""
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise InputError("predict takes texts, such as one column of a table, and not a table")
+        answers = self._stream(_lines([texts] if isinstance(texts, str) else texts))
+        return answers if isinstance(texts, Iterator) else list(answers)
+
+    def judge(self, texts: Sequence[str]) -> Judged:
+        """All that an answer is made from, for one batch of texts."""
+        texts = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
+        with self._turn:  # a tokenizer's settings change as it works
+            outputs = self.pipeline.read(texts)
+            scores, classes = self.fitted.scores(outputs), self.fitted.classes(outputs)
+        always_rejected = np.array([not text.strip() for text in texts])
+        if self.card.unknown_words == "format 1" and outputs.unknown is not None:
+            always_rejected |= outputs.unknown
+        return Judged(outputs, scores, classes, always_rejected)
+
+    def judge_all(self, texts: Sequence[str]) -> Iterator[Judged]:
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            yield self.judge(texts[start : start + TEXTS_AT_ONCE])
+
+    def _stream(self, texts: Iterator[str]) -> Iterator[Prediction]:
+        while batch := list(islice(texts, TEXTS_AT_ONCE)):
+            yield from self._answers(batch)
+
+    def _answers(self, texts: Sequence[str]) -> Iterator[Prediction]:
+        judged = self.judge(texts)
+        least_rejected = np.nextafter(self.threshold, np.inf)
+        scores = judged.scores.copy()
+        scores[judged.always_rejected] = np.maximum(scores[judged.always_rejected], least_rejected)
+        neighbours = list(self.sentences.near(judged.outputs)) if self.sentences else None
+        chances = None if self.calibration is None else p_values(scores, self.calibration)
+        rankings = self._rankings(judged)
+        for row, text in enumerate(texts):
+            ood, nearest = bool(scores[row] > self.threshold), self.intents[judged.classes[row]]
+            yield Prediction(
+                text=text,
+                ood=ood,
+                intent=None if ood else nearest,
+                score=float(scores[row]),
+                nearest_intent=nearest,
+                neighbours=neighbours[row] if neighbours else [],
+                p_value=None if chances is None else float(chances[row]),
+                ranking=rankings[row] if rankings else None,
+            )
+
+    def _rankings(self, judged: Judged) -> list[list[Ranked]] | None:
+        """The class that a row gets stands first, even where a scorer names it."""
+        temperature = self.card.temperature
+        if temperature is None and self.fitted.goes_by_centroid(judged.outputs):
+            return None  # distances are no probabilities until a temperature is fitted
+        affinities = self.fitted.affinities(judged.outputs).copy()
+        affinities[np.arange(len(affinities)), judged.classes] = affinities.max(1) + 1e-9
+        probabilities = softmax(affinities / (temperature or 1))
+        best = np.argsort(-affinities, axis=1, kind="stable")[:, :RANKED]
+        return [
+            [Ranked(intent=self.intents[k], probability=round(float(own[k]), 4)) for k in classes]
+            for own, classes in zip(probabilities, best, strict=True)
+        ]
+
+
+def _lines(texts: Iterable[object]) -> Iterator[str]:
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise InputError(f"text {number} is {text!r:.40}, and not a string")
+        yield text.rstrip("\r\n")

@@ -1,0 +1,177 @@
+"""A detector over HTTP: our own protocol, Rasa's, and a page to try it on."""
+
+import hmac
+import ipaddress
+import json
+import logging
+import re
+import signal
+import socket
+import threading
+from collections.abc import Sequence
+from importlib import resources
+from typing import Annotated, Any
+
+import uvicorn
+from fastapi import Depends, FastAPI, HTTPException, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from pydantic import BaseModel, Field
+
+from benchmark import __version__
+from benchmark.core.errors import InputError
+from benchmark.data.limits import MAX_CHARACTERS
+from benchmark.detector import guards, rasa
+from benchmark.detector.detector import Detector, Prediction
+
+log = logging.getLogger(__name__)
+
+MAX_TEXTS = 256
+SECONDS_TO_FINISH = 30
+
+Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+class Queries(BaseModel):
+    """The texts to judge."""
+
+    texts: list[Text] = Field(max_length=MAX_TEXTS)
+
+
+class Answers(BaseModel):
+    """One for each text, in their order."""
+
+    answers: list[Prediction]
+
+
+class Message(BaseModel):
+    """What Rasa sends. Its client puts the token in the body."""
+
+    text: Text
+    message_id: str | None = None
+    token: str | None = None
+
+
+class Health(BaseModel):
+    """A sign of life."""
+
+    status: str
+    intents: int
+
+
+def application(
+    detector: Detector,
+    token: str | None = None,
+    log_texts: bool = False,
+    hosts: Sequence[str] = guards.LOOPBACK_NAMES,
+) -> FastAPI:
+    """With a `token`, only `/health`, the page and the OpenAPI file answer without it."""
+    # The interactive docs are left out, since they would load their scripts from another host.
+    app = FastAPI(title="Intent detector", version=__version__, docs_url=None, redoc_url=None)
+    guards.guard(app, hosts)
+    app.add_exception_handler(RequestValidationError, _name_the_cause)
+    page = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+
+    def admit(request: Request, bearer: Bearer, in_body: str | None = None) -> None:
+        offered = [bearer and bearer.credentials, request.query_params.get("token"), in_body]
+        if token and not any(_equal(own, token) for own in offered if isinstance(own, str)):
+            cause = "this server needs its token, as `Authorization: Bearer TOKEN`"
+            raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
+
+    def answer(texts: list[str]) -> list[Prediction]:
+        answers = detector.predict(texts)
+        if log_texts:
+            for own in answers:
+                log.info(
+                    "%s", json.dumps({key: own.get(key) for key in ("text", "intent", "score")})
+                )
+        return answers
+
+    @app.get("/health")
+    async def health() -> Health:
+        """Answers once the detector is loaded."""
+        return Health(status="ok", intents=len(detector.intents))
+
+    @app.post("/predict")
+    def predict(queries: Queries, request: Request, bearer: Bearer) -> Answers:
+        """One answer for each text."""
+        admit(request, bearer)
+        return Answers(answers=answer(queries.texts))
+
+    @app.post("/model/parse")
+    def parse(message: Message, request: Request, bearer: Bearer) -> rasa.ParseResult:
+        """Rasa's NLU server protocol. A rejected text has the intent `nlu_fallback`."""
+        admit(request, bearer, message.token)
+        return rasa.parse_result(answer([message.text])[0])
+
+    @app.get("/", include_in_schema=False)
+    async def try_it() -> HTMLResponse:
+        return HTMLResponse(page)
+
+    return app
+
+
+def allowed_hosts(host: str, further: Sequence[str], has_token: bool, is_open: bool) -> list[str]:
+    """The names that requests may be addressed to. Raise if strangers could ask, unintended."""
+    for name in further:
+        if not re.fullmatch(r"[\w.-]+|\[[\da-fA-F:]+\]", name):
+            raise InputError(
+                f"--allow-host takes a bare name, such as bot.example.com, not {name!r}"
+            )
+    names = [*guards.LOOPBACK_NAMES, _in_address(host), *map(str.lower, further)]
+    if _is_loopback(host):
+        return names
+    if not has_token and not is_open:
+        raise InputError(
+            f"anyone who reaches {host or 'this machine'} could read the training sentences. Set "
+            "$BENCHMARK_TOKEN or, if the server is meant to be open, give --open"
+        )
+    return names if further else [guards.ANY_HOST]
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def _in_address(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def serve(app: FastAPI, host: str, port: int) -> None:
+    """Answer until Ctrl-C or SIGTERM, and then finish the requests that are open."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"can't listen on {host}, port {port}: {error}") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        app,
+        http=guards.Impatient,
+        log_level="warning",
+        access_log=False,
+        timeout_graceful_shutdown=SECONDS_TO_FINISH,
+    )
+    server = uvicorn.Server(config)
+    if threading.current_thread() is threading.main_thread():
+        # uvicorn raises the signal again when it is done, which would make a clean stop a failure.
+        signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
+    log.info("Serving at http://%s:%d/", _in_address(host), listener.getsockname()[1])
+    with listener:
+        server.run([listener])
+
+
+def _equal(given: str, token: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), token.encode(errors="replace"))
+
+
+async def _name_the_cause(request: Request, error: Any) -> JSONResponse:
+    """The first fault and its place. FastAPI's own answer would echo the whole request."""
+    first = error.errors()[0]
+    place = ".".join(map(str, first["loc"]))
+    return JSONResponse({"detail": f"{place}: {first['msg']}"}, 422)

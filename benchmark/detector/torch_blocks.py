@@ -1,0 +1,48 @@
+"""Building a saved detector's encoders again, in torch."""
+
+from pathlib import Path
+
+import torch
+
+from benchmark.core.arrayfile import Arrays
+from benchmark.core.errors import InputError
+from benchmark.core.prefixes import unprefixed
+from benchmark.core.spec import located
+from benchmark.detector.card import CARD, Card, block_folder, block_prefix
+from benchmark.methods.encoders import ENCODERS, CharTfidf
+from benchmark.methods.grams import Grams
+from benchmark.methods.hardware import Hardware
+from benchmark.methods.losses import LOSSES, Loss
+from benchmark.methods.network import Model
+from benchmark.methods.pipeline import Block
+from benchmark.methods.torch_block import TorchBlock
+
+
+def load(folder: Path, card: Card, arrays: Arrays, with_layers: bool, device: str) -> list[Block]:
+    """One block for each member of the card's encoder, with its trained weights."""
+    with located(str(folder / CARD)):
+        encoder = ENCODERS.build(card.encoder)
+        classifier = LOSSES.build(card.classifier) if card.classifier else None
+    assert classifier is None or isinstance(classifier, Loss), "a solver leaves arrays alone"
+    card.check_version("encoder", encoder)
+    if classifier:
+        card.check_version("classifier", classifier)
+
+    members, hardware = encoder.members(), Hardware.choose(device, "fp32")
+    blocks: list[Block] = []
+    for number, member in enumerate(members):
+        own_folder = block_folder(folder, number, len(members))
+        if isinstance(member, CharTfidf):
+            blocks.append(Grams.load(own_folder))
+            continue
+        model = Model(member.load(own_folder), len(card.intents), hardware)
+        if classifier:
+            classifier.attach(model, card.intents)
+        block = TorchBlock(model, classifier, with_layers, card.unknown_words == "format 1")
+        weights = unprefixed(block_prefix(number, len(members)), arrays)
+        shapes = {name: weight.shape for name, weight in block.weights().items()}
+        if {name: weight.shape for name, weight in weights.items()} != shapes:
+            raise InputError(f"the detector in {folder} is damaged: its weights fit no such model")
+        model.load_state_dict({name: torch.tensor(w) for name, w in weights.items()}, strict=False)
+        blocks.append(block)
+    return blocks

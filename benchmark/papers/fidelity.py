@@ -1,0 +1,123 @@
+"""How close our figures and counts come to the published ones."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from statistics import StatisticsError, correlation, fmean
+
+from benchmark.data.catalogue import Counts, catalogue
+from benchmark.report.pivot import Pivot
+from benchmark.report.published import DataTable, Figure, papers, published, title
+from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, plain_columns
+from benchmark.report.sources import figures, source_of
+from benchmark.results.statistics import BySeed
+from benchmark.results.store import Result
+from benchmark.results.tables import Published
+
+Answers = dict[Figure, BySeed]
+
+COUNTS = {
+    "vocabulary": "Vocabulary",
+    "mean_length": "Words per text",
+    "intents": "Intents",
+    "train": "Training rows",
+    "validation": "Validation rows",
+    "test": "Test rows",
+    "test_in_train": "Test texts also in train",
+}
+
+
+def answers(pivots: Sequence[Pivot]) -> Answers:
+    """Our values by published figure."""
+    found: Answers = {}
+    for figure, results in answering(pivots).items():
+        measured = {seed: figures(result).get(figure.metric) for seed, result in results.items()}
+        found[figure] = {seed: value for seed, value in measured.items() if value is not None}
+    return found
+
+
+def answering(pivots: Sequence[Pivot]) -> dict[Figure, dict[int, Result]]:
+    """Our results by published figure and seed. If two suites answer one table, the first wins."""
+    sources = [pivot.source for pivot in pivots]
+    found: dict[Figure, dict[int, Result]] = {}
+    for pivot in pivots:
+        own = {figure: pivot.source.results(entry) for figure, entry in pivot.answering()}
+        is_plain = pivot.source is source_of(sources, pivot.source.manifest.name)
+        if is_plain and not any(map(found.get, own)):
+            found |= own
+    return found
+
+
+def paired_with_paper(ours: Answers, table: Published) -> dict[Figure, tuple[float, float]]:
+    """Our mean and the published figure, where we have one."""
+    return {
+        figure: (fmean(values.values()), float(published()[figure]))
+        for figure, values in ours.items()
+        if values and figure.is_in(table)
+    }
+
+
+def fidelity_sheets(ours: Answers) -> list[Sheet]:
+    """For each published table, our mean gap and the agreement in order."""
+    rows = []
+    for table in papers().tables:
+        if not (pairs := paired_with_paper(ours, table)):
+            continue
+        total = sum(figure.is_in(table) for figure in published())
+        timed = any(figure.is_seconds for figure in pairs)
+        gap = MISSING if timed else f"{fmean(abs(a - b) for a, b in pairs.values()):.2f}"
+        texts = [f"{len(pairs)} of {total}", gap, _rank_agreement(pairs), table.departures]
+        rows.append(Row.of(title(table), texts))
+    caption = (
+        "The gap is the mean absolute difference in points; seconds on other hardware have none. "
+        "The rank correlation is Spearman's, of the methods by OOD F1 or by seconds, averaged over "
+        "the table's settings."
+    )
+    columns = plain_columns("Figures", "Gap", "Rank correlation", "Departures")
+    sheet = Sheet("fidelity", "Fidelity", caption, "Table", columns, rows, prose=True)
+    return [sheet] if rows else []
+
+
+def _rank_agreement(pairs: dict[Figure, tuple[float, float]]) -> str:
+    settings: dict[tuple[object, ...], list[tuple[float, float]]] = {}
+    for figure, pair in pairs.items():
+        if figure.metric == "ood_f1" or figure.is_seconds:
+            settings.setdefault((figure.dataset, figure.known_ratio, figure.metric), []).append(
+                pair
+            )
+    found = []
+    for own in settings.values():
+        with suppress(StatisticsError):  # one method, or all tied
+            ours, theirs = zip(*own, strict=True)
+            found.append(correlation(_ranks(ours), _ranks(theirs)))
+    return f"{fmean(found):.2f}" if found else MISSING
+
+
+def _ranks(values: Sequence[float]) -> list[float]:
+    return [sum((other < value) + (other == value) / 2 for other in values) for value in values]
+
+
+def data_sheet(table: DataTable) -> Sheet:
+    """Our counts of the data beside a paper's."""
+    entries = {name: catalogue()[name] for name in table.counts}
+    ours = {name: _counts(entry.counts, table.with_out_of_scope) for name, entry in entries.items()}
+    rows = [
+        Row(
+            label,
+            [Box(f"{ours[n][key]:g}", published=str(table.counts[n].get(key, ""))) for n in ours],
+        )
+        for key, label in COUNTS.items()
+    ]
+    caption = (
+        f"Our counts, {'with' if table.with_out_of_scope else 'without'} CLINC's out-of-scope "
+        "rows, and the paper's in parentheses. Words are what white space parts in the in-domain "
+        "training texts. ATIS is counted after its validation rows leave the training file."
+    )
+    columns = plain_columns(*(entry.title for entry in entries.values()))
+    return Sheet(f"{table.paper}_data", f"{title(table)} (data)", caption, "Count", columns, rows)
+
+
+def _counts(counts: Counts, with_out_of_scope: bool) -> dict[str, float]:
+    found = counts.model_dump()
+    for part, rows in zip(("train", "validation", "test"), counts.out_of_scope, strict=True):
+        found[part] += rows if with_out_of_scope else 0
+    return found

@@ -1,0 +1,152 @@
+"""A gate, a calibration or a private export is right under its defaults, or it is refused."""
+
+import io
+import json
+import logging
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from helpers import ROOT, TINY, demo_rows, suite_file, write, write_rows
+
+import benchmark
+from benchmark import Detector
+from benchmark.core.errors import InputError
+from benchmark.data.corpus import Rows
+from benchmark.detector.building import discovery
+from benchmark.detector.building.freshness import refuse_training_rows
+
+TRAINING, FRESH = demo_rows()[::2], demo_rows()[1::2]
+CHARACTERS = ["--only", "encoder=Characters"]
+
+
+@pytest.fixture(params=[[], ["--no-sentences"]], ids=["with sentences", "without"])
+def half_trained(cli, request):
+    data = write_rows("train.csv", TRAINING)
+    assert cli("export", "--data", data, *CHARACTERS, *request.param, "--out", "det").code == 0
+    return "det"
+
+
+@pytest.mark.parametrize("bound", ["ood_recall>=0.95", "false_rejects<=.05", "auroc>=1"])
+def test_a_bound_that_could_be_a_share_is_refused(cli, exported, bound):
+    log = write_rows("log.csv", [("renew it", "renew_loan"), ("zqx", "pay_fine"), ("vvk", "oos")])
+    cli("evaluate", exported, "--data", log, "--require", bound).refuses("share or a percentage")
+    said = cli("evaluate", exported, "--data", log, "--json", "--require", f"{bound}%")
+    assert json.loads(said.out)["passed"] == (">=" in bound)
+
+
+def test_training_rows_neither_calibrate_nor_measure_but_a_few_may_be_in_a_log(cli, half_trained):
+    shouted = [(text.upper() + "!", intent) for text, intent in TRAINING]
+    for data in ("train.csv", write_rows("mixed.csv", shouted + FRESH)):
+        cli("calibrate", half_trained, "--data", data, "--out", "new").refuses("training rows")
+        cli("evaluate", half_trained, "--data", data).refuses("training rows")
+    assert not Path("new").exists()
+    log = write_rows("log.csv", TRAINING[:15] * 9 + FRESH)
+    assert cli("calibrate", half_trained, "--data", log, "--out", "new").code == 0
+    cli("calibrate", "new", "--data", "train.csv", "--out", "newer").refuses("training rows")
+
+
+def test_a_stored_detector_without_sentences_knows_its_training_rows_by_their_features(exported):
+    stored = replace(Detector.load(exported), sentences=None)
+    with pytest.raises(InputError, match="300 of the 300"):
+        refuse_training_rows(stored, Rows.of(*zip(*demo_rows(), strict=True), "d.csv"), "it")
+
+
+def test_calibrate_gives_both_rates_before_and_after(cli, half_trained):
+    log = write_rows("log.csv", FRESH)
+    said = cli(
+        "calibrate", half_trained, "--data", log, "--max-false-rejects", "20%", "--out", "new"
+    )
+    before, after = (benchmark.evaluate(folder, log) for folder in (half_trained, "new"))
+    for title, metric in [("False rejects", "false_rejects"), ("OOD recall", "ood_recall")]:
+        assert f"{title}: {before[metric]:.1f}% before and {after[metric]:.1f}% after" in said.out
+
+
+def test_the_spelling_of_a_logs_labels_changes_no_figure(half_trained):
+    titled = [(text, intent.replace("_", " ").title()) for text, intent in FRESH]
+    plain, respelled = (
+        benchmark.evaluate(half_trained, write_rows("log.csv", rows)) for rows in (FRESH, titled)
+    )
+    assert respelled == plain
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        {"encoder": "char_tfidf", "loss": "logistic", "scorer": "nnguide"},
+        {"encoder": "tfidf", "loss": None},
+        {"encoder": TINY},
+    ],
+    ids=["grams", "terms", "words"],
+)
+def test_without_sentences_no_identifier_or_rare_word_is_left(cli, recipe):
+    secrets = [
+        ("send it to jzx.qwv@vvkq.com account 4485123499", "update_contact"),
+        ("bill jzx.qwv@vvkq.com on account 4485123499", "pay_fine"),
+        *[("my name is Zqxjyk", "lost_card"), ("My name is zqxjyk!", "lost_card")],
+    ]
+    data = write_rows("d.csv", demo_rows() + secrets)
+    said = cli("export", suite_file(**recipe), "--data", data, "--no-sentences", "--out", "det")
+    assert "What remains" in " ".join(said.out.split())
+    (vocabulary,) = Path("det/encoder").iterdir()
+    if vocabulary.suffix == ".json":
+        stored = vocabulary.read_text()
+    else:
+        stored = " ".join(Detector.load("det").pipeline.blocks[0].model.network.ids)
+    assert "card" in stored
+    assert [
+        piece for piece in ("jzx", "qwv", "vkq", "4485", "3499", "qxj") if piece in stored
+    ] == []
+
+
+def test_sentences_that_share_no_words_cannot_be_left_out(cli):
+    data = ROOT / "tests" / "data" / "inputs" / "thai.csv"
+    said = cli("export", "--data", data, *CHARACTERS, "--no-sentences", "--out", "det")
+    said.refuses("--no-sentences", "stand in one alone")
+
+
+def test_a_label_cannot_command_the_terminal(cli):
+    rows = [(text, intent.replace("pay_", "pay\x1b[2J\x9b")) for text, intent in demo_rows()]
+    data = write_rows("d\x1b[2J.csv", [*rows, ("hi", "thin\x1b[2J")])
+    commands = [
+        ["audit", data],
+        ["audit", data, "--ood-label", "typo"],
+        ["run", suite_file(encoder="tfidf", loss=None), "--data", data],
+        ["errors", "mine"],
+    ]
+    printed = "".join(said.out + said.err for said in (cli(*command) for command in commands))
+    assert "pay\\u001b[2J" in printed
+    assert not {"\x1b", "\x9b"} & set(printed)
+    assert "pay\x1b[2J\x9bfine" in json.loads(cli("audit", data, "--json").out)["intents"]
+
+
+def test_discover_writes_no_csv_under_another_suffix(cli, exported):
+    cli("discover", exported, "--data", write("log.txt", "hi"), "--out", "x.xlsx").refuses("x.csv")
+
+
+def test_discover_counts_the_rejected_queries_that_it_does_not_cluster(exported, monkeypatch):
+    monkeypatch.setattr(discovery, "MOST_CLUSTERED", 10)
+    log = write("log.txt", "\n".join(f"zqx{n} vvk" for n in range(300)))
+    assert benchmark.discover(exported, log)["rejected"] == 300
+
+
+def test_a_program_that_logs_warnings_alone_hears_of_no_epoch(monkeypatch):
+    heard = io.StringIO()
+    monkeypatch.setattr(logging.root, "handlers", [logging.StreamHandler(heard)])
+    logging.getLogger("benchmark").setLevel(logging.NOTSET)
+    benchmark.export(suite_file(scorer=["knn", "msp"]), out="det")
+    assert heard.getvalue() == ""
+
+
+def test_a_missing_module_gets_one_line_on_what_to_install(exported):
+    shutil.copytree(exported, "det")
+    code = """import sys
+from benchmark.cli import main
+sys.modules["tabulate"] = None
+sys.exit(main(["evaluate", "det", "--data", "demo"]))"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "tabulate" in line, "pip install ." in line) == (2, True, True)
