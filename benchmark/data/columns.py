@@ -32,8 +32,10 @@ _TRUE = (
 )
 _OTHER_LABEL_NAME = re.compile(f"(user|customer|{_TRUE})?{_LABEL}|{_LABEL}{_TRUE}")
 _TRUE_LABEL_NAME = re.compile(f"{_TRUE}{_LABEL}|{_LABEL}{_TRUE}")
-_PREDICTED_NAME = re.compile(r"\w*(pred|detected|matched|guess|nearest)\w*|(bot|model|nlu)\w*")
-_CONFIDENCE_NAME = re.compile(r"(intent)?(confidence|score|probability|prob)(score)?")
+_PREDICTED_NAME = re.compile(
+    rf"\w*(pred|detected|matched|guess|nearest)\w*|(bot|model|nlu)s?({_LABEL}|answer|output|said)?"
+)
+_CONFIDENCE_NAME = re.compile(r"\w*(confidence|probability)\w*|(intent|bot|model|nlu)?(score|prob)")
 _SPLIT_NAME = re.compile("(data)?(split|partition|set|subset|part|fold)(name|type)?")
 _FURTHER_TEXT_NAME = re.compile(
     rf"({_TEXT}|q)(no)?\d+|(variation|variant|paraphrase|alternative|alternate|alt)s?({_TEXT})?\d*"

@@ -15,7 +15,7 @@ from benchmark.core.spec import content_key, located
 from benchmark.data import limits, readers
 from benchmark.data.catalogue import catalogue
 from benchmark.data.corpus import OOD, Corpus
-from benchmark.data.examples import Loaded, as_corpus
+from benchmark.data.examples import Loaded, as_corpus, in_language
 from benchmark.data.formats import hub
 from benchmark.data.options import ReadOptions, listed
 from benchmark.data.source import Example, Reading
@@ -193,7 +193,7 @@ class Dataset(ReadOptions):
         """The rows as their reader finds them, not yet checked."""
         if self.joined:
             for member in self.members:
-                yield from member.examples(reading.under(member.options))
+                yield from member.examples_among_others(reading)
         elif self.is_public:
             reading.formats.append(_PUBLIC_SET)
             for part, rows in self.load().parts.items():
@@ -205,6 +205,23 @@ class Dataset(ReadOptions):
             yield from readers.examples_in(self.file, reading)
         else:
             yield from hub.read(str(self.hub), reading)
+
+    def examples_among_others(self, reading: Reading) -> Iterator[Example]:
+        """Its examples as one of several sources, whose own options overrule the shared ones."""
+        own = reading.under(self.options)
+        try:
+            if self.language:
+                examples = in_language(self.examples(own), self.where, own)
+                yield from (example._replace(language="") for example in examples)
+            else:
+                yield from self.examples(own)
+        except InputError as error:
+            if " --" not in str(error):
+                raise
+            raise InputError(
+                f"{str(error).rstrip('.')}. A flag holds for every source. To give this one its "
+                "own options, list the sources under `joined` in a suite"
+            ) from None
 
     def _read(self) -> tuple[Loaded, Summary]:
         if self.file and self.file.is_file():

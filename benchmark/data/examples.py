@@ -33,7 +33,7 @@ class Loaded:
 
 def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loaded:
     """Tidy and check every example, and deal them out to their parts."""
-    checked = [_checked(example, reading) for example in _wanted(examples, name, reading)]
+    checked = [_checked(example, reading) for example in in_language(examples, name, reading)]
     intents = _intents_by_label(checked, reading)
     parts, places = {}, {}
     for part in PARTS:
@@ -53,8 +53,7 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
     with located(name):
         labels.check_flags((example.label for example in checked), reading.options)
         _check_intents(corpus, reading)
-        if reading.text_columns and not reading.options.split_cells:
-            _check_one_text_a_cell(corpus.train, name, reading)
+        _check_one_text_a_cell(corpus.train, places["train"], name, reading)
     return Loaded(corpus, reading, places, _spellings(intents))
 
 
@@ -93,7 +92,7 @@ def as_texts(examples: Iterable[Example], name: str, reading: Reading) -> list[s
     """The texts of a log. Real traffic has empty, endless and broken ones, so none is a fault."""
     texts = [
         _SURROGATE.sub("\N{REPLACEMENT CHARACTER}", _tidy(example.text, example))
-        for example in _wanted(examples, name, reading)
+        for example in in_language(examples, name, reading)
     ]
     if not any(texts):
         raise InputError(f"{name} has no texts")
@@ -102,7 +101,7 @@ def as_texts(examples: Iterable[Example], name: str, reading: Reading) -> list[s
     return [text[: limits.MAX_CHARACTERS] for text in texts if text]
 
 
-def _wanted(examples: Iterable[Example], name: str, reading: Reading) -> Iterator[Example]:
+def in_language(examples: Iterable[Example], name: str, reading: Reading) -> Iterator[Example]:
     """The examples in the language that was asked for, within the limit on rows."""
     wanted, languages = reading.options.language, set()
     for count, example in enumerate(examples, 1):
@@ -148,14 +147,16 @@ def _fault(example: Example, problem: str) -> InputError:
     return InputError(f"{example.place}, row {example.number}: {problem}")
 
 
-def _check_one_text_a_cell(rows: Rows, name: str, reading: Reading) -> None:
+def _check_one_text_a_cell(rows: Rows, places: list[str], name: str, reading: Reading) -> None:
     """Where most intents have one row, a single separator is suspect. Else many cells need one."""
+    unsplit = set(reading.unsplit_tables)
+    cells = [text for text, place in zip(rows.texts, places, strict=True) if place in unsplit]
     sizes = Counter(rows.intents)
     one_row_each = 2 * sum(size == 1 for size in sizes.values()) > len(sizes)
     separators = {"|": "'|'", "\n": "newline", ";": "';'"}
     if one_row_each:
         separators |= {" / ": "' / '", ",": "','"}
-    counts = {separator: sum(separator in text for text in rows.pool) for separator in separators}
+    counts = {separator: sum(separator in text for text in cells) for separator in separators}
     likeliest = max(counts, key=counts.__getitem__)
     count = counts[likeliest]
     if count < (1 if one_row_each else len(rows) / 4):

@@ -1,6 +1,7 @@
 """Which of a table's columns holds the label. Where two could, the user is asked."""
 
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 
 from benchmark.core.errors import InputError
@@ -12,7 +13,8 @@ from benchmark.data.columns import (
     predicted_columns,
     text_columns,
 )
-from benchmark.data.labels import label_key
+from benchmark.data.labels import is_usually_ood, label_key
+from benchmark.data.options import ReadOptions
 from benchmark.data.source import Reading
 
 ROWS_COMPARED = 5000
@@ -22,6 +24,7 @@ def by_name(header: Sequence[str], body: list[Line], place: str, reading: Readin
     """The one column with a label's name, unless another may hold the true labels."""
     column, *others = label_columns(header, reading.options)
     if not others and reading.options.label_column:
+        _refuse_bare_corrections(column, header, body, place)
         return column
     if rivals := others or _holding_labels_too(column, header, body, reading):
         names = " and ".join(repr(header[own]) for own in [column, *rivals][:12])
@@ -30,7 +33,9 @@ def by_name(header: Sequence[str], body: list[Line], place: str, reading: Readin
             f"intents, such as --label-column {shlex.quote(header[rivals[-1]])}"
         )
     is_log = reading.known_intents is not None
-    if is_log and (scores := confidence_columns(header)) and not predicted_columns(header):
+    known = {*_values(body, column), *(reading.known_intents or ())}
+    has_answers = any(_mostly_among(_values(body, own), known) for own in predicted_columns(header))
+    if is_log and (scores := confidence_columns(header)) and not has_answers:
         raise InputError(
             f"{place}: {header[column]!r} stands beside {header[scores[0]]!r}, so it may hold a "
             "bot's own answers, which measure nothing. If it holds the true intents, give "
@@ -63,13 +68,13 @@ def _holding_labels_too(
     """The columns, whatever their names, that hold mostly these labels but for other rows."""
     sample = body[:: 1 + len(body) // ROWS_COMPARED]
     labels = list(map(label_key, _values(sample, column)))
-    known = {*labels, *map(label_key, reading.known_intents or ())} - {""}
+    known = {*labels, *(reading.known_intents or ())}
     passed_over = {column, *text_columns(header, reading.options), *predicted_columns(header)}
     rivals = []
     for other in sorted({*range(len(header))} - passed_over):
         values = zip(_values(sample, other), labels, strict=True)
         pairs = [(label_key(value), label) for value, label in values if value]
-        mostly_labels = 2 * sum(value in known for value, _ in pairs) > max(len(pairs), 2)
+        mostly_labels = len(pairs) > 1 and _mostly_among([value for value, _ in pairs], known)
         # Any column of small numbers looks like numbered labels, unless it mostly agrees.
         agrees = 2 * sum(value == label for value, label in pairs) > len(pairs)
         are_numbers = all(value.isdecimal() for value, _ in pairs)
@@ -77,6 +82,29 @@ def _holding_labels_too(
         if mostly_labels and differs and (agrees or not are_numbers):
             rivals.append(other)
     return rivals
+
+
+def _refuse_bare_corrections(
+    column: int, header: Sequence[str], body: list[Line], place: str
+) -> None:
+    """A column that is filled only where another is wrong is no column of labels."""
+    labels = _values(body, column)
+    if all(labels):
+        return
+    for other in {*label_columns(header, ReadOptions()), *predicted_columns(header)} - {column}:
+        answers = _values(body, other)
+        if all(answers) and _mostly_among(labels, set(answers)):
+            raise InputError(
+                f"{place}: {header[column]!r} has empty cells. If it holds only corrections, copy "
+                f"{header[other]!r} into them"
+            )
+
+
+def _mostly_among(values: list[str], labels: set[str]) -> bool:
+    """Whether most of the filled values are among the labels, or usual names of OOD rows."""
+    keys, counts = set(map(label_key, labels)), Counter(filter(None, values))
+    among = (n for value, n in counts.items() if label_key(value) in keys or is_usually_ood(value))
+    return 2 * sum(among) > counts.total()
 
 
 def _values(body: list[Line], column: int) -> list[str]:

@@ -21,11 +21,13 @@ _OUT_OF_DOMAIN = re.compile(
     "(intent)?"
 )
 _DOUBTFUL = re.compile(
-    "(default|intent)?"
+    "(default|intent|input)?"
     "(others?|misc|miscellaneous|unknown|unk|undefined|unclassified|uncategori[sz]ed|unlabell?ed"
-    "|unsupported|garbage|default|null|nan|n/?a|noanswer|notunderstood|-1"
+    "|unsupported|garbage|default|null|nan|n/?a|noanswer|notunderstood|-1|[-?\N{EN DASH}]+"
+    "|anythingelse|notinscope|(oos|ood).+"
     "|.*(fallback|outofscope|outofdomain).*)(intent)?"
 )
+_WRAPPING = "<>[](){}_*#"
 _INVISIBLE = regex.compile(r"\p{Cf}")
 _WHOLE_NUMBER = re.compile(r"(-?)0*(\d+)(\.0+)?")
 _BETWEEN_WORDS = regex.compile(r"(?<=[\p{L}\p{M}])[\s_.-]+(?=\w)|(?<=\d)[\s_.-]+(?=\p{L})")
@@ -57,12 +59,16 @@ def intents_by_label(
     for label, _ in labels.most_common():
         key, keys = label_key(label), _own_and_group_keys(label)
         is_intent = key in names or keys & intents
-        usually_ood = any(map(_OUT_OF_DOMAIN.fullmatch, keys))
-        if keys & named_ood or (usually_ood and not is_intent):
+        if keys & named_ood or (is_usually_ood(label) and not is_intent):
             found[label] = OOD
         else:
             found[label] = label if label in known else names.setdefault(key, label)
     return found
+
+
+def is_usually_ood(label: str) -> bool:
+    """Whether a label is a usual name of out-of-domain rows, such as `oos` or `<none>`."""
+    return any(map(_OUT_OF_DOMAIN.fullmatch, _own_and_group_keys(label.strip(_WRAPPING))))
 
 
 def spelled_like(intents: Sequence[str], others: Sequence[str]) -> dict[str, str]:
@@ -92,7 +98,7 @@ def ask_about_catch_alls(intents: Sequence[str], options: ReadOptions) -> None:
     doubtful = [
         intent
         for intent in intents
-        if any(map(_DOUBTFUL.fullmatch, _own_and_group_keys(intent)))
+        if any(map(_DOUBTFUL.fullmatch, _own_and_group_keys(intent.strip(_WRAPPING))))
         if not is_declared_intent(intent, options)
     ]
     if doubtful:

@@ -1,9 +1,9 @@
 """How a table is laid out: where its rows start, and what each column holds."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import dropwhile
 
 from benchmark.core.errors import InputError, unknown
@@ -78,31 +78,40 @@ def _without_headers(
     body: list[Line], header: Sequence[str], place: str, reading: Reading
 ) -> Iterator[Line]:
     """Files that were pasted together each bring a header, which is no row."""
-    options = reading.options
     if not reading.labelled:
         return (line for line in body if line[1] != header)
 
-    def roles(cells: Sequence[str]) -> tuple[list[int], list[int]]:
+    def roles(cells: Sequence[str], options: ReadOptions) -> tuple[list[int], list[int]]:
         return text_columns(cells, options), label_columns(cells, options)
-
-    @cache
-    def names_a_column(cell: str) -> bool:
-        return any(roles([cell]))
 
     def is_header(number: int, cells: Sequence[str]) -> bool:
         if cells == header:
             return True
-        if not names_a_column(cell_at(cells, expected[1][0])) or not all(roles(cells)):
+        if _is_usual_header(cells):
+            found = roles(cells, ReadOptions())
+        elif folded(cell_at(cells, expected[1][0])) == folded(header[expected[1][0]]):
+            found = roles(cells, reading.options)
+            if not all(found):
+                return False
+        else:
             return False
-        if roles(cells) != expected:
+        if found != expected:
             raise InputError(
-                f"{place}, row {number}: another header starts here, with its columns in another "
-                "order. Keep the two tables in two files, and give each its own --data"
+                f"{place}, row {number}: another header starts here, with another order of columns "
+                "or separator. Keep the two tables in two files, and give each its own --data"
             )
         return True
 
-    expected = roles(header)
+    expected = roles(header, reading.options)
     return (line for line in body if not is_header(*line))
+
+
+def _is_usual_header(cells: Sequence[str]) -> bool:
+    """Whether a row has the usual names of a text and a label, with whichever separator."""
+    if len(filled(cells)) == 1:
+        cells = re.split("[,;\t|]", "".join(cells))
+    names = {cell.strip().casefold() for cell in cells}
+    return not names.isdisjoint(LABEL_NAMES) and bool(text_columns(cells, ReadOptions()))
 
 
 def _refuse_further_texts(
@@ -140,6 +149,9 @@ def _by_position(lines: list[Line], place: str, reading: Reading) -> Columns:
     options = reading.options
     if found := find_header(lines[:1], Reading(ReadOptions())):
         raise InputError(f"{place}, row {found[0]}: this is a header, so leave --no-header out")
+    for number, cells in lines:
+        if _is_usual_header(cells):
+            raise InputError(f"{place}, row {number}: this is a header among the rows. Delete it")
     # A title fills one cell, and a labelled row at least two.
     has_title = reading.labelled and not options.fill_down
     body = list(dropwhile(lambda line: len(filled(line[1])) < 2, lines)) if has_title else lines

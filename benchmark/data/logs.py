@@ -23,14 +23,14 @@ def queries(dataset: Dataset) -> list[str]:
 def labelled_rows(dataset: Dataset, intents: Sequence[str]) -> Rows:
     """Each source's last part, or all of it if it has one, with labels spelled as `intents` are."""
     reading = Reading(dataset.options, known_intents=intents)
-    examples = (own for member in dataset.members for own in _last_part(member, reading))
+    read = Dataset.examples_among_others if dataset.joined else Dataset.examples
+    examples = (own for one in dataset.members for own in _last_part(one, [*read(one, reading)]))
     rows = as_corpus(examples, dataset.where, reading).corpus.train
     announce(reading, dataset.where)
     return rows
 
 
-def _last_part(source: Dataset, reading: Reading) -> Iterator[Example]:
-    examples = list(source.examples(reading.under(source.options)))
+def _last_part(source: Dataset, examples: list[Example]) -> Iterator[Example]:
     parts = sorted({example.part for example in examples}, key=PARTS.index)
     if len(parts) > 1:
         log.info("Of the parts of %s, the one that is used is %s.", source.where, parts[-1])

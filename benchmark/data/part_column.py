@@ -8,19 +8,24 @@ from benchmark.data.source import PART_NAMES, some
 
 
 def find(header: Sequence[str], body: list[Line], unread: Sequence[int], place: str) -> int | None:
-    """The one whose values all name a part. One called `split` or the like must have no others."""
+    """The one whose values all name a part.
+
+    One called `split` or the like may have empty cells, and must have no other values. Any other
+    must be full and say `train` somewhere, or a `test` among some notes would part the rows.
+    """
     for column in unread:
-        values = {cell_at(cells, column) for _, cells in body}
+        values = {cell_at(cells, column).strip() for _, cells in body}
         strange = sorted(value for value in values if not part_in(value))
-        if not any(value.strip() and part_in(value) for value in values):
-            continue
-        if not strange:
+        parts = {part_in(value) for value in values if value} - {None}
+        if column in split_columns(header) and parts:
+            if strange:
+                raise InputError(
+                    f"{place}: the column {header[column]!r} parts the rows, but holds "
+                    f"{some(strange)}. Write train, validation or test there"
+                )
             return column
-        if column in split_columns(header):
-            raise InputError(
-                f"{place}: the column {header[column]!r} parts the rows, but holds "
-                f"{some(strange)}. Write train, validation or test there"
-            )
+        if "train" in parts and not strange and "" not in values:
+            return column
     return None
 
 

@@ -9,6 +9,10 @@ from benchmark.core.errors import InputError
 from benchmark.data.corpus import Rows, canonical
 
 _IDENTIFIER = regex.compile(r"\w@\w|(?:\d\D*){3}")
+_SPACED_WORD = regex.compile(
+    r"[\S--[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]--\d]]+", regex.V1
+)
+"""It ends at a space, or at a letter of a script that is written without spaces."""
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}]|[^\W\p{Han}\p{Hiragana}]+")
 MOST_LOST = 0.9
 """Without more of their letters than this, the sentences would teach nothing."""
@@ -18,7 +22,8 @@ def without_identifiers(rows: Rows) -> Rows:
     """Without e-mail addresses, and without any word that has three digits or more."""
 
     def cleared(text: str) -> str:
-        return " ".join(word for word in text.split() if not _IDENTIFIER.search(word))
+        kept = _SPACED_WORD.sub(lambda word: " " if _IDENTIFIER.search(word[0]) else word[0], text)
+        return " ".join(kept.split())
 
     return replace(rows, pool=tuple(map(cleared, rows.pool)))
 

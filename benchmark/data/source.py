@@ -52,6 +52,8 @@ class Reading:
     sheets: list[str] = field(default_factory=list)
     text_columns: list[str] = field(default_factory=list)
     label_columns: list[str] = field(default_factory=list)
+    unsplit_tables: list[str] = field(default_factory=list)
+    """The places of the tables for which `split_cells` was not given."""
     notices: list[str] = field(default_factory=list)
     size: int = 0
     json_rows: int = 0

@@ -166,6 +166,8 @@ def _note_columns(columns: Columns, place: str, reading: Reading) -> None:
     def name(column: int) -> str:
         return cell_at(columns.header, column).strip() or f"column {column + 1}"
 
+    if not reading.options.split_cells:
+        reading.unsplit_tables.append(place)
     reading.text_columns += map(name, columns.texts)
     if columns.label is not None:
         reading.label_columns.append(name(columns.label))

@@ -1,7 +1,9 @@
 """A refusal's advice works: each test does what the message says, and gets the right reading."""
 
 import json
+import re
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -106,3 +108,27 @@ def test_a_formula_or_an_error_counts_only_in_a_column_that_is_read(cli):
     assert rows_of(write_book("d.xlsx", {"Rows": rows})) == NINE
     path = write_book("e.xlsx", {"Rows": [*rows, ["hi", "#N/A"]]})
     cli("audit", path, "--fill-down").refuses("cell B11", "#N/A")
+
+
+def test_a_formula_that_is_stored_as_zero_is_named(cli):
+    book = write_book("plain.xlsx", {"Rows": [["text", "intent"], *NINE, ["mend it", "=B2"]]})
+    with zipfile.ZipFile(book) as plain, zipfile.ZipFile("d.xlsx", "w") as stored:
+        for name in plain.namelist():
+            stored.writestr(
+                name, re.sub(rb"</f><v ?/>|</f><v></v>", b"</f><v>0</v>", plain.read(name))
+            )
+    cli("audit", "d.xlsx").refuses("cell B11", "gives 0")
+
+
+@pytest.mark.parametrize(
+    "other_lines",
+    ["", "WARNING:  Invalid HTTP request received.\n" * 5, '{"text": "cut sho{"text": "x"}\n'],
+)
+def test_a_server_s_log_gives_its_queries_whatever_else_it_holds(other_lines):
+    path = write("log.txt", f'{other_lines}10:02 {{ "text": "hi" }}\n10:03 {{ "text": "bye" }}\n')
+    assert logs.queries(Dataset.described(path)) == ["hi", "bye"]
+
+
+def test_a_first_query_that_reads_like_a_header_is_kept():
+    queries = ["question, comment", "hi, are you open", "my card"]
+    assert logs.queries(Dataset.described(write("log.txt", "\n".join(queries)))) == queries

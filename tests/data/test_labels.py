@@ -139,3 +139,39 @@ def test_a_bots_own_answers_are_not_taken_for_a_logs_labels():
     with pytest.raises(InputError, match=r"own answers.*--label-column intent"):
         log_labels(path)
     assert len(log_labels(path, label_column="intent")) == 9
+
+
+@pytest.mark.parametrize("label", ["<none>", "[None]", "(none)", "_none_", "__oos__"])
+def test_a_usual_ood_label_in_brackets_is_ood(label):
+    assert audit_of(write_rows("d.csv", [*NINE, ("sing", label)]))["ood_rows"] == 1
+
+
+@pytest.mark.parametrize("label", ["oos_weather", "input.unknown", "anything_else", "<unk>", "?"])
+def test_a_label_that_may_be_ood_is_asked_about(cli, label):
+    cli("audit", write_rows("d.csv", [*NINE, ("sing", label)])).refuses("--ood-label")
+
+
+def log_with(header, *more):
+    lines = [",".join([*row, *own]) for row, *own in zip(NINE, *more, strict=True)]
+    return write("log.csv", "\n".join([f"text,intent,{header}", *lines]))
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("confidence,bot_response", [["0.9"] * 9, ["Hello"] * 9]),
+        ("confidence,prediction_time", [["0.9"] * 9, ["12ms"] * 9]),
+        ("nlu_confidence", [["0.9"] * 9]),
+        ("bot_should_say", [["repair"] * 9]),
+        ("should_be", [["oos", "", ""] * 3]),
+    ],
+)
+def test_a_log_whose_intent_may_be_the_bot_s_answer_is_asked_about(header, columns):
+    with pytest.raises(InputError, match="--label-column"):
+        logs.labelled_rows(Dataset.described(log_with(header, *columns)), INTENTS)
+
+
+@pytest.mark.parametrize("more", [[], ["--fill-down"]])
+def test_a_column_of_corrections_is_not_filled_down(cli, more):
+    path = log_with("correction", ["repair", "", ""] * 3)
+    cli("audit", path, "--label-column", "correction", *more).refuses("copy 'intent'")

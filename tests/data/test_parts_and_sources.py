@@ -126,3 +126,46 @@ LOGS = {
 def test_a_log_gives_all_its_queries(name):
     content, expected = LOGS[name]
     assert logs.queries(Dataset.described(write(name, content))) == expected
+
+
+@pytest.mark.parametrize(
+    "cells", [["test", "", ""], ["dev", "test", "test"], ["train", "test", ""]]
+)
+def test_a_column_of_notes_that_names_a_part_parts_nothing(cells):
+    rows = [(*row, cell) for row, cell in zip(NINE, cells * 3, strict=True)]
+    assert rows_of(write("d.csv", as_csv("text,intent,note", rows))) == NINE
+
+
+@pytest.mark.parametrize(
+    ("first", "flags"),
+    [
+        (as_csv("id,text,intent", [("1", *row) for row in NINE]), []),
+        (as_csv("text,intent", NINE).replace(",", ";"), []),
+        (as_csv("hello there,repair", NINE), ["--no-header"]),
+    ],
+)
+def test_the_header_of_an_appended_file_of_another_shape_is_named(cli, first, flags):
+    path = write("d.csv", first + as_csv("text,intent", MORE))
+    cli("audit", path, *flags).refuses("row 11", "header")
+
+
+def test_a_usual_header_under_one_that_was_named_is_no_row():
+    path = write("d.csv", as_csv("frase,clase", NINE[:4]) + as_csv("text,intent", NINE[4:]))
+    assert rows_of(path, text_column="frase", label_column="clase") == NINE
+
+
+def test_a_joined_source_keeps_its_own_language_and_its_cells_whole():
+    utterances = [
+        {"text": text, "intent": "repair", "language": language}
+        for text, language in [("fix it", "en"), ("arreglalo", "es")]
+    ]
+    clu = write_json("clu.json", {"assets": {"utterances": utterances}})
+    barred = [(f"{text} | please", intent) for text, intent in NINE]
+    table = write("d.csv", as_csv("text,intent", barred))
+    sources = [{"path": str(clu), "language": "en"}, {"path": str(table), "split_cells": "none"}]
+    assert rows_of(sources) == sorted([*barred, ("fix it", "repair")])
+
+
+def test_advice_on_one_of_several_sources_says_how_to_give_it_its_own_options(cli):
+    sources = [write("a.csv", as_csv("hello there,repair", NINE)), write_rows("b.csv", MORE)]
+    cli("audit", *sources).refuses("--no-header", "`joined`")

@@ -55,10 +55,13 @@ def _separator(source: DataFile) -> str:
     """The one under which there is a header, or else the one that cuts the rows most evenly."""
     tops = {separator: _top(source, separator) for separator in SEPARATORS}
     if not (source.options.no_header or source.options.column_per_intent):
-        for separator, top in tops.items():
-            found = find_header(top, source.reading)
-            if found and len(found[1]) > 1:
-                return separator
+        header_rows = {
+            separator: found[0]
+            for separator, top in tops.items()
+            if (found := find_header(top, source.reading)) and len(found[1]) > 1
+        }
+        if header_rows:
+            return min(header_rows, key=header_rows.__getitem__)
         if find_header(tops[","], source.reading):  # a log of one column
             return "\t" if source.suffix == ".tsv" else ","
 

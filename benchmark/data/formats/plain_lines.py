@@ -18,10 +18,12 @@ def _is_table(source: DataFile) -> bool:
     rows = delimited.top_rows(source)
     if not find_header(rows[:1], source.reading) or len(header := rows[0][1]) == 1:
         return False
-    if label_columns(header, source.options) or aside_columns(header):
-        return True
     _, first_line = next(source.lines())
-    return ", " not in first_line and all(len(cells) >= len(header) for _, cells in rows)
+    is_unspaced = ", " not in first_line
+    is_full = all(len(cells) >= len(header) for _, cells in rows)
+    if label_columns(header, source.options) or aside_columns(header):
+        return is_unspaced or is_full
+    return is_unspaced and is_full
 
 
 def _read(source: DataFile) -> Iterator[Example]:

@@ -156,6 +156,11 @@ def _cell(result: Any, written: Any, source: DataFile) -> str:
                 "workbook in a spreadsheet program, and save it"
             )
         return ""
+    if written.data_type == "f" and result.value == 0 and result.data_type == "n":
+        return Unreadable(
+            f"the formula in cell {written.coordinate} gives 0, as one does that was never "
+            "computed or reads an empty cell. Replace the formulas by their values"
+        )
     if result.value in _ERROR_VALUES:
         problem = f"cell {result.coordinate} holds the error {result.value}"
         return Unreadable(problem) if source.reading.labelled else ""
