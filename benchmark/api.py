@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from benchmark.detector.building.export import Exported
     from benchmark.detector.detector import Detector
     from benchmark.engine.job import Job
-    from benchmark.report.sources import Source
     from benchmark.report.writer import Report
+    from benchmark.results.source import Source
 
 Data = str | Path | Mapping[str, Any] | Sequence[str | Path | Mapping[str, Any]]
 Paths = Sequence[str | Path]
@@ -137,9 +137,13 @@ def write_report(
 
     It replaces or removes only files that an earlier report wrote, and that nobody has edited.
     """
+    from benchmark.papers.comparison import Comparison
+    from benchmark.report.pivot import pivots
     from benchmark.report.writer import Report
 
-    report = Report(_sources(suites, results), Path(out))
+    sources = _sources(suites, results)
+    tables = pivots(sources)
+    report = Report(sources, tables, Comparison(tables).supplement(), Path(out))
     report.write(latex=latex, csv=csv, html=html, figures=figures)
     return report
 
@@ -322,9 +326,10 @@ def _detector(path: str | Path, plugins: Paths, device: str = "cpu") -> "Detecto
 
 
 def _sources(suites: Paths, results: str | Path | None) -> "list[Source]":
+    from benchmark.papers.statements import in_order
     from benchmark.report.sources import gather
 
-    return gather(list(map(str, suites)), Path(results) if results else None)
+    return in_order(gather(list(map(str, suites)), Path(results) if results else None))
 
 
 def _frame(sources: "Sequence[Source]") -> "pd.DataFrame":

@@ -12,8 +12,7 @@ claims:
       KNN / KNCL: [KNN / CE, KNN / SCL]
   - paper: uninl
     text: KNCL beats CE under each scorer, when both are tuned
-    suites: clinc_full
-    table: clinc_full_control
+    suites: uninl_control
     pairs:
       MSP / KNCL: MSP / CE
       LOF / KNCL: LOF / CE
@@ -35,26 +34,19 @@ claims:
     kind: same
     pairs:
       KNN / KNCL: [KNN / CE, KNN / SCL]
-  - {<<: *kncl, suites: &plain [clinc_full_plain, clinc_small_plain], text: "KNCL beats CE and SCL, under the plain recipe"}
-  - {<<: *knn, suites: *plain, text: "KNN beats the other scorers, under the plain recipe"}
-  - {<<: *accuracy, suites: *plain, text: "IND accuracy does not suffer, under the plain recipe"}
-  - &strategy
-    paper: uninl
+  - {<<: *kncl, suites: uninl_plain, text: "KNCL beats CE and SCL, under the plain recipe"}
+  - {<<: *knn, suites: uninl_plain, text: "KNN beats the other scorers, under the plain recipe"}
+  - {<<: *accuracy, suites: uninl_plain, text: "IND accuracy does not suffer, under the plain recipe"}
+  - paper: uninl
     text: KNCL then CE is the best strategy
     suites: uninl_strategies
     pairs:
       KNCL+CE: [only KNCL, only CE, CE+KNCL, multitask]
-  - {<<: *strategy, suites: uninl_strategies_plain, text: "KNCL then CE is the best strategy, under the plain recipe"}
   - paper: uninl
     text: UniNL beats the BERT baselines
     suites: uninl_bert
     pairs:
       UniNL: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]
-  - paper: uninl
-    text: UniNL beats the BERT baselines, under the plain recipe
-    suites: uninl_bert_plain
-    pairs:
-      UniNL: [SCL, Energy, ADB, KNN-CL]
   - paper: gda
     text: GDA beats every baseline
     suites: gda_table2
@@ -75,6 +67,7 @@ claims:
 speed_claims:
   - paper: uninl
     text: KNN is 14 times faster than GDA
+    suite: timing
     fast: KNN
     slow: GDA
     vectorised: GDA, vectorised
@@ -104,7 +97,7 @@ causes:
     instead: {loss: lmcl}
   - paper: gda
     table: 2
-    methods: &baselines [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
+    methods: [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
     datasets: atis
     text: "The class draw: the figure is that of Lin and Xu, whose code keeps the most frequent classes"
     suite: atis_frequent
@@ -120,34 +113,30 @@ causes:
     methods: N+1 classification(4000)
     instead: {loss: n_plus_one_lmcl(ood_rows=4000)}
 
-# These 28 figures equal those in the README of github.com/thuiar/DeepUnkID.
-shared:
-  - paper: gda
-    table: 2
-    methods: *baselines
-    datasets: [snips, atis]
-    but: [[MSP, snips, 0.25], [LOF(LMCL), atis, 0.25]]
-    work: Lin and Xu (2019), whose code keeps the most frequent classes and draws none
-
 tables:
   - paper: uninl
     table: 1
+    suites: [clinc_full, clinc_small]
     departures: MiniLM word vectors in place of GloVe. The recipe follows the lab's earlier code, with a GRU.
   - paper: uninl
     table: 2
+    suites: [uninl_bert_full, uninl_bert]
     departures: Only BERT's top block trains, with dropout of 0.1 where the paper has 0.5. The contrastive stages are shortened. Our class draws are not the paper's.
   - paper: uninl
     table: 4
-    hardware: a Tesla T4
+    suites: timing
     departures: One CPU thread in place of a Tesla T4. The GRU, LOF and GDA are those of the lab's earlier code. Scoring is timed apart from fitting and encoding.
   - paper: uninl
     table: 5
+    suites: uninl_strategies
     departures: As for Table 1. The multitask stage runs for 100 epochs, with equal weights on the two losses' means.
   - paper: gda
     table: 2
+    suites: gda_table2
     departures: MiniLM word vectors in place of GloVe. The first four rows train on torch's LSTM, and keep their best epoch. Our class draws are not the paper's, and our ATIS has 17 intents.
   - paper: gda
     table: 3
+    suites: gda_supervised
     departures: As for Table 2. The paper states neither the data set nor N+1's loss, for which we take cross-entropy.
 
 data:

@@ -21,7 +21,7 @@ cells:
           - &then_ce {<<: *ce, optimiser: carried}
       - stages: [&kncl {<<: *scl, name: kncl, label: kncl}, *then_ce]
     scorer: [msp, energy, doc(outputs=softmax), adb, lof, gda, gda(normalize=true),
-             &lab_gda {name: gda, input: probabilities, ridge: 0, label: lab gda},
+             {name: gda, input: probabilities, ridge: 0, label: lab gda},
              gda(distance=euclidean), knn, knn(k=1), knn(k=3), knn(k=10), knn(k=20), knn(k=50)]
     threshold: all
     probes: &probes
@@ -39,17 +39,6 @@ cells:
              knn, knn(k=1), knn(k=3), knn(k=10), knn(k=20), knn(k=50)]
     threshold: all
     probes: *probes
-
-  # The control: the cross-entropy stage trains until validation stops improving, at either rate.
-  - dataset: clinc_full
-    encoder: *encoder
-    loss:
-      - &long {<<: *ce, epochs: 40, patience: 8, label: long ce}
-      - &fast {<<: *long, lr: 0.003, label: long ce at 0.003}
-      - stages: [*kncl, {<<: *long, optimiser: carried}]
-      - stages: [*kncl, {<<: *fast, optimiser: carried}]
-    scorer: [msp, lof, *lab_gda, knn]
-    threshold: all
 
 tables:
   - published: {paper: uninl, table: 1}
@@ -75,22 +64,3 @@ tables:
       Feature GDA / CE: {scorer: gda, loss: ce, threshold: val_ood_f1}
       Feature GDA / SCL: {scorer: gda, loss: scl+ce, threshold: val_ood_f1}
       Feature GDA / KNCL: {scorer: gda, loss: kncl+ce, threshold: val_ood_f1}
-
-  - name: clinc_full_control
-    title: KNCL against a tuned control (CLINC-Full)
-    note: >-
-      Both losses choose among the paper's 10 epochs of cross-entropy, and up to 40 at a rate of
-      0.001 or 0.003.
-    metrics: [ind_acc, ood_f1, ood_recall_at_5, auroc]
-    baseline: KNN / CE
-    equal_footing: val_ind_f1
-    best: loss
-    rows:
-      MSP / CE: {scorer: msp, loss: ce, threshold: val_ind_f1}
-      MSP / KNCL: {scorer: msp, loss: kncl+ce, threshold: val_ind_f1}
-      LOF / CE: {scorer: lof, loss: ce, threshold: native}
-      LOF / KNCL: {scorer: lof, loss: kncl+ce, threshold: native}
-      GDA / CE: {scorer: lab gda, loss: ce, threshold: val_ood_f1}
-      GDA / KNCL: {scorer: lab gda, loss: kncl+ce, threshold: val_ood_f1}
-      KNN / CE: {scorer: knn, loss: ce, threshold: val_ind_f1}
-      KNN / KNCL: {scorer: knn, loss: kncl+ce, threshold: val_ind_f1}

@@ -20,7 +20,7 @@ cells:
           - &then_ce {<<: *ce, optimiser: carried}
       - stages: [&kncl {<<: *scl, name: kncl, label: kncl}, *then_ce]
     scorer: [msp, energy, doc(outputs=softmax), adb, lof, gda, gda(normalize=true),
-             &lab_gda {name: gda, input: probabilities, ridge: 0, label: lab gda},
+             {name: gda, input: probabilities, ridge: 0, label: lab gda},
              gda(distance=euclidean), knn, knn(k=1), knn(k=3), knn(k=10), knn(k=20), knn(k=50)]
     threshold: all
     probes: &probes

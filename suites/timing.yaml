@@ -29,6 +29,7 @@ tables:
   - name: timing_training
     title: UniNL, Table 4 (seconds per epoch)
     published: {paper: uninl, table: 4}
+    published_hardware: a Tesla T4
     metrics: epoch_seconds
     where: {scorer: knn}
     rows:
@@ -39,6 +40,7 @@ tables:
   - name: timing_scoring
     title: UniNL, Table 4 (seconds for the test set)
     published: {paper: uninl, table: 4}
+    published_hardware: a Tesla T4
     note: >-
       LOF and GDA are computed as in the lab's earlier code: LOF searches a k-d tree, and GDA takes
       one product for each row and class. The vectorised rows give the same scores. GDA reads the

@@ -35,14 +35,6 @@ cells:
              {name: gda, input: probabilities, ridge: 0, label: lab gda}]
   - {<<: *contrastive, dataset: [banking, stackoverflow], known_ratio: [0.25, 0.75]}
 
-  # The same two under the plain recipe, for the second table.
-  - &plain
-    <<: *clinc
-    loss:
-      - stages: [{name: scl, epochs: 20, batch_size: 200}, ce]
-      - stages: [{name: kncl, epochs: 20, batch_size: 200}, ce]
-  - {<<: *plain, dataset: [banking, stackoverflow], known_ratio: [0.25, 0.75]}
-
   # KNN-CL has its own settings for each data set.
   - {<<: *clinc, loss: {name: knn_cl, k: 15, queue: 6500, temperature: 1.0}}
   - {<<: *held_out, dataset: banking, known_ratio: 0.25, loss: {name: knn_cl, queue: 6500, temperature: 0.5}}
@@ -65,14 +57,3 @@ tables:
       KNN-CL: {loss: knn_cl, scorer: lof, threshold: val_ind_f1}
       UniNL: {loss: kncl+ce, scorer: knn, threshold: val_ind_f1}
       Feature GDA / SCL: {loss: scl+ce, scorer: gda, threshold: val_ood_f1}
-
-  - name: uninl_bert_recipes
-    title: UniNL's two recipes on BERT's top block
-    note: SCL is scored by GDA on the features, under both recipes.
-    metrics: [ind_f1, ood_f1, auroc]
-    baseline: Plain UniNL
-    rows:
-      Plain SCL: {loss: "scl(batch_size=200,epochs=20)+ce", scorer: gda, threshold: val_ood_f1}
-      Settled SCL: {loss: scl+ce, scorer: gda, threshold: val_ood_f1}
-      Plain UniNL: {loss: "kncl(batch_size=200,epochs=20)+ce", scorer: knn, threshold: val_ind_f1}
-      Settled UniNL: {loss: kncl+ce, scorer: knn, threshold: val_ind_f1}

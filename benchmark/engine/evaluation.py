@@ -94,7 +94,8 @@ def _ranking(rows: Scored) -> Metrics:
 def _decide(rule: Rule, validation: Scored, test: Scored, native: float | None) -> Decision:
     settings = rule.model_dump(mode="json")
     try:
-        threshold = rule.choose(Evidence(validation, native, test if rule.sees_test else None))
+        shown_test = test if rule.reads == "test rows" else None
+        threshold = rule.choose(Evidence(validation, native, shown_test))
     except CannotCalibrateError as reason:
         return Decision(key=rule.key, rule=settings, skipped=str(reason))
     rejected = test.scores > threshold

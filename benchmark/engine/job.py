@@ -15,7 +15,7 @@ from benchmark.engine.legibility import legible
 from benchmark.engine.worker import Settings
 from benchmark.methods.hardware import Precision
 from benchmark.methods.plugins import install_all
-from benchmark.report.sources import Source
+from benchmark.results.source import Source
 from benchmark.results.store import Store
 from benchmark.suite.cells import Cell
 from benchmark.suite.loading import Suite, load

@@ -11,6 +11,7 @@ from benchmark.core.conformal import conformal_threshold, rows_needed
 from benchmark.core.features import Array
 from benchmark.core.spec import Part, Registry
 from benchmark.methods.metrics import Scored, decision_metrics
+from benchmark.results.entries import RuleReads
 
 
 class CannotCalibrateError(Exception):
@@ -30,7 +31,7 @@ class Evidence:
 class Rule(Part):
     """Chooses the score above which a row is rejected."""
 
-    sees_test: ClassVar[bool] = False
+    reads: ClassVar[RuleReads] = "nothing"
 
     def choose(self, evidence: Evidence) -> float:
         raise NotImplementedError
@@ -40,6 +41,7 @@ class ValIndF1(Rule):
     """The best IND macro F1 on validation, OOD rows included."""
 
     name = "val_ind_f1"
+    reads = "OOD rows"
 
     def choose(self, evidence: Evidence) -> float:
         return _best_cut(evidence.validation, _ind_f1_by_cut)
@@ -49,6 +51,7 @@ class ValOodF1(Rule):
     """The best OOD F1 on validation."""
 
     name = "val_ood_f1"
+    reads = "OOD rows"
 
     def choose(self, evidence: Evidence) -> float:
         return _best_cut(evidence.validation, _ood_f1_by_cut)
@@ -69,6 +72,7 @@ class IndQuantile(Rule):
     """Split-conformal: at most `alpha` of IND rows are rejected on average. Needs no OOD rows."""
 
     name = "ind_quantile"
+    reads = "in-domain rows"
     alpha: float = Field(0.05, gt=0, lt=1)
 
     def choose(self, evidence: Evidence) -> float:
@@ -89,6 +93,7 @@ class ByIntents(Rule):
     """
 
     name = "by_intents"
+    reads = "in-domain rows"
     scale: float = Field(0.6, gt=0)
 
     def choose(self, evidence: Evidence) -> float:
@@ -110,7 +115,7 @@ class Oracle(Rule):
     """The best OOD F1 on test: an upper bound, never a result."""
 
     name = "test_oracle"
-    sees_test = True
+    reads = "test rows"
 
     def choose(self, evidence: Evidence) -> float:
         assert evidence.test is not None
@@ -121,7 +126,7 @@ class Deciles(Rule):
     """The best MCC on test of nine cuts, the scores' deciles: an upper bound, never a result."""
 
     name = "test_deciles"
-    sees_test = True
+    reads = "test rows"
 
     def choose(self, evidence: Evidence) -> float:
         rows = evidence.test

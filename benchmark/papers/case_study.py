@@ -2,7 +2,7 @@
 
 from benchmark.data.catalogue import catalogue
 from benchmark.report.render.sheet import Row, Sheet, plain_columns
-from benchmark.report.sources import Source
+from benchmark.results.source import Source
 
 CREDIT = "The sentences are from SNIPS (Coucke et al., 2018)."
 

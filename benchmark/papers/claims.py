@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import get_args
 
+from benchmark.papers.statements import NAMES, Claim, SpeedClaim, papers, source_of
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import NAMES, Claim, SpeedClaim, papers
 from benchmark.report.render.sheet import MISSING, Row, Sheet, bracketed, plain_columns
-from benchmark.report.sources import source_of
 from benchmark.results.metric_names import METRICS
 from benchmark.results.statistics import SEEDS_FOR_A_VERDICT, Paired, Verdict, level_of, verdicts
 from benchmark.results.tables import Column
@@ -26,7 +25,7 @@ class Judgement:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Contest:
     """Two rows in one column."""
 
     name: str
@@ -58,16 +57,15 @@ def claim_sheets(pivots: Sequence[Pivot]) -> list[Sheet]:
     return [summary, *details] if rows else []
 
 
-def _tables_of(suite: str, pivots: Sequence[Pivot], name: str | None = None) -> list[Pivot]:
-    """A suite's table of that name, or else its published ones."""
+def _tables_of(suite: str, pivots: Sequence[Pivot]) -> list[Pivot]:
     source = source_of([pivot.source for pivot in pivots], suite)
-    own = [pivot for pivot in pivots if pivot.source is source]
-    return [p for p in own if (p.table.name == name if name else p.table.published)]
+    return [pivot for pivot in pivots if pivot.source is source]
 
 
-def _comparisons(claim: Claim, pivots: Sequence[Pivot]) -> Iterator[Comparison]:
-    for tables in filter(None, (_tables_of(suite, pivots, claim.table) for suite in claim.suites)):
-        paper, equal = tables[0], tables[-1]  # a table with one rule is its own twin
+def _comparisons(claim: Claim, pivots: Sequence[Pivot]) -> Iterator[Contest]:
+    for tables in filter(None, (_tables_of(suite, pivots) for suite in claim.suites)):
+        paper = tables[0]
+        equal = tables[1] if paper.table.equal_footing else paper
         views = [(paper, claim.metric), (equal, claim.metric)]
         if claim.kind == "beats":
             views += [(paper, "ood_recall_at_5"), (paper, "auroc")]
@@ -75,7 +73,7 @@ def _comparisons(claim: Claim, pivots: Sequence[Pivot]) -> Iterator[Comparison]:
             judged = [_judged(claim, table, column, metric) for table, metric in views]
             for rows in judged[0]:
                 found = [own[rows] for own in judged] + [None] * (len(VIEWS) - len(views))
-                yield Comparison(f"{paper.heading(column)}: {' vs '.join(rows)}", tuple(found))
+                yield Contest(f"{paper.heading(column)}: {' vs '.join(rows)}", tuple(found))
 
 
 def _judged(
@@ -108,14 +106,14 @@ def _summary(judgements: Sequence[Judgement | None]) -> str:
 
 
 def _detail_sheet(
-    name: str, title: str, claim: Claim, comparisons: list[Comparison], pivots: Sequence[Pivot]
+    name: str, title: str, claim: Claim, comparisons: list[Contest], pivots: Sequence[Pivot]
 ) -> Sheet:
     level = level_of(claim.kind == "same")
     rows = [Row.of(c.name, (_outcome(view, level) for view in c.views)) for c in comparisons]
     origins = [
         f"{suite} from {tables[0].source.origin}"
         for suite in claim.suites
-        if (tables := _tables_of(suite, pivots, claim.table))
+        if (tables := _tables_of(suite, pivots))
     ]
     caption = (
         f"The first row minus the second, in {METRICS[claim.metric]} unless the column names a "
@@ -140,7 +138,7 @@ def _speed(claim: SpeedClaim, pivots: Sequence[Pivot]) -> str | None:
     """What the lab's implementation gives, and then what the method does."""
     seconds = {
         row: fmean(values.values())
-        for pivot in _tables_of("timing", pivots)
+        for pivot in _tables_of(claim.suite, pivots)
         if "score_seconds" in pivot.table.metrics
         for row in pivot.grid.rows
         if (values := pivot.values(row, pivot.grid.columns[0], "score_seconds"))

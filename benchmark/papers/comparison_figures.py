@@ -10,8 +10,9 @@ from benchmark.data.catalogue import catalogue
 from benchmark.methods.metrics import recall_at
 from benchmark.papers.fidelity import Answers, answering, paired_with_paper
 from benchmark.papers.operating_points import Point
+from benchmark.papers.statements import NAMES, papers, title
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import NAMES, Figure, papers, published, title
+from benchmark.report.published import Figure, published
 from benchmark.report.render import drawing
 from benchmark.report.render.drawing import Picture
 from benchmark.results.metric_names import METRICS, is_seconds

@@ -1,14 +1,17 @@
 """How close our figures and counts come to the published ones."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from statistics import StatisticsError, correlation, fmean
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from scipy.stats import spearmanr
 
 from benchmark.data.catalogue import Counts, catalogue
+from benchmark.papers.statements import DataTable, answering_suites, papers, source_of, title
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import DataTable, Figure, papers, published, title
+from benchmark.report.published import Figure, published
 from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, plain_columns
-from benchmark.report.sources import figures, source_of
+from benchmark.results.entries import Entry
+from benchmark.results.source import Source, figures
 from benchmark.results.statistics import BySeed
 from benchmark.results.store import Result
 from benchmark.results.tables import Published
@@ -36,15 +39,32 @@ def answers(pivots: Sequence[Pivot]) -> Answers:
 
 
 def answering(pivots: Sequence[Pivot]) -> dict[Figure, dict[int, Result]]:
-    """Our results by published figure and seed. If two suites answer one table, the first wins."""
-    sources = [pivot.source for pivot in pivots]
-    found: dict[Figure, dict[int, Result]] = {}
-    for pivot in pivots:
-        own = {figure: pivot.source.results(entry) for figure, entry in pivot.answering()}
-        is_plain = pivot.source is source_of(sources, pivot.source.manifest.name)
-        if is_plain and not any(map(found.get, own)):
-            found |= own
+    """Our results by published figure and seed."""
+    return {
+        figure: source.results(entry) for figure, (source, entry) in answering_cells(pivots).items()
+    }
+
+
+def answering_cells(pivots: Sequence[Pivot]) -> dict[Figure, tuple[Source, Entry]]:
+    """The cell that answers each figure. The suites that `papers.yaml` names come before others."""
+    sources, named = [pivot.source for pivot in pivots], answering_suites()
+    found: dict[Figure, tuple[Source, Entry]] = {}
+    measured: set[Figure] = set()
+    for pivot in sorted(pivots, key=lambda pivot: pivot.source.manifest.name not in named):
+        source, cells = pivot.source, dict(_cells_with_figures(pivot))
+        if source is source_of(sources, source.manifest.name) and measured.isdisjoint(cells):
+            found |= {figure: (source, entry) for figure, entry in cells.items()}
+            measured |= {figure for figure, entry in cells.items() if source.results(entry)}
     return found
+
+
+def _cells_with_figures(pivot: Pivot) -> Iterator[tuple[Figure, Entry]]:
+    """Both papers say that they draw their classes uniformly, so no other draw answers them."""
+    for (row, column), entry in pivot.grid.cells.items():
+        for metric in pivot.table.metrics:
+            figure = pivot.figure(row, column, metric)
+            if figure and figure in published() and entry.names["class_draw"] == "uniform":
+                yield figure, entry
 
 
 def paired_with_paper(ours: Answers, table: Published) -> dict[Figure, tuple[float, float]]:
@@ -84,16 +104,13 @@ def _rank_agreement(pairs: dict[Figure, tuple[float, float]]) -> str:
             settings.setdefault((figure.dataset, figure.known_ratio, figure.metric), []).append(
                 pair
             )
-    found = []
-    for own in settings.values():
-        with suppress(StatisticsError):  # one method, or all tied
-            ours, theirs = zip(*own, strict=True)
-            found.append(correlation(_ranks(ours), _ranks(theirs)))
+    sides = [tuple(zip(*own, strict=True)) for own in settings.values()]
+    found = [
+        spearmanr(ours, theirs).statistic
+        for ours, theirs in sides
+        if len(set(ours)) > 1 and len(set(theirs)) > 1
+    ]
     return f"{fmean(found):.2f}" if found else MISSING
-
-
-def _ranks(values: Sequence[float]) -> list[float]:
-    return [sum((other < value) + (other == value) / 2 for other in values) for value in values]
 
 
 def data_sheet(table: DataTable) -> Sheet:

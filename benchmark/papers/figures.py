@@ -8,11 +8,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from benchmark.core import spelling
+from benchmark.papers.statements import source_of
 from benchmark.report.render import drawing
 from benchmark.report.render.drawing import Picture
-from benchmark.report.sources import Source, source_of
 from benchmark.results.entries import Entry
 from benchmark.results.metric_names import METRICS
+from benchmark.results.source import Source
 
 LOSSES = {"CE": "ce", "SCL": "scl+ce", "KNCL": "kncl+ce"}
 SCORES = {"gda": "Squared Mahalanobis distance", "knn": "Mean distance to the 5 nearest rows"}

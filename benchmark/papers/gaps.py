@@ -6,8 +6,9 @@ from typing import get_args
 
 from benchmark.data.catalogue import catalogue
 from benchmark.papers.fidelity import Answers
+from benchmark.papers.statements import papers, title
 from benchmark.papers.status import MATCH, Standing, Status, gap, has_interval
-from benchmark.report.published import Figure, papers, published, title
+from benchmark.report.published import Figure, published
 from benchmark.report.render.sheet import (
     MISSING,
     Box,

@@ -4,11 +4,14 @@ A row's OOD recall and F1 fix its confusion matrix. Reading our scores at the sa
 two models without the noise of our threshold.
 """
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from statistics import fmean
 from typing import Any
 
+from benchmark.core import paths
 from benchmark.data.catalogue import catalogue
 from benchmark.methods.metrics import Scored, decision_metrics, threshold_at
 from benchmark.papers.fidelity import answering
@@ -20,6 +23,8 @@ from benchmark.results.records import Metrics
 from benchmark.results.statistics import BySeed, spread
 from benchmark.results.store import Result
 
+KEPT = paths.REFERENCE / "operating_points.json"
+"""Our metrics at each point, for the reference's records whose rows are not at hand."""
 COLUMNS = ["paper", "table", "dataset", "method", "false_rejects", "published", "ours", "sd", "n"]
 
 
@@ -49,7 +54,7 @@ def implied_false_rejects(recall: float, f1: float, ood_rows: int, ind_rows: int
 
 
 def operating_points(pivots: Sequence[Pivot]) -> list[Point]:
-    """One for each published row that has both figures. Ours need stored rows."""
+    """One for each published row that has both figures. Ours come from stored rows."""
     results, points = answering(pivots), []
     for figure, recall in published().items():
         f1 = published().get(figure._replace(metric="ood_f1"))
@@ -58,15 +63,39 @@ def operating_points(pivots: Sequence[Pivot]) -> list[Point]:
         counts = catalogue()[figure.dataset].counts
         sizes = counts.out_of_scope[2], counts.test
         share = implied_false_rejects(float(recall) / 100, float(f1) / 100, *sizes)
-        whole_rows = round(share * counts.test) / counts.test
+        whole_rows = _in_whole_rows(figure, share)
         found = {s: _metrics_at(whole_rows, own) for s, own in results.get(figure, {}).items()}
         points.append(Point(figure, share, {seed: own for seed, own in found.items() if own}))
     return points
 
 
+def to_keep(pivots: Sequence[Pivot]) -> dict[str, Metrics]:
+    """The content of `KEPT`, for these tables."""
+    results = answering(pivots)
+    return {
+        _name(results[point.figure][seed], _in_whole_rows(point.figure, point.false_rejects)): own
+        for point in operating_points(pivots)
+        for seed, own in point.metrics.items()
+    }
+
+
+def _in_whole_rows(figure: Figure, false_rejects: float) -> float:
+    rows = catalogue()[figure.dataset].counts.test
+    return round(false_rejects * rows) / rows
+
+
+def _name(result: Result, false_rejects: float) -> str:
+    return f"{result.path.stem} {result.evaluation.key} {false_rejects:.6f}"
+
+
+@cache
+def _kept_points() -> dict[str, Metrics]:
+    return dict(json.loads(KEPT.read_bytes()))
+
+
 def _metrics_at(false_rejects: float, result: Result) -> Metrics:
     if not (rows := result.rows()):
-        return {}
+        return _kept_points().get(_name(result, false_rejects), {})
     test, n_classes = rows["test"], len(result.record.classes)
     scored = Scored(test.scores, test.predicted, test.labels, n_classes)
     threshold = threshold_at(test.scores[~scored.is_ood], false_rejects)

@@ -9,12 +9,13 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
 
-from benchmark.papers.fidelity import Answers
+from benchmark.papers.fidelity import Answers, answering_cells
 from benchmark.papers.operating_points import Point
+from benchmark.papers.statements import Cause, papers, source_of
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import Cause, Figure, papers, published
-from benchmark.report.sources import Source, source_of
+from benchmark.report.published import Figure, published
 from benchmark.results.entries import Entry, select
+from benchmark.results.source import Source
 from benchmark.results.statistics import ALPHA, SEEDS_FOR_A_VERDICT, BySeed, Paired
 
 MATCH = 2.0
@@ -95,12 +96,10 @@ def _threshold_trials(points: Sequence[Point]) -> Iterator[tuple[Figure, Trial]]
 
 
 def _listed_trials(pivots: Sequence[Pivot]) -> Iterator[tuple[Figure, Trial]]:
-    entries: dict[Figure, Entry] = {}
-    for pivot in pivots:
-        entries = dict(pivot.answering()) | entries
+    cells = answering_cells(pivots)
     for cause in papers().causes:
         if source := source_of([pivot.source for pivot in pivots], cause.suite):
-            for figure, entry in entries.items():
+            for figure, (_, entry) in cells.items():
                 if cause.covers(figure):
                     yield figure, Trial(cause.text, _rerun(cause, source, entry, figure.metric))
 

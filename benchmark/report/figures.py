@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from benchmark.report.pivot import Pivot
 from benchmark.report.render import drawing
 from benchmark.report.render.drawing import Picture
-from benchmark.report.sources import PAPER_ORDER
 from benchmark.results.store import Result
 from benchmark.results.tables import Column
 
@@ -22,7 +21,7 @@ def table_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
         filled = dict([item for item in found.items() if item[1]][:MOST_PANELS])
         if filled:
             yield _roc_curves(pivot, filled)
-        if filled and pivot.source.manifest.name not in PAPER_ORDER:
+        if filled and not pivot.source.is_reference:
             yield from _own_figures(pivot, *next(iter(filled.items())))
 
 

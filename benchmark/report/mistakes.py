@@ -10,9 +10,10 @@ from tabulate import tabulate
 from benchmark.core.errors import InputError
 from benchmark.core.terminal import one_line
 from benchmark.report.row_frame import NO_ROWS, lines_of
-from benchmark.report.sources import Source, cells_that_fit
+from benchmark.report.sources import cells_that_fit
 from benchmark.results.entries import TASK_AXES, Entry, group, method_name
 from benchmark.results.recommendation import METHOD, ranking
+from benchmark.results.source import Source
 
 log = logging.getLogger(__name__)
 

@@ -1,16 +1,17 @@
 """One pivot for every table: a suite's layout, filled with stored figures and their tests."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
-from benchmark.report.published import Figure, printed, published
+from benchmark.report.published import Figure, printed
 from benchmark.report.render.sheet import known_share
-from benchmark.report.sources import Source
-from benchmark.results.entries import ALL, ORACLES, Entry
+from benchmark.report.sources import outdated_data
+from benchmark.results.entries import ALL, Entry
 from benchmark.results.metric_names import direction
+from benchmark.results.source import Source
 from benchmark.results.statistics import BySeed, Paired, holm
 from benchmark.results.tables import Column, Grid, Table
 
@@ -75,6 +76,10 @@ class Pivot:
         means = {place: fmean(v[seed] for seed in shared or v) for place, v in run.items()}
         return candidates[max(means, key=lambda place: direction(metric) * means[place], default=0)]
 
+    @cached_property
+    def outdated_data(self) -> list[str]:
+        return outdated_data(self.source)
+
     @property
     def main_metric(self) -> str:
         metrics = self.table.metrics
@@ -102,18 +107,6 @@ class Pivot:
         figure = Figure(table.paper, table.table, *task, row, metric)
         return figure if printed(figure) else None
 
-    def answers(self) -> Iterator[tuple[Figure, BySeed]]:
-        for figure, entry in self.answering():
-            yield figure, self.source.values(entry, figure.metric, self.table.part)
-
-    def answering(self) -> Iterator[tuple[Figure, Entry]]:
-        """The cells that answer a figure of the two papers, which draw their classes uniformly."""
-        for (row, column), entry in self.grid.cells.items():
-            for metric in self.table.metrics:
-                figure = self.figure(row, column, metric)
-                if figure in published() and figure and entry.names["class_draw"] == "uniform":
-                    yield figure, entry
-
     def tests(self, column: Column, metric: str) -> dict[str, Test]:
         """Each row against the baselines, with Holm's correction over the column."""
         rows = [row for row in self.grid.rows if not self.is_oracle(row, column)]
@@ -124,10 +117,7 @@ class Pivot:
             for row, own in values.items()
             if baselines and row not in baselines
         }
-        weakest = {
-            row: max(own.items(), key=lambda item: 2.0 if item[1].obstacle else item[1].p)
-            for row, own in pairs.items()
-        }
+        weakest = {row: max(own.items(), key=_p_or_infinity) for row, own in pairs.items()}
         adjusted = holm({row: pair.p for row, (_, pair) in weakest.items() if not pair.obstacle})
         tests = {}
         for row, (name, pair) in weakest.items():
@@ -181,7 +171,8 @@ class Pivot:
                 named = f", {value} rows an intent" if axis == "shots" else f", {value}"
                 words.append("" if value == ALL else named)
             elif axis not in ("class_draw", "out_of_scope", "calibration"):
-                words.append(f", {value} (upper bound)" if value in ORACLES else f", {value}")
+                is_bound = axis == "threshold" and self.entries(column)[0].is_oracle
+                words.append(f", {value} (upper bound)" if is_bound else f", {value}")
             elif self._varies(place, within=column[:2]):
                 words.append(f", {value}")
         return "".join(words).removeprefix(", ").removeprefix("-")
@@ -189,6 +180,11 @@ class Pivot:
     def _varies(self, place: int, within: Column = ()) -> bool:
         start = within[:place]
         return len({c[place] for c in self.grid.columns if c[: len(start)] == start}) > 1
+
+
+def _p_or_infinity(against: tuple[str, Paired]) -> float:
+    _, pair = against
+    return math.inf if pair.obstacle else pair.p
 
 
 def pivots(sources: Sequence[Source]) -> list[Pivot]:

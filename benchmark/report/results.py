@@ -6,17 +6,16 @@ from statistics import fmean, stdev
 
 from benchmark.report.bootstrap import against_baseline
 from benchmark.report.pivot import Pivot, Test
-from benchmark.report.published import Figure, first_published_by, hardware_of, methods_of, printed
+from benchmark.report.published import Figure, first_published_by, methods_of, printed
 from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet
-from benchmark.report.sources import repeats
 from benchmark.results.entries import Entry, group
 from benchmark.results.metric_names import METRICS
+from benchmark.results.source import repeats
 from benchmark.results.statistics import ALPHA, BySeed, holm, spread
 from benchmark.results.tables import Column
 
 FLOOR = "Reject everything"
 OOD_SHARE = "OOD share of the rows"
-SEES_OOD_ROWS = ("val_ind_f1", "val_ood_f1")
 
 
 def results_sheet(pivot: Pivot) -> Sheet:
@@ -35,7 +34,7 @@ def results_sheet(pivot: Pivot) -> Sheet:
         rows.append(Row(row.name, [*row.boxes, Box("")]) if extra else row)
     untested = {test.pair.obstacle for own in tests.values() for test in own.values()}
     caption = " ".join(_caption(pivot, seeds, untested))
-    summary = " ".join([_measure(pivot, seeds), *pivot.source.outdated_data])
+    summary = " ".join([_measure(pivot, seeds), *pivot.outdated_data])
     footnote = _hardware(pivot) if pivot.source.manifest.timed else _rules(pivot)
     return Sheet(
         pivot.name,
@@ -69,7 +68,7 @@ def _row_name(pivot: Pivot, row: str) -> str:
     remarks = {
         "upper bound": all(entry.is_oracle for entry in entries),
         "reference": any(map(pivot.source.is_borrowed, entries)),
-        "saw OOD rows": pivot.table.ranked and entries[0].names["threshold"] in SEES_OOD_ROWS,
+        "saw OOD rows": pivot.table.ranked and entries[0].rule_reads == "OOD rows",
     }
     listed = ", ".join(remark for remark, applies in remarks.items() if applies)
     return f"{row} ({listed})" if listed else row
@@ -220,7 +219,7 @@ def _caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[st
     source, table, entries = pivot.source, pivot.table, list(pivot.grid.cells.values())
     results = [result for entry in entries for result in source.results(entry).values()]
     yield f"From {source.origin}."
-    yield from source.outdated_data
+    yield from pivot.outdated_data
     yield _measure(pivot, seeds)
     yield _hardware(pivot) if source.manifest.timed else _rules(pivot)
     if table.best:
@@ -259,7 +258,7 @@ def _hardware(pivot: Pivot) -> str:
     entries = pivot.grid.cells.values()
     origins = [r.record.provenance for e in entries for r in pivot.source.results(e).values()]
     ours = ", ".join(sorted({f"{origin.hardware} with {origin.precision}" for origin in origins}))
-    theirs = hardware_of(pivot.table.published) if pivot.table.published else None
+    theirs = pivot.table.published_hardware
     return f"Hardware: {ours or 'none yet'}." + (f" The paper's: {theirs}." if theirs else "")
 
 

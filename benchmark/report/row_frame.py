@@ -13,19 +13,18 @@ from benchmark.core.features import Array
 from benchmark.data.catalogue import catalogue
 from benchmark.data.corpus import OOD
 from benchmark.data.split import Split, Task
-from benchmark.report.sources import Source, cells_that_fit
+from benchmark.report.sources import cells_that_fit
 from benchmark.report.spreadsheets import cell_keys
 from benchmark.results.records import Record
 from benchmark.results.rows import ScoredRows
+from benchmark.results.source import Source
 from benchmark.results.store import Result
 
 log = logging.getLogger(__name__)
 
 OUT_OF_SCOPE = "oos"
-NO_ROWS = (
-    "no rows are stored for these cells. Records of format 1 have none, nor has an installed "
-    "package's reference: run the suite with a new --results folder"
-)
+REMAKE = "`python -m benchmark run SUITE --results NEW_FOLDER` makes them again"
+NO_ROWS = f"no rows are stored for these cells, as for most of the reference. {REMAKE}"
 
 
 def row_frame(sources: Sequence[Source], only: Sequence[str]) -> pd.DataFrame:
@@ -41,7 +40,7 @@ def row_frame(sources: Sequence[Source], only: Sequence[str]) -> pd.DataFrame:
     if not frames:
         raise InputError(NO_ROWS)
     if lacking:
-        log.warning("%d result(s) have no stored rows, and are left out", lacking)
+        log.warning("%d result(s) have no stored rows, and are left out. %s", lacking, REMAKE)
     # Categories keep a million lines from each holding their own copy of a cell's names.
     cells = pd.DataFrame(keys)
     cells = cells.astype(dict.fromkeys(cells.select_dtypes(exclude="number"), "category"))

@@ -1,31 +1,23 @@
-"""The CSV files: every cell and seed, every published figure, and every t-test."""
+"""The CSV files: every cell and seed, and every t-test."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
-from statistics import fmean
 from typing import Any
 
-from benchmark.papers.fidelity import Answers
-from benchmark.papers.status import Standing
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import Figure, published
-from benchmark.report.sources import Source, figures
-from benchmark.results.entries import AXES, LATER_AXES, Entry
+from benchmark.results.entries import AXES, METHOD_AXES, Entry
 from benchmark.results.metric_names import METRICS
-from benchmark.results.statistics import spread
+from benchmark.results.source import Source, figures
 
 Line = dict[str, Any]
 
 _SCORES = [metric for metric in METRICS if not metric.endswith("_seconds")]
-_COLUMNS = [
+CELL_COLUMNS = [
     *("suite", *AXES, "seed", "threshold_value", *METRICS),
     *(f"validation_{metric}" for metric in _SCORES),
+    *(f"{axis}_spelled" for axis in METHOD_AXES),
     *("changes", "source"),
 ]
-_LATER = (*LATER_AXES, "ood_recall_at_5", "mcc", "accuracy")
-# Columns that a later release added stand last, so that none of the others moves.
-CELL_COLUMNS = sorted(_COLUMNS, key=lambda column: column.removeprefix("validation_") in _LATER)
-COMPARISON_COLUMNS = [*Figure._fields, "published", "ours", "sd", "n", "status", "cause"]
 TEST_COLUMNS = [
     *("table", "column", "metric", "row", "baseline"),
     *("n", "difference", "t", "p", "p_holm", "no_test_because"),
@@ -35,11 +27,13 @@ TEST_COLUMNS = [
 def cell_keys(source: Source, entry: Entry) -> Line:
     """The columns that say which cell a line belongs to."""
     shares = {axis: float(entry.names[axis]) for axis in ("known_ratio", "train_fraction")}
+    labels = {axis: entry.shown(axis) for axis in METHOD_AXES}
+    spelled = {f"{axis}_spelled": entry.names[axis] for axis in METHOD_AXES}
     origin = {
         "changes": " ".join(source.manifest.changes),
         "source": "reference" if source.is_reference or source.is_borrowed(entry) else "yours",
     }
-    return {"suite": source.manifest.name} | entry.names | shares | origin
+    return {"suite": source.manifest.name} | entry.names | shares | labels | spelled | origin
 
 
 def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
@@ -53,21 +47,6 @@ def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
                 run = {"seed": seed, "threshold_value": result.decision.threshold}
                 held_out = {f"validation_{k}": v for k, v in result.metrics("validation").items()}
                 yield keys | run | figures(result) | held_out
-
-
-def comparison_lines(ours: Answers, standings: Mapping[Figure, Standing]) -> Iterator[Line]:
-    """Those of `comparison.csv`."""
-    for figure, printed in published().items():
-        values = ours.get(figure, {})
-        deviation = spread(values)
-        yield figure._asdict() | {
-            "published": float(printed),
-            "ours": round(fmean(values.values()), 4) if values else None,
-            "sd": deviation and round(deviation, 4),
-            "n": len(values),
-            "status": standings[figure].status,
-            "cause": standings[figure].cause,
-        }
 
 
 def t_test_lines(pivots: Sequence[Pivot]) -> Iterator[Line]:

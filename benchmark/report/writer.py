@@ -10,24 +10,18 @@ from pathlib import Path
 from benchmark.core.references import bibtex
 from benchmark.core.spec import content_key
 from benchmark.core.spreadsheet import as_csv
-from benchmark.papers import operating_points
-from benchmark.papers.case_study import case_study
-from benchmark.papers.claims import claim_sheets
-from benchmark.papers.fidelity import Answers, answers, data_sheet, fidelity_sheets
-from benchmark.papers.gaps import gap_sheets
-from benchmark.papers.status import Standing, standings
 from benchmark.report import spreadsheets
 from benchmark.report.bootstrap import bootstrap_sheet
 from benchmark.report.folder import Content, ReportFolder
-from benchmark.report.opening import latest_of_own, recommended, reproduced
-from benchmark.report.pivot import Pivot, pivots
-from benchmark.report.published import Figure, papers
+from benchmark.report.pivot import Pivot
 from benchmark.report.render import latex
 from benchmark.report.render.markdown import escape, markdown
 from benchmark.report.render.page import Image, Opening, page
 from benchmark.report.render.sheet import Sheet
 from benchmark.report.results import results_sheet
-from benchmark.report.sources import Source, source_of
+from benchmark.report.supplement import Supplement
+from benchmark.results.recommendation import recommendation
+from benchmark.results.source import Source
 
 log = logging.getLogger(__name__)
 
@@ -39,27 +33,10 @@ class Report:
     """All that some stored suites give, and the folder that it is written to."""
 
     sources: Sequence[Source]
+    pivots: Sequence[Pivot]
+    """Every table of every suite."""
+    supplement: Supplement
     out: Path
-
-    @cached_property
-    def pivots(self) -> list[Pivot]:
-        """Every table of every suite."""
-        return pivots(self.sources)
-
-    @cached_property
-    def answers(self) -> Answers:
-        """Our values for the published figures."""
-        return answers(self.pivots)
-
-    @cached_property
-    def points(self) -> list[operating_points.Point]:
-        """The operating points that the published rows imply."""
-        return operating_points.operating_points(self.pivots)
-
-    @cached_property
-    def standings(self) -> dict[Figure, Standing]:
-        """Each published figure's status."""
-        return standings(self.pivots, self.answers, self.points)
 
     @cached_property
     def results(self) -> list[Sheet]:
@@ -67,58 +44,37 @@ class Report:
         return [results_sheet(pivot) for pivot in self.pivots]
 
     @cached_property
-    def claims(self) -> list[Sheet]:
-        """The verdicts, and then each claim's comparisons."""
-        return claim_sheets(self.pivots)
-
-    @cached_property
-    def gaps(self) -> list[Sheet]:
-        """The published figures that ours miss, after a count of each status."""
-        return gap_sheets(self.answers, self.standings)
-
-    @cached_property
     def bootstraps(self) -> list[Sheet]:
         """A second test for the user's own tables."""
         own = [p for p in self.pivots if not p.source.is_reference and not p.equal_footing]
         return list(filter(None, map(bootstrap_sheet, own)))
 
-    @cached_property
-    def fidelity(self) -> list[Sheet]:
-        """How near our figures and our counts of the data come to the papers'."""
-        covered = {figure.paper for figure in self.answers}
-        data = [data_sheet(table) for table in papers().data if table.paper in covered]
-        return [*operating_points.sheets(self.points), *fidelity_sheets(self.answers), *data]
-
     @property
     def tables(self) -> list[Sheet]:
-        """Verdicts first, then the results, and how near they come to the papers."""
-        return self.claims[:1] + self.results + self.fidelity
+        """Verdicts first, then the results, and how near they come to the published ones."""
+        return [*self.supplement.verdicts, *self.results, *self.supplement.fidelity]
 
     @property
     def sheets(self) -> list[Sheet]:
         """The tables, and then the details behind them."""
-        return self.tables + self.claims[1:] + self.gaps + self.bootstraps
-
-    @cached_property
-    def quoting(self) -> list[Sheet]:
-        """Sheets that quote a data set. They get files of their own, which are not for sharing."""
-        return list(filter(None, [case_study(source_of(self.sources, "gda_table2"))]))
+        return [*self.tables, *self.supplement.claims, *self.supplement.gaps, *self.bootstraps]
 
     @cached_property
     def opening(self) -> Opening:
         """The user's latest table with the recommended method, or else what reproduced."""
-        if latest := latest_of_own(self.sources):
+        own = [source for source in self.sources if not source.is_reference and source.has_results]
+        if latest := max(own, key=_last_run, default=None):
             pairs = zip(self.pivots, self.results, strict=True)
             sheet = next((sheet for pivot, sheet in pairs if pivot.source is latest), None)
-            return Opening("Your latest result", recommended(latest), sheet)
-        sentences = list(reproduced(self.answers, self.standings))
-        heading = "What reproduced" if sentences else "The reference results"
-        return Opening(heading, sentences, next(iter(self.tables), None))
+            sentences = list(recommendation(latest, latest.manifest.entries))
+            return Opening("Your latest result", sentences, sheet)
+        heading = "What reproduced" if self.supplement.summary else "The reference results"
+        return Opening(heading, self.supplement.summary, next(iter(self.tables), None))
 
     def write(self, *, latex: bool, csv: bool, html: bool, figures: bool) -> None:
         """Write the forms that are asked for, and remove what earlier reports left stale."""
         folder, basis = ReportFolder(self.out), self._basis()
-        tables = {_sheet_basis(sheet): sheet for sheet in self.sheets + self.quoting}
+        tables = {_sheet_basis(sheet): sheet for sheet in [*self.sheets, *self.supplement.quoting]}
         images, drawn = self._draw() if figures else ([], {})
         texts = self._markdown(images) | self._references(folder)
         if latex:
@@ -146,18 +102,13 @@ class Report:
 
     def _draw(self) -> tuple[list[Image], dict[str, bytes]]:
         """The figures, and their PNG and PDF files. Matplotlib is slow to import, so it waits."""
-        from benchmark.papers.comparison_figures import comparison_figures
-        from benchmark.papers.figures import paper_figures
         from benchmark.report.figures import table_figures
         from benchmark.report.render.drawing import house_style
         from benchmark.report.sweep_figures import sweep_figures
 
         images, drawn = [], {}
         pictures = chain(
-            comparison_figures(self.pivots, self.answers, self.points),
-            paper_figures(self.sources),
-            table_figures(self.pivots),
-            sweep_figures(self.pivots),
+            self.supplement.draw(), table_figures(self.pivots), sweep_figures(self.pivots)
         )
         with house_style():
             for picture in pictures:
@@ -168,9 +119,13 @@ class Report:
         return images, drawn
 
     def _markdown(self, images: Sequence[Image]) -> dict[str, str]:
-        sheets = {"tables": self.tables, "claims": self.claims, "gaps": self.gaps}
-        sheets["bootstrap"] = self.bootstraps
-        sheets |= {sheet.name: [sheet] for sheet in self.quoting}
+        sheets = {
+            "tables": self.tables,
+            "claims": [*self.supplement.verdicts, *self.supplement.claims],
+            "gaps": self.supplement.gaps,
+            "bootstrap": self.bootstraps,
+        }
+        sheets |= {sheet.name: [sheet] for sheet in self.supplement.quoting}
         sections = {name: list(map(markdown, own)) for name, own in sheets.items()}
         sections["figures"] = [
             f"![{escape(image.name)}]({FIGURES}/{image.name}.png)\n\n{escape(image.caption)}\n"
@@ -195,28 +150,29 @@ class Report:
         return latex.document(self.sheets, included)
 
     def _spreadsheets(self) -> dict[str, str]:
-        contents = {
-            "cells": (spreadsheets.CELL_COLUMNS, spreadsheets.cell_lines(self.sources)),
-            "comparison": (
-                spreadsheets.COMPARISON_COLUMNS,
-                spreadsheets.comparison_lines(self.answers, self.standings),
-            ),
-            "operating_points": (operating_points.COLUMNS, operating_points.lines(self.points)),
-            "tests": (spreadsheets.TEST_COLUMNS, spreadsheets.t_test_lines(self.pivots)),
+        cells, tests = spreadsheets.cell_lines(self.sources), spreadsheets.t_test_lines(self.pivots)
+        return {
+            "cells.csv": as_csv(spreadsheets.CELL_COLUMNS, cells),
+            "tests.csv": as_csv(spreadsheets.TEST_COLUMNS, tests),
+            **self.supplement.spreadsheets,
         }
-        return {f"{name}.csv": as_csv(*content) for name, content in contents.items()}
 
     def _page(self, images: Sequence[Image]) -> str:
         pairs = list(zip(self.pivots, self.results, strict=True))
         own = [sheet for pivot, sheet in pairs if not pivot.source.is_reference]
         chapters = {
             "Your results": own + self.bootstraps,
-            "What reproduced": self.claims[:1] + self.fidelity,
+            "What reproduced": [*self.supplement.verdicts, *self.supplement.fidelity],
             "Reference results": [sheet for pivot, sheet in pairs if pivot.source.is_reference],
-            "Each claim's comparisons": self.claims[1:],
-            "Gaps to the papers": self.gaps,
+            "Each claim's comparisons": self.supplement.claims,
+            "Gaps to the papers": self.supplement.gaps,
         }
         return page(self.opening, chapters, images)
+
+
+def _last_run(source: Source) -> int:
+    """Each run saves its suite anew, even if it trains nothing."""
+    return source.store.saved_at(source.manifest)
 
 
 def _sheet_basis(sheet: Sheet) -> str:

@@ -1,6 +1,7 @@
 """Cells by their names and keys alone, and how a selector picks among them."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -9,13 +10,16 @@ from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import Spec
 
 ALL = "all"
-LATER_AXES = {"shots": ALL, "domain": ALL, "calibration": "split"}
-"""Axes that older stored suites lack, with the value that all their cells have."""
-TASK_AXES = ("dataset", "known_ratio", "class_draw", "train_fraction", "out_of_scope", *LATER_AXES)
+TASK_AXES = (
+    "dataset", "known_ratio", "class_draw", "train_fraction", "out_of_scope", "shots", "domain",
+    "calibration",
+)  # fmt: skip
 METHOD_AXES = ("encoder", "loss", "scorer", "threshold")
 AXES = TASK_AXES + METHOD_AXES
-ORACLES = ("test_oracle", "test_deciles")
 NO_LOSS = "none"
+
+RuleReads = Literal["nothing", "in-domain rows", "OOD rows", "test rows"]
+"""The most that a threshold rule looks at. The middle two are rows of the validation part."""
 
 
 class Entry(Spec):
@@ -28,13 +32,13 @@ class Entry(Spec):
     recipe: str
     scorer: str
     rule: str
+    rule_reads: RuleReads
     swept: dict[str, str] = Field(default_factory=dict)
     """The options that the suite gave a list for, such as `scorer.k`, with this cell's values."""
 
     @field_validator("names")
     @classmethod
     def _has_every_axis(cls, names: dict[str, str]) -> dict[str, str]:
-        names = names | {axis: names.get(axis, value) for axis, value in LATER_AXES.items()}
         if missing := [axis for axis in AXES if axis not in names]:
             raise ValueError(f"{missing[0]} is missing")
         for share in ("known_ratio", "train_fraction"):
@@ -44,7 +48,7 @@ class Entry(Spec):
     @property
     def is_oracle(self) -> bool:
         """Whether the threshold is chosen on test, which makes the figures an upper bound."""
-        return self.names["threshold"] in ORACLES
+        return self.rule_reads == "test rows"
 
     def training(self, seed: int) -> str:
         return f"{self.recipe}-{seed}"
@@ -65,8 +69,7 @@ def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:
     """How many options a cell has that the selector leaves open; None if it does not fit."""
     total = 0
     for axis, wanted in selector.items():
-        is_its_label = spelling.extra_options(wanted, entry.shown(axis)) == 0
-        if not is_its_label:
+        if wanted != entry.shown(axis):
             extra = spelling.extra_options(wanted, entry.names[axis])
             if extra is None:
                 return None

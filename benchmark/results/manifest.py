@@ -2,18 +2,20 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
 from pydantic import Field
 
+from benchmark.core import spelling
 from benchmark.core.spec import Spec, content_key
-from benchmark.results.entries import Entry
+from benchmark.results.entries import ALL, Entry, RuleReads
 from benchmark.results.tables import Name, Table
 
 
 class Manifest(Spec):
     """A resolved suite. `run` saves it beside the records, and reports need nothing else."""
 
-    format: int = 1
+    format: int = 2
     name: Name
     changes: tuple[str, ...] = ()
     """What `--data` and `--set` changed. A changed suite is stored beside the plain one."""
@@ -42,3 +44,26 @@ class Manifest(Spec):
 def default_name(suite_file: Path) -> str:
     """That of a suite which does not give its own."""
     return re.sub(r"\W", "_", suite_file.stem)
+
+
+_AXES_THAT_FORMAT_1_MAY_LACK = {"shots": ALL, "domain": ALL, "calibration": "split"}
+_RULES_OF_FORMAT_1: dict[str, RuleReads] = {
+    "ind_quantile": "in-domain rows",
+    "by_intents": "in-domain rows",
+    "val_ind_f1": "OOD rows",
+    "val_ood_f1": "OOD rows",
+    "test_oracle": "test rows",
+    "test_deciles": "test rows",
+}
+
+
+def upgraded(content: dict[str, Any]) -> dict[str, Any]:
+    """A stored manifest in today's format."""
+    if content["format"] > 1:
+        return content
+    entries = []
+    for entry in content["entries"]:
+        names = _AXES_THAT_FORMAT_1_MAY_LACK | entry["names"]
+        reads = _RULES_OF_FORMAT_1.get(spelling.parse(names["threshold"])["name"], "nothing")
+        entries.append(entry | {"names": names, "rule_reads": reads})
+    return content | {"format": 2, "entries": entries}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from benchmark.report.sources import Source
 from benchmark.results.entries import TASK_AXES, Entry, group, method_name
+from benchmark.results.source import Source
 from benchmark.results.statistics import BySeed, Paired, spread
 
 METHOD = ("encoder", "loss", "scorer")
@@ -49,8 +49,16 @@ def ranking(source: Source, entries: Sequence[Entry]) -> list[Candidate]:
     return sorted(found, key=lambda candidate: -candidate.mean)
 
 
-def advice(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
-    """The lines that end a run. A suite of several tasks has no one answer, and gets none."""
+def advice(source: Source, entries: Sequence[Entry]) -> list[str]:
+    """The lines that end a run: the recommendation, and where that method errs."""
+    lines = list(recommendation(source, entries))
+    if lines and (ranked := ranking(source, entries)) and not ranked[0].entry.is_oracle:
+        lines += _weak_intents(source, ranked[0].entry)
+    return lines
+
+
+def recommendation(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
+    """The method to ship and its lead. A suite of several tasks has no one answer: it gets none."""
     if len(group(entries, TASK_AXES)) > 1 or source.manifest.timed:
         return
     if not (ranked := ranking(source, entries)):
@@ -70,20 +78,22 @@ def advice(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
             else " (95% interval {:+.2f} to {:+.2f})".format(*lead.interval(0.95))
         )
         yield f"It leads {ranked[1]} by {best.mean - ranked[1].mean:.2f}{interval}."
+
+
+def _weak_intents(source: Source, entry: Entry) -> Iterator[str]:
     titles = {
         "most_rejected": "Intents most often rejected",
         "most_attracting": "Intents that most attract OOD rows",
     }
     for field, title in titles.items():
         counts: Counter[str] = Counter()
-        for result in source.results(best.entry).values():
+        for result in source.results(entry).values():
             counts += {result.record.classes[k]: n for k, n in getattr(result.decision, field)}
         listed = ", ".join(f"{name} ({n})" for name, n in counts.most_common(NAMED_INTENTS))
-        if not best.entry.is_oracle:
-            yield f"{title}, in validation rows over all seeds: {listed or 'none'}."
+        yield f"{title}, in validation rows over all seeds: {listed or 'none'}."
 
 
 def _fitness(source: Source, entry: Entry) -> tuple[bool, bool, bool]:
     """Of one method's rules, the one that is most like an exported detector's speaks for it."""
     decided = any(not result.skipped for result in source.results(entry).values())
-    return not entry.is_oracle, decided, entry.names["threshold"].startswith("ind_quantile")
+    return not entry.is_oracle, decided, entry.rule_reads == "in-domain rows"

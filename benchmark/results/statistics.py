@@ -1,13 +1,12 @@
 """Paired tests and verdicts. One seed is one class draw and one initialisation for all methods."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, stdev
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from scipy.special import stdtr, stdtrit
+from scipy.stats import ttest_1samp
 
 ALPHA = 0.05
 SEEDS_FOR_A_VERDICT = 3
@@ -51,25 +50,25 @@ class Paired:
             return None
         return "the difference is constant" if abs(self.mean) > 1e-9 else "the runs are identical"
 
-    @cached_property
+    @property
     def t(self) -> float:
-        return self.mean / self._standard_error
+        return float(self._test.statistic)
 
     @property
     def p(self) -> float:
-        return float(2 * stdtr(self.n - 1, -abs(self.t)))
+        return float(self._test.pvalue)
 
     def p_above(self, bound: float) -> float:
         """The one-sided p of the claim that the mean difference is above a bound."""
-        return float(stdtr(self.n - 1, (bound - self.mean) / self._standard_error))
+        return float(ttest_1samp(self.differences, bound, alternative="greater").pvalue)
 
     def interval(self, level: float) -> tuple[float, float]:
-        half = float(stdtrit(self.n - 1, (1 + level) / 2)) * self._standard_error
-        return self.mean - half, self.mean + half
+        low, high = self._test.confidence_interval(level)
+        return float(low), float(high)
 
-    @property
-    def _standard_error(self) -> float:
-        return stdev(self.differences) / math.sqrt(self.n)
+    @cached_property
+    def _test(self) -> Any:
+        return ttest_1samp(self.differences, 0)
 
 
 def holm(p_values: Mapping[K, float]) -> dict[K, float]:

@@ -14,8 +14,9 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.spec import content_key, located
 from benchmark.results.entries import Entry
-from benchmark.results.manifest import Manifest
+from benchmark.results.manifest import Manifest, upgraded
 from benchmark.results.metric_names import with_derived
+from benchmark.results.packs import Folder
 from benchmark.results.records import FORMAT, Decision, Evaluation, Metrics, Probed, Record
 from benchmark.results.rows import RowsByPart, RowsByScorer, fits, is_damaged, pack, unpack
 
@@ -75,12 +76,13 @@ class Store:
 
     def __init__(self, root: Path, fallback: "Store | None" = None) -> None:
         self.root, self.failures, self.fallback = root, root / "failures", fallback
+        self._record_files, self._suite_files = Folder(root / "records"), Folder(root / "suites")
         self._findings: dict[str, Findings] = {}
 
     def add(self, record: Record, rows: RowsByScorer | None = None) -> None:
         content = record.content()
         path = self.root / "records" / f"{record.key}-{_digest(content)}.json"
-        if not path.exists():
+        if not self._record_files.has(path):
             if rows:  # first, so that a record never waits for its rows
                 files.write(path.with_suffix(".npz"), pack(rows))
             files.write(path, _compact(content))
@@ -101,7 +103,7 @@ class Store:
 
     def records_of(self, training: str) -> dict[Path, Record]:
         """This store's own records of one training."""
-        return _records(self._paths[training])
+        return _records(self._record_files, self._paths[training])
 
     def sound_findings(self, training: str) -> Findings:
         """The findings, without the results whose rows are damaged in this store."""
@@ -128,22 +130,22 @@ class Store:
         return self.findings(entry.training(seed)).results.get((entry.scorer, entry.rule))
 
     def records(self) -> dict[Path, Record]:
-        return _records((self.root / "records").glob("*.json"))
+        return _records(self._record_files, self._record_files.paths())
 
     @cached_property
     def _paths(self) -> defaultdict[str, set[Path]]:
         """By training. The folder is listed once, as a search for each training is quadratic."""
         found: defaultdict[str, set[Path]] = defaultdict(set)
-        for path in (self.root / "records").glob("*.json"):
+        for path in self._record_files.paths():
             found[path.stem.rpartition("-")[0]].add(path)
         return found
 
     def save_manifest(self, manifest: Manifest) -> Manifest:
         """Save and return it, with the seeds that a longer run has finished: none is dropped."""
-        path = self.root / "suites" / f"{manifest.stem}.json"
+        path = self._path_of(manifest)
         earlier_seeds: tuple[int, ...] = ()
         with suppress(FileNotFoundError, InputError):  # running a suite restores its file
-            earlier_seeds = _manifest(path).seeds
+            earlier_seeds = _manifest(self._suite_files, path).seeds
         more = [seed for seed in earlier_seeds if seed not in manifest.seeds]
         kept = [seed for seed in more if any(self.result(e, seed) for e in manifest.entries)]
         manifest = manifest.model_copy(update={"seeds": (*manifest.seeds, *kept)})
@@ -152,8 +154,16 @@ class Store:
         return manifest
 
     def manifests(self) -> list[Manifest]:
-        paths = sorted((self.root / "suites").glob("*.json"), key=lambda path: path.stem)
-        return list(map(_manifest, paths))
+        paths = sorted(self._suite_files.paths(), key=lambda path: path.stem)
+        return [_manifest(self._suite_files, path) for path in paths]
+
+    def saved_at(self, manifest: Manifest) -> int:
+        """When a suite was last saved, in nanoseconds. One that is packed has no time."""
+        path = self._path_of(manifest)
+        return path.stat().st_mtime_ns if path.exists() else 0
+
+    def _path_of(self, manifest: Manifest) -> Path:
+        return self.root / "suites" / f"{manifest.stem}.json"
 
     def note_failure(self, training: str, trace: str | None) -> None:
         """Keep the trace of a training's last failure, or with None, forget it."""
@@ -180,10 +190,10 @@ def _sound_rows(path: Path, evaluation: Evaluation) -> RowsByPart | None:
     return None
 
 
-def _records(paths: Iterable[Path]) -> dict[Path, Record]:
+def _records(folder: Folder, paths: Iterable[Path]) -> dict[Path, Record]:
     found = {}
     for path in sorted(paths):
-        content = _read(path)
+        content = _read(folder, path)
         if content and path.stem.endswith(f"-{_digest(content)}"):
             with located(str(path)):
                 found[path] = Record.model_validate(content)
@@ -192,16 +202,16 @@ def _records(paths: Iterable[Path]) -> dict[Path, Record]:
     return found
 
 
-def _manifest(path: Path) -> Manifest:
+def _manifest(folder: Folder, path: Path) -> Manifest:
     remedy = "run its suite again to restore it, or delete it"
-    if not (content := _read(path)):
+    if not (content := _read(folder, path)):
         raise InputError(f"{path} is cut short or edited: {remedy}")
     try:
         with located():
-            manifest = Manifest.model_validate(content)
+            manifest = Manifest.model_validate(upgraded(content))
             for table in manifest.tables:
                 table.check(manifest.entries)
-    except InputError as error:
+    except (InputError, KeyError, TypeError) as error:
         raise InputError(f"{path} was edited ({error}): {remedy}") from None
     return manifest
 
@@ -214,9 +224,9 @@ def _compact(content: object) -> str:
     return json.dumps(content, separators=(",", ":"), allow_nan=False) + "\n"
 
 
-def _read(path: Path) -> dict[str, Any] | None:
+def _read(folder: Folder, path: Path) -> dict[str, Any] | None:
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(folder.read(path))
     except (ValueError, RecursionError):
         return None
     if not isinstance(content, dict) or not isinstance(content.get("format"), int):

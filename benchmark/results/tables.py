@@ -71,6 +71,8 @@ class Table(Spec):
     published: Published | None = None
     published_rows: bool = False
     """Whether the published table's other methods get a row too."""
+    published_hardware: str | None = None
+    """What the published seconds were measured on."""
     equal_footing: Text | None = None
     best: OneOrMore[Axis] = ()
     """Of the cells that fit a place and differ on these axes, the best on validation takes it."""

@@ -202,6 +202,7 @@ class Cell:
             recipe=self.recipe.key,
             scorer=self.scorer.key,
             rule=self.rule.key,
+            rule_reads=self.rule.reads,
             swept=self.swept,
         )
 

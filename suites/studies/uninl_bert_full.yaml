@@ -22,7 +22,7 @@ cells:
     <<: *clinc
     loss:
       - stages:
-          - &scl {name: scl, label: scl(batch_size=200), batch_size: 200, weight_decay: 1.0e-4, clip: 0.25, form: lab}
+          - &scl {name: scl, label: scl, batch_size: 200, weight_decay: 1.0e-4, clip: 0.25, form: lab}
           - &then_ce
             name: ce
             label: ce
@@ -32,7 +32,7 @@ cells:
             reduction: sum
             best_epoch: f1
             optimiser: carried
-      - stages: [{<<: *scl, name: kncl, label: kncl(batch_size=200)}, *then_ce]
+      - stages: [{<<: *scl, name: kncl, label: kncl}, *then_ce]
     scorer: [msp, energy, adb, lof(distance=cosine), gda, gda(normalize=true), knn,
              {name: gda, input: probabilities, ridge: 0, label: lab gda}]
   - {<<: *contrastive, dataset: [banking, stackoverflow], known_ratio: [0.25, 0.75]}

@@ -7,33 +7,23 @@ cells:
   - dataset: clinc_small
     encoder: {name: bilstm, cell: gru, punctuation: true, label: bilstm}
     loss:
-      - stages:
-          - &kncl
-            name: kncl
-            label: kncl(batch_size=100,epochs=10,k=3)
-            batch_size: 100
-            k: 3
-            epochs: 10
-            weight_decay: 1.0e-4
-            clip: 0.25
-            form: lab
-          - &ce
-            name: ce
-            label: ce
-            batch_size: 50
-            weight_decay: 1.0e-4
-            clip: 0.25
-            reduction: sum
-            best_epoch: f1
-            optimiser: carried
-      - stages: [{<<: *kncl, batch_size: 100, k: 5, label: "kncl(batch_size=100,epochs=10)"}, *ce]
-      - stages: [{<<: *kncl, batch_size: 100, k: 10, label: "kncl(batch_size=100,epochs=10,k=10)"}, *ce]
-      - stages: [{<<: *kncl, batch_size: 200, k: 3, label: "kncl(batch_size=200,epochs=10,k=3)"}, *ce]
-      - stages: [{<<: *kncl, batch_size: 200, k: 5, label: "kncl(batch_size=200,epochs=10)"}, *ce]
-      - stages: [{<<: *kncl, batch_size: 200, k: 10, label: "kncl(batch_size=200,epochs=10,k=10)"}, *ce]
-      - stages: [{<<: *kncl, batch_size: 400, k: 3, label: "kncl(batch_size=400,epochs=10,k=3)"}, *ce]
-      - stages: [{<<: *kncl, batch_size: 400, k: 5, label: "kncl(batch_size=400,epochs=10)"}, *ce]
-      - stages: [{<<: *kncl, batch_size: 400, k: 10, label: "kncl(batch_size=400,epochs=10,k=10)"}, *ce]
+      stages:
+        - name: kncl
+          label: kncl
+          batch_size: [100, 200, 400]
+          k: [3, 5, 10]
+          epochs: 10
+          weight_decay: 1.0e-4
+          clip: 0.25
+          form: lab
+        - name: ce
+          label: ce
+          batch_size: 50
+          weight_decay: 1.0e-4
+          clip: 0.25
+          reduction: sum
+          best_epoch: f1
+          optimiser: carried
     scorer: knn
     threshold: all
 

@@ -19,7 +19,7 @@ cells:
       - stages: [*ce, {<<: *kncl, optimiser: carried}]
       # Both losses are means here: a summed cross-entropy would weigh fifty times as much.
       - name: multitask
-        label: multitask(epochs=100,losses=[ce,kncl])
+        label: multitask
         losses: [ce, kncl(form=lab)]
         epochs: 100
         batch_size: 50

@@ -10,7 +10,7 @@ from benchmark.report.render.marks import explanation
 from benchmark.report.render.sheet import Box, Sheet
 
 LONGEST_TEXT = 1000
-# An underscore within a word starts no emphasis, so `val_ind_f1` can stay as it is.
+# An underscore within a word starts no emphasis, so `rent_a_bike` can stay as it is.
 _SPECIAL = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 
 

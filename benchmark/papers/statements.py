@@ -1,0 +1,117 @@
+"""What the two papers claim and count, and which suites answer them: `data/papers.yaml`."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+from benchmark.core import paths, yamlfile
+from benchmark.core.spec import OneOrMore, Spec
+from benchmark.report.published import Figure
+from benchmark.results.source import Source
+from benchmark.results.tables import Published, Selector
+
+NAMES = {"uninl": "UniNL", "gda": "GDA paper"}
+
+
+class Claim(Spec):
+    """That each row of `pairs` beats those listed for it, in each suite's first table."""
+
+    paper: str
+    text: str
+    suites: OneOrMore[str]
+    metric: str = "ood_f1"
+    kind: Literal["beats", "same"] = "beats"
+    pairs: dict[str, OneOrMore[str]]
+
+
+class SpeedClaim(Spec):
+    """That one scorer is some times faster than another."""
+
+    paper: str
+    text: str
+    suite: str
+    fast: str
+    slow: str
+    vectorised: str
+    """The row that gives the slow one's scores by our own code."""
+    factor: float
+
+
+class SomeFigures(Published):
+    """Those of a published table's figures that stand in these rows and data sets, or in any."""
+
+    methods: OneOrMore[str] = ()
+    datasets: OneOrMore[str] = ()
+
+    def covers(self, figure: Figure) -> bool:
+        in_rows = not self.methods or figure.method in self.methods
+        in_data = not self.datasets or figure.dataset in self.datasets
+        return figure.is_in(self) and in_rows and in_data
+
+
+class Cause(SomeFigures):
+    """A documented way in which the paper's run may differ from ours, and where we tried it."""
+
+    text: str
+    suite: str
+    instead: Selector
+    """What sets the cell of that suite apart from the one that answers the figure."""
+
+
+class ResultTable(Published):
+    """A published table of results, the suites that answer it, and how our run of it differs."""
+
+    suites: OneOrMore[str]
+    """Where two of them have results for a figure, the earlier one counts."""
+    departures: str
+
+
+class DataTable(Published):
+    """Published counts by data set. `with_out_of_scope` says whether sizes include such rows."""
+
+    with_out_of_scope: bool
+    counts: dict[str, dict[str, int]]
+
+
+class Papers(Spec):
+    """The content of `data/papers.yaml`."""
+
+    claims: tuple[Claim, ...]
+    speed_claims: tuple[SpeedClaim, ...]
+    causes: tuple[Cause, ...]
+    tables: tuple[ResultTable, ...]
+    data: tuple[DataTable, ...]
+
+
+@cache
+def papers() -> Papers:
+    """The papers' claims, counts and our departures."""
+    return Papers.model_validate(yamlfile.load(paths.DATA / "papers.yaml"))
+
+
+def title(table: Published) -> str:
+    """Such as `UniNL, Table 1`."""
+    return f"{NAMES[table.paper]}, Table {table.table}"
+
+
+def answering_suites() -> list[str]:
+    """The suites that answer a published table, in the order of the tables."""
+    return [suite for table in papers().tables for suite in table.suites]
+
+
+def in_order(sources: Sequence[Source]) -> list[Source]:
+    """The user's own suites, then those that answer the papers, and then the other studies."""
+    suites = answering_suites()
+
+    def place(source: Source) -> int:
+        if source.manifest.name in suites:
+            return suites.index(source.manifest.name)
+        return len(suites) if source.is_reference else -1
+
+    return sorted(sources, key=place)
+
+
+def source_of(sources: Sequence[Source], name: str) -> Source | None:
+    """The source that answers a paper for a suite: the plain one, and never one on other data."""
+    fitting = (s for s in sources if s.manifest.name == name and not s.manifest.has_other_data)
+    return next(fitting, None)

@@ -1,0 +1,62 @@
+"""Many of a store's files in one archive, which counts as if it were unpacked where it lies."""
+
+import io
+import tarfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from benchmark.core import files
+
+SUFFIX = ".tar.xz"
+
+
+@dataclass(frozen=True)
+class Folder:
+    """A folder of JSON files, loose or in packs."""
+
+    path: Path
+
+    def paths(self) -> set[Path]:
+        """Those of all files. A packed one has the path that it would have if it were loose."""
+        return {*self.path.glob("*.json"), *self._packed}
+
+    def has(self, path: Path) -> bool:
+        return path.exists() or path in self._packed
+
+    def read(self, path: Path) -> bytes:
+        """A loose file counts before a packed one of its name."""
+        return (
+            self._packed[path] if path in self._packed and not path.exists() else path.read_bytes()
+        )
+
+    @cached_property
+    def _packed(self) -> dict[Path, bytes]:
+        packs = sorted(self.path.glob(f"*{SUFFIX}"))
+        return {self.path / name: data for pack in packs for name, data in read(pack).items()}
+
+
+def read(pack: Path) -> Mapping[str, bytes]:
+    """A pack's files by name."""
+    return _unpacked(pack.read_bytes())
+
+
+def write(pack: Path, contents: Mapping[str, bytes]) -> None:
+    """Pack these files, unless the pack holds just them: each version of it stays in git."""
+    if pack.exists() and read(pack) == contents:
+        return
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:xz", preset=9) as archive:
+        for name, data in sorted(contents.items()):
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    files.write(pack, packed.getvalue())
+
+
+@lru_cache(maxsize=64)
+def _unpacked(packed: bytes) -> Mapping[str, bytes]:
+    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+        opened = ((member.name, archive.extractfile(member)) for member in archive)
+        return {Path(name).name: file.read() for name, file in opened if file}
