@@ -169,7 +169,7 @@ def export(
 ) -> "Exported":
     """Choose among a suite's methods, train the best on all intents, and save it in `out`.
 
-    With no suite, the default candidates are compared, and `calibration` is by cross-validation.
+    With no suite, the default candidates are compared. `calibration` overrules the suite's.
     `how` takes `run_suite`'s other arguments. The result has the printed `paragraphs`, and the
     number of trainings that `failed`. If no detector could be made, `RuntimeError` is raised.
     """
@@ -180,7 +180,7 @@ def export(
     if calibration not in (None, "split", "cross"):
         raise InputError(f"calibration is split or cross, not {calibration!r}")
     job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
-    calibration = calibration or ("cross" if suite is None else "split")
+    calibration = calibration or job.suite.calibration
     wanted = Export(Path(out), max_false_rejects, calibration, sentences, onnx or int8, int8)
     return wanted.run(job, is_default=suite is None)
 
@@ -236,7 +236,7 @@ def calibrate(
     followed by the false rejects and OOD recall on that traffic, before and after.
     """
     from benchmark.detector.building import calibration
-    from benchmark.detector.building.notice import notice
+    from benchmark.detector.notice import notice
 
     loaded = _detector(detector, plugins)
     traffic = None if data is None else _traffic(loaded, detector, data, reading)

@@ -17,14 +17,14 @@ from benchmark.core.features import Array, Examples, Head, Outputs, text_array
 from benchmark.data.dataset import DEMO, Dataset
 from benchmark.data.split import Task
 from benchmark.detector.building.builder import Builder
-from benchmark.detector.building.saving import save
 from benchmark.detector.detector import Detector
+from benchmark.detector.persistence import save
 from benchmark.engine.training import OutOfTimeError, Trainer
 from benchmark.engine.worker import one_thread
 from benchmark.methods.encoders import ENCODERS, Encoder
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.losses import LOSSES, Loss, Objective
-from benchmark.methods.scorers import SCORERS, Fitted, Scorer
+from benchmark.methods.scorers import SCORERS, FittedScorer, Scorer
 from benchmark.methods.thresholds import IndQuantile
 from benchmark.suite.cells import Cell, Recipe, Training
 
@@ -81,7 +81,7 @@ def _failing(part: Method) -> Iterator[None]:
 def _check_scorer(scorer: Scorer, scratch: Path) -> None:
     train, validation, test = _parts()
     queries = test.unlabelled()
-    fitted = Fitted.fit(scorer, train, validation)
+    fitted = FittedScorer.fit(scorer, train, validation)
     together = _answers(fitted, queries)
     if not all(map(_equal, (train, validation, test), _parts())):
         raise AssertionError(f"{scorer.name} changes its inputs")
@@ -90,8 +90,10 @@ def _check_scorer(scorer: Scorer, scratch: Path) -> None:
 
     arrayfile.save(scratch / "state", fitted.arrays())
     rebuilt = SCORERS.build(scorer.settings())
-    loaded = Fitted.from_arrays(rebuilt, arrayfile.read(scratch / "state")[0], False)
-    Fitted.fit(scorer, validation, train)  # so that a state which is kept outside `state` shows
+    loaded = FittedScorer.from_arrays(rebuilt, arrayfile.read(scratch / "state")[0], False)
+    FittedScorer.fit(
+        scorer, validation, train
+    )  # so that a state which is kept outside `state` shows
     changes = f"{scorer.name} changes when saved and loaded"
     try:
         _require_same(_answers(loaded, queries), together, changes)
@@ -99,7 +101,7 @@ def _check_scorer(scorer: Scorer, scratch: Path) -> None:
         raise AssertionError(f"{changes}: keep all that `fit` learns in the state") from error
 
 
-def _answers(fitted: Fitted, rows: Outputs) -> Array:
+def _answers(fitted: FittedScorer, rows: Outputs) -> Array:
     return np.stack([fitted.scores(rows), fitted.classes(rows)])
 
 

@@ -3,6 +3,7 @@
 
 clinc_full:
   title: CLINC-Full
+  has_domains: true
   layout: clinc
   folder: clinc
   address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
@@ -23,6 +24,7 @@ clinc_full:
 
 clinc_small:
   title: CLINC-Small
+  has_domains: true
   layout: clinc
   folder: clinc
   address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
@@ -43,6 +45,7 @@ clinc_small:
 
 clinc_imbalanced:
   title: CLINC-Imbal
+  has_domains: true
   layout: clinc
   folder: clinc
   address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
@@ -63,6 +66,7 @@ clinc_imbalanced:
 
 clinc_plus:
   title: CLINC-Plus
+  has_domains: true
   layout: clinc
   folder: clinc
   address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data
@@ -83,6 +87,7 @@ clinc_plus:
 
 clinc_oos:
   title: CLINC-OOS
+  has_domains: true
   layout: clinc_oos
   folder: clinc
   address: https://raw.githubusercontent.com/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data

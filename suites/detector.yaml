@@ -3,6 +3,7 @@
 name: detector
 title: The default detector's candidates
 seeds: [0, 1, 2]
+calibration: cross
 
 cells:
   - dataset: demo

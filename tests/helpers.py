@@ -8,7 +8,7 @@ import pytest
 from benchmark.core import paths
 from benchmark.core.features import Examples, Outputs
 from benchmark.data.catalogue import catalogue
-from benchmark.methods.scorers import SCORERS, Fitted
+from benchmark.methods.scorers import SCORERS, FittedScorer
 from benchmark.results.store import Store
 
 ROOT = Path(__file__).parent.parent
@@ -79,5 +79,12 @@ def examples(vectors, labels=None, **more):
 
 
 def scores(scorer, train, queries):
-    fitted = Fitted.fit(SCORERS.build(scorer), train, train)
+    fitted = FittedScorer.fit(SCORERS.build(scorer), train, train)
     return fitted.scores(Outputs(examples(queries).embeddings))
+
+
+def uninstalled(*libraries):
+    """Code after which a fresh interpreter can't find these libraries."""
+    return f"""from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda name, *more: None if name in {libraries} else find(name, *more)"""

@@ -5,7 +5,7 @@ import tomllib
 from importlib.metadata import packages_distributions
 
 import pytest
-from helpers import ROOT, suite_file
+from helpers import ROOT, suite_file, uninstalled
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -16,10 +16,8 @@ results
 methods
 data
 suite
-report
-engine
-runtime
-deploy
+report engine
+detector papers
 api contract
 speed
 cli
@@ -58,12 +56,22 @@ def test_every_imported_library_is_declared():
         assert declared & set(map(canonicalize_name, providers[library])), library
 
 
-def test_few_modules_are_loose():
-    assert len(list((ROOT / "benchmark").glob("*.py"))) <= 5
+def test_a_detector_imports_nothing_of_what_builds_it():
+    builders = ("benchmark.detector.building", "benchmark.engine", "benchmark.suite")
+    for path in (ROOT / "benchmark" / "detector").glob("*.py"):
+        assert not [name for name in imports(path) if name.startswith(builders)], path
 
 
-def test_the_runtime_imports_no_torch():
-    code = "import sys, benchmark.detector.loading, benchmark.detector.server; print(*sys.modules)"
+def test_building_a_detector_imports_no_report():
+    for path in (ROOT / "benchmark" / "detector" / "building").glob("*.py"):
+        used = [name for name in imports(path) if name.startswith("benchmark.report")]
+        assert all(name.startswith("benchmark.report.render") for name in used), path
+
+
+def test_serving_imports_no_torch():
+    code = (
+        "import sys, benchmark.detector.persistence, benchmark.detector.server; print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "sklearn", "pandas", "transformers"} & set(loaded)
 
@@ -84,7 +92,7 @@ def test_dask_has_one_user_and_pickle_has_none():
 def test_a_command_works_without_the_libraries_that_it_should_not_need(arguments, absent):
     suite_file()
     code = f"""import runpy, sys
-sys.modules.update(dict.fromkeys({absent}))
+{uninstalled(*absent)}
 sys.argv[1:] = {arguments}
 runpy.run_module("benchmark", run_name="__main__")"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

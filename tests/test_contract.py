@@ -9,7 +9,6 @@ from helpers import TINY
 from torch import nn
 from torch.nn.functional import cross_entropy
 
-import benchmark
 from benchmark import Encoder, Loss, Scorer, check_method
 from benchmark.methods.encoders import ENCODERS
 from benchmark.methods.losses import LOSSES
@@ -171,16 +170,3 @@ def test_a_broken_method_is_rejected_by_the_rule_that_it_breaks(broken, rule):
     with pytest.raises(AssertionError, match=f"{broken.name}.* {rule}"):
         check_method(broken)
     assert broken.name not in broken.registry
-
-
-def test_a_parameter_outside_build_is_resumed_with_its_stage():
-    class Tempered(benchmark.Loss):
-        name = "tempered"
-        _sharpness = torch.nn.Parameter(torch.ones(1))
-
-        def compute(self, batch):
-            return torch.nn.functional.cross_entropy(self._sharpness * batch.logits, batch.labels)
-
-    loss = Tempered(lr=0.1)
-    benchmark.check_method(loss)
-    assert loss._sharpness.item() == 1

@@ -1,5 +1,6 @@
 """The shipped records, and what is rendered from them."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,10 @@ from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
-from benchmark import load_results, load_rows
+from benchmark import InputError, load_results, load_rows
 from benchmark.core import paths
 from benchmark.data.split import Task
+from benchmark.results.packs import Folder
 from benchmark.results.store import Store
 from benchmark.suite import loading
 
@@ -24,9 +26,10 @@ def test_the_reference_holds_nothing_stale_and_stays_small():
     stored = store.records()
     for path, record in stored.items():
         assert wanted & {(record.key, evaluation.key) for evaluation in record.evaluations}, path
-    assert len(stored) == len(list((paths.REFERENCE / "records").glob("*.json")))
+    assert stored.keys() == Folder(paths.REFERENCE / "records").paths()
+    assert not list(paths.REFERENCE.glob("*/*.json"))
     assert {record.provenance.device for record in stored.values()} == {"cpu"}
-    assert sum(path.stat().st_size for path in paths.REFERENCE.rglob("*.*")) < 100e6
+    assert sum(path.stat().st_size for path in paths.REFERENCE.rglob("*.*")) < 35e6
 
 
 def test_scikit_learn_gives_table_1s_figures_from_the_shipped_rows():
@@ -53,6 +56,18 @@ def test_the_rendered_reference_matches_its_records_byte_for_byte(cli):
     ):
         rendered, shipped = Path("runs/report", name), paths.REFERENCE.parent / name
         assert rendered.read_bytes() == shipped.read_bytes()
+
+
+def test_without_any_rows_the_reference_gives_the_same_comparison(cli):
+    shutil.copytree(paths.REFERENCE, "no_rows", ignore=shutil.ignore_patterns("*.npz"))
+    cli("report", "clinc_full", "--results", "no_rows", "--no-figures", "--csv")
+    lines = Path("runs/report/operating_points.csv").read_text().splitlines()
+    shipped = (paths.REFERENCE.parent / "operating_points.csv").read_text().splitlines()
+    own = [line for line in lines if line.startswith("uninl,1,clinc_full")]
+    assert len(own) == 12
+    assert set(own) <= set(shipped)
+    with pytest.raises(InputError, match="--results NEW_FOLDER"):
+        load_rows("clinc_full", results="no_rows")
 
 
 @pytest.mark.parametrize("ratio", [0.5, 0.75])

@@ -18,8 +18,7 @@ from benchmark import Detector, load_results, load_rows
 from benchmark.core.spec import content_key
 from benchmark.engine.fitting import fit
 from benchmark.methods.hardware import Hardware
-from benchmark.methods.scorers import SCORERS, Fitted
-from benchmark.results.entries import AXES, narrow
+from benchmark.methods.scorers import SCORERS, FittedScorer
 from benchmark.suite import loading
 from benchmark.suite.cells import Training
 
@@ -52,7 +51,7 @@ def fingerprints():
     own = trained["n_plus_one"]
     plain = [name for name, scorer in SCORERS.items() if name != "sum" and not scorer.needs_layers]
     for name in [*plain, "sum(of=[energy,knn])"]:
-        fitted = Fitted.fit(SCORERS.build(name), own.train, own.known_validation)
+        fitted = FittedScorer.fit(SCORERS.build(name), own.train, own.known_validation)
         found[f"scores of {name}"] = mix(fitted.scores(own.test))
     return found
 
@@ -63,23 +62,6 @@ def pins():
 
 def test_the_shipped_suites_keep_their_keys():
     assert suite_keys() == pins()["keys"]
-
-
-@pytest.mark.parametrize("plain", [name for name in loading.shipped() if name.endswith("_plain")])
-def test_a_suite_under_the_settled_recipe_keeps_its_plain_selectors(plain):
-    before = loading.load(plain).manifest.entries
-    after = loading.load(plain.removesuffix("_plain")).manifest.entries
-    for axis in AXES:
-        for value in {entry.names[axis] for entry in before}:
-            then = {entry.names[axis] for entry in narrow(before, [f"{axis}={value}"])}
-            now = {entry.names[axis] for entry in narrow(after, [f"{axis}={value}"])}
-            assert len(now) == len(then), (axis, value)
-
-
-def test_a_label_is_picked_with_its_options_in_any_order():
-    entries = loading.load("uninl_k").manifest.entries
-    picked = narrow(entries, ["loss=kncl(epochs=10, batch_size=100)+ce"])
-    assert {entry.shown("loss") for entry in picked} == {"kncl(batch_size=100,epochs=10)+ce"}
 
 
 def test_every_method_keeps_its_fingerprint():

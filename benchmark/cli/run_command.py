@@ -17,7 +17,7 @@ def execute(arguments: Namespace) -> bool:
         **suite_options(arguments),
     )
     if arguments.dry_run:
-        print(*runner.describe(job.works, job.settings.store()), sep="\n")
+        print(*runner.describe(job.works, job.options.store()), sep="\n")
         return True
     source, tally = job.run()
     for pivot in pivots([source]):

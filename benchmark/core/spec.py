@@ -5,8 +5,6 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
-from inspect import signature
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
 
@@ -84,18 +82,6 @@ class Part(Spec):
     def options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in type(self).model_fields if name != "label"}
 
-    def hook(self, base: type["Part"], name: str) -> Any:
-        """A method of `base` as this part defines it.
-
-        A plug-in that is older than the hook may have a helper of its name. That takes other
-        arguments, and then the base's own method stands.
-        """
-        return (
-            getattr(self, name)
-            if _fits(type(self), base, name)
-            else partial(getattr(base, name), self)
-        )
-
     def identity(self) -> dict[str, Any]:
         """All that decides this part's results, defaults included."""
         unkeyed = [
@@ -136,12 +122,6 @@ class Part(Spec):
     def settings(self) -> dict[str, Any]:
         """The mapping from which a registry builds this part again."""
         return {"name": self.name, **self.options()}
-
-
-@cache
-def _fits(part: type, base: type, name: str) -> bool:
-    own, original = getattr(part, name, None), getattr(base, name)
-    return callable(own) and len(signature(own).parameters) == len(signature(original).parameters)
 
 
 def _identity(value: object) -> object:

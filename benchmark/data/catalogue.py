@@ -56,6 +56,7 @@ class PublicSet(Spec):
     credit: str
     paper: str
     notice: str | None = None
+    has_domains: bool = False
     counts: Counts
 
     @property

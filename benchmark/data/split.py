@@ -12,7 +12,7 @@ from pydantic import Field, PositiveInt, model_validator
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.core.spec import Spec
-from benchmark.data.catalogue import clinc_domains
+from benchmark.data.catalogue import catalogue, clinc_domains
 from benchmark.data.corpus import OOD, Corpus, Rows, canonical
 from benchmark.data.dataset import Dataset
 
@@ -75,7 +75,8 @@ class Task(Spec):
 
     @model_validator(mode="after")
     def _can_be_split(self) -> Self:
-        if self.domain and not (self.dataset.name or "").startswith("clinc"):
+        public = catalogue().get(self.dataset.name or "")
+        if self.domain and not (public and public.has_domains):
             raise ValueError(f"only CLINC has domains, and {self.dataset} has none")
         if self.n_intents < 2:
             raise ValueError(f"{self.dataset} has {self.n_intents} intent, and a detector needs 2")

@@ -8,30 +8,19 @@ from pathlib import Path
 from typing import overload
 
 import numpy as np
+from scipy.special import softmax
 from typing_extensions import TypedDict
 
 from benchmark.core.conformal import p_values
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Outputs
-from benchmark.core.softmax import softmax
 from benchmark.data.limits import MAX_CHARACTERS
-from benchmark.detector.card import Card
-from benchmark.methods.bank import Bank
-from benchmark.methods.pipeline import Pipeline
-from benchmark.methods.scorers import Fitted
+from benchmark.detector import persistence
+from benchmark.detector.sentences import Neighbour
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
-NEIGHBOURS = 3
 RANKED = 5
 TEXTS_AT_ONCE = 256
-
-
-class Neighbour(TypedDict):
-    """A training sentence that is like the text."""
-
-    text: str
-    intent: str
-    similarity: float
 
 
 class Ranked(TypedDict):
@@ -55,23 +44,7 @@ class Prediction(TypedDict):
 
 
 @dataclass(frozen=True)
-class Sentences:
-    """Training sentences with their intents and features, to show as neighbours."""
-
-    rows: Sequence[Sequence[str]]
-    bank: Bank
-
-    def near(self, outputs: Outputs) -> Iterator[list[Neighbour]]:
-        similarities, indexes = self.bank.search(outputs, NEIGHBOURS)
-        for own, found in zip(similarities.round(4).tolist(), indexes, strict=True):
-            yield [
-                Neighbour(text=self.rows[row][0], intent=self.rows[row][1], similarity=similarity)
-                for row, similarity in zip(found, own, strict=True)
-            ]
-
-
-@dataclass(frozen=True)
-class Judged:
+class ScoredTexts:
     """Some texts, scored."""
 
     outputs: Outputs
@@ -86,20 +59,12 @@ class Judged:
 
 
 @dataclass(frozen=True, repr=False)
-class Detector:
+class Detector(persistence.Contents):
     """Tells whether a text fits none of the intents, and otherwise which one.
 
     Several threads may share one: they take turns.
     """
 
-    card: Card
-    pipeline: Pipeline
-    fitted: Fitted
-    sentences: Sentences | None = None
-    calibration: Array | None = None
-    """The sorted scores of the rows that set the threshold."""
-    fingerprints: Array | None = None
-    """Those of the training sentences, where the sentences are left out."""
     _turn: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod
@@ -107,9 +72,7 @@ class Detector:
         cls, path: str | Path, *, plugins: Sequence[str | Path] = (), device: str = "cpu"
     ) -> "Detector":
         """Needs no network. It runs no code from the folder, other than `plugins` that you name."""
-        from benchmark.detector.loading import load
-
-        return load(Path(path), plugins, device)
+        return cls(**vars(persistence.load(Path(path), plugins, device)))
 
     @property
     def intents(self) -> tuple[str, ...]:
@@ -132,7 +95,7 @@ class Detector:
         answers = self._stream(_lines([texts] if isinstance(texts, str) else texts))
         return answers if isinstance(texts, Iterator) else list(answers)
 
-    def judge(self, texts: Sequence[str]) -> Judged:
+    def judge(self, texts: Sequence[str]) -> ScoredTexts:
         """All that an answer is made from, for one batch of texts."""
         texts = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
         with self._turn:  # a tokenizer's settings change as it works
@@ -141,9 +104,9 @@ class Detector:
         always_rejected = np.array([not text.strip() for text in texts])
         if self.card.unknown_words == "format 1" and outputs.unknown is not None:
             always_rejected |= outputs.unknown
-        return Judged(outputs, scores, classes, always_rejected)
+        return ScoredTexts(outputs, scores, classes, always_rejected)
 
-    def judge_all(self, texts: Sequence[str]) -> Iterator[Judged]:
+    def judge_all(self, texts: Sequence[str]) -> Iterator[ScoredTexts]:
         for start in range(0, len(texts), TEXTS_AT_ONCE):
             yield self.judge(texts[start : start + TEXTS_AT_ONCE])
 
@@ -172,14 +135,14 @@ class Detector:
                 ranking=rankings[row] if rankings else None,
             )
 
-    def _rankings(self, judged: Judged) -> list[list[Ranked]] | None:
+    def _rankings(self, judged: ScoredTexts) -> list[list[Ranked]] | None:
         """The class that a row gets stands first, even where a scorer names it."""
         temperature = self.card.temperature
         if temperature is None and self.fitted.goes_by_centroid(judged.outputs):
             return None  # distances are no probabilities until a temperature is fitted
         affinities = self.fitted.affinities(judged.outputs).copy()
         affinities[np.arange(len(affinities)), judged.classes] = affinities.max(1) + 1e-9
-        probabilities = softmax(affinities / (temperature or 1))
+        probabilities = softmax(affinities / (temperature or 1), axis=1)
         best = np.argsort(-affinities, axis=1, kind="stable")[:, :RANKED]
         return [
             [Ranked(intent=self.intents[k], probability=round(float(own[k]), 4)) for k in classes]

@@ -53,6 +53,9 @@ class OnnxBlock:
         unknown = np.array([not self._knows(text) for text in texts])
         return Outputs(**found, head=self.head, unknown=unknown)
 
+    def weights(self) -> dict[str, Array]:
+        return {}
+
     def save(self, folder: Path) -> None:
         shutil.copytree(self.folder, folder)
 

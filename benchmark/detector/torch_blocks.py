@@ -9,10 +9,12 @@ from benchmark.core.errors import InputError
 from benchmark.core.prefixes import unprefixed
 from benchmark.core.spec import located
 from benchmark.detector.card import CARD, Card, block_folder, block_prefix
-from benchmark.methods.encoders import ENCODERS, CharTfidf
+from benchmark.methods.clashes import misfit_hooks
+from benchmark.methods.encoders import ENCODERS
 from benchmark.methods.grams import Grams
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.losses import LOSSES, Loss
+from benchmark.methods.losses.classification import CrossEntropy
 from benchmark.methods.network import Model
 from benchmark.methods.pipeline import Block
 from benchmark.methods.torch_block import TorchBlock
@@ -27,12 +29,17 @@ def load(folder: Path, card: Card, arrays: Arrays, with_layers: bool, device: st
     card.check_version("encoder", encoder)
     if classifier:
         card.check_version("classifier", classifier)
+        # A stored detector's plug-in may be older than the hooks. Its head is then the linear one.
+        misfits = misfit_hooks(classifier, Loss)
+        if "logits" in misfits or (misfits and classifier.has_linear_head):
+            classifier = CrossEntropy()
+            arrays = {name: array for name, array in arrays.items() if ".owned." not in name}
 
     members, hardware = encoder.members(), Hardware.choose(device, "fp32")
     blocks: list[Block] = []
     for number, member in enumerate(members):
         own_folder = block_folder(folder, number, len(members))
-        if isinstance(member, CharTfidf):
+        if member.gives_sparse:
             blocks.append(Grams.load(own_folder))
             continue
         model = Model(member.load(own_folder), len(card.intents), hardware)

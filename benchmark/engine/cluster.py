@@ -18,7 +18,7 @@ from distributed import Client, LocalCluster, get_worker
 from benchmark.core import progress
 from benchmark.core.errors import InputError, first_line
 from benchmark.engine.plan import Work
-from benchmark.engine.worker import Outcome, Settings, perform
+from benchmark.engine.worker import Outcome, RunOptions, perform
 from benchmark.methods.hardware import spread_over_gpus
 
 log = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ _turn = threading.Lock()
 
 
 def perform_all(
-    tasks: Sequence[Sequence[Work]], settings: Settings, jobs: int, scheduler: str | None
+    tasks: Sequence[Sequence[Work]], options: RunOptions, jobs: int, scheduler: str | None
 ) -> Iterator[Outcome]:
     """Yield outcomes as they come. Dask retries a killed worker's task, from its checkpoint."""
     with ExitStack() as stack:
@@ -60,13 +60,13 @@ def perform_all(
         futures = {
             client.submit(
                 _on_worker,
-                *([work.model_dump_json() for work in task], settings, place, topic),
+                *([work.model_dump_json() for work in task], options, place, topic),
                 pure=False,
                 priority=-number,
             ): task
             for number, task in enumerate(tasks)
         }
-        for future in _finished(client, [*futures], settings.deadline):
+        for future in _finished(client, [*futures], options.deadline):
             yield from _outcomes(future, futures[future])
 
 
@@ -129,23 +129,23 @@ def _stop_listening(client: Client, topic: str) -> None:
 
 
 def _on_worker(
-    task: list[str], settings: Settings, place: tuple[str, dict[str, str]], topic: str
+    task: list[str], options: RunOptions, place: tuple[str, dict[str, str]], topic: str
 ) -> list[Outcome]:
     everything, forward = logging.getLogger("benchmark"), _Forward(topic)
     with _turn:
         with suppress(OSError):  # a worker that shares no file system keeps its own folder
             os.chdir(place[0])
             os.environ.update(place[1])
-        for plugin in settings.plugins:
+        for plugin in options.plugins:
             plugin.install()
         if isinstance(number := get_worker().name, int):  # as a local cluster names them
-            device = spread_over_gpus(settings.device, number, torch.cuda.device_count())
-            settings = replace(settings, device=device)
+            device = spread_over_gpus(options.device, number, torch.cuda.device_count())
+            options = replace(options, device=device)
         everything.setLevel(logging.INFO)
         everything.addHandler(forward)
         progress.events.addHandler(forward)
         try:
-            return list(perform([Work.model_validate_json(work) for work in task], settings))
+            return list(perform([Work.model_validate_json(work) for work in task], options))
         finally:
             everything.removeHandler(forward)
             progress.events.removeHandler(forward)

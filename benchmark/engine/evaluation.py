@@ -11,7 +11,7 @@ from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
 from benchmark.engine.extraction import Fold
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
-from benchmark.methods.scorers import Fitted, Scorer
+from benchmark.methods.scorers import FittedScorer, Scorer
 from benchmark.methods.thresholds import CannotCalibrateError, Evidence, Rule
 from benchmark.results.records import Decision, Evaluation, Histogram, Metrics
 from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
@@ -32,7 +32,7 @@ def evaluate(
 ) -> tuple[Evaluation, RowsByPart]:
     """A scorer's evaluation under each rule, and the rows that it was made from."""
     known = features.known_validation
-    fitted = Fitted.fit(scorer, features.train, known)
+    fitted = FittedScorer.fit(scorer, features.train, known)
     rows = {
         "validation": (
             _out_of_fold(scorer, folds)
@@ -69,7 +69,7 @@ def decide(
     return [_decide(rule, validation, test, native) for rule in rules]
 
 
-def _scored_rows(fitted: Fitted, examples: Examples, source: Rows) -> ScoredRows:
+def _scored_rows(fitted: FittedScorer, examples: Examples, source: Rows) -> ScoredRows:
     outputs = examples.unlabelled()
     scores, predicted = fitted.scores(outputs), fitted.classes(outputs)
     return ScoredRows(source.numbers, source.intents, examples.labels, scores, predicted)
@@ -78,7 +78,7 @@ def _scored_rows(fitted: Fitted, examples: Examples, source: Rows) -> ScoredRows
 def _out_of_fold(scorer: Scorer, folds: Sequence[Fold]) -> ScoredRows:
     parts = []
     for fold in folds:
-        fitted = Fitted.fit(scorer, fold.features.train, fold.features.known_validation)
+        fitted = FittedScorer.fit(scorer, fold.features.train, fold.features.known_validation)
         parts.append(vars(_scored_rows(fitted, fold.features.test, fold.rows)))
     return ScoredRows(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 

@@ -11,7 +11,7 @@ from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.core.timing import repeated_seconds
 from benchmark.data.corpus import Rows
 from benchmark.data.split import Split, cross_folds
-from benchmark.engine.fitting import Fit, fit
+from benchmark.engine.fitting import TrainedPipeline, fit
 from benchmark.engine.provenance import provenance
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.torch_block import TorchBlock
@@ -23,7 +23,7 @@ _NOT_CACHED = ("head", "texts", "layers")
 
 
 @dataclass(frozen=True)
-class Trained:
+class TrainedFeatures:
     """A model's features, and how it came about."""
 
     features: Features
@@ -32,7 +32,7 @@ class Trained:
 
 @dataclass(frozen=True)
 class Fold:
-    """Rows that were held out, and the features of a model in whose test part they stand."""
+    """One fold's held-out rows, and the features of the model that was trained without them."""
 
     rows: Rows
     features: Features
@@ -40,7 +40,7 @@ class Fold:
 
 def trained(
     training: Training, split: Split, hardware: Hardware, deadline: float, with_layers: bool = False
-) -> Trained:
+) -> TrainedFeatures:
     """Train, unless the cache has the features. A timed training never uses the cache.
 
     Layers are too large to cache with them, so they come from the last checkpoint.
@@ -60,8 +60,8 @@ def trained(
     if recipe.timed:
         notes = notes.with_timings(encode_seconds=repeated_seconds(lambda: _encode(done, split)))
     elif recipe.stages:
-        _save(path, Trained(done.features, notes))
-    return Trained(done.features, notes)
+        _save(path, TrainedFeatures(done.features, notes))
+    return TrainedFeatures(done.features, notes)
 
 
 def cross_validated(
@@ -77,7 +77,7 @@ def cross_validated(
     return folds
 
 
-def _encode(done: Fit, split: Split) -> None:
+def _encode(done: TrainedPipeline, split: Split) -> None:
     for trainer in done.trainers:
         test = trainer.prepared(split.test)
         TorchBlock(trainer.model, trainer.training.recipe.classifier).outputs(
@@ -85,7 +85,7 @@ def _encode(done: Fit, split: Split) -> None:
         )
 
 
-def _save(path: Path, model: Trained) -> None:
+def _save(path: Path, model: TrainedFeatures) -> None:
     head = model.features.train.head
     arrays = prefixed("head", vars(head)) if head else {}
     for part, examples in zip(PARTS, model.features.parts, strict=True):
@@ -94,7 +94,7 @@ def _save(path: Path, model: Trained) -> None:
     arrayfile.save(path, arrays, {"version": CACHE_VERSION, "training": model.notes.content()})
 
 
-def _load(path: Path, split: Split) -> Trained | None:
+def _load(path: Path, split: Split) -> TrainedFeatures | None:
     try:
         arrays, notes = arrayfile.read(path)
     except InputError:
@@ -107,4 +107,6 @@ def _load(path: Path, split: Split) -> Trained | None:
         fields: dict[str, Any] = unprefixed(part, arrays)
         texts = text_array(getattr(split, part).texts)
         parts.append(Examples(**fields, head=head, texts=texts))
-    return Trained(Features(split.classes, *parts), TrainingNotes.model_validate(notes["training"]))
+    return TrainedFeatures(
+        Features(split.classes, *parts), TrainingNotes.model_validate(notes["training"])
+    )

@@ -19,7 +19,7 @@ from benchmark.suite.cells import Training
 
 
 @dataclass(frozen=True)
-class Fit:
+class TrainedPipeline:
     """A trained pipeline, with its outputs on the split and what trained it."""
 
     pipeline: Pipeline
@@ -37,7 +37,7 @@ def fit(
     with_layers: bool = False,
     deadline: float = math.inf,
     private: bool = False,
-) -> Fit:
+) -> TrainedPipeline:
     """Train each member of the encoder alone, then the solver's classifier on all of them.
 
     If `private`, no member learns an identifier, and none that stores words learns a rare one.
@@ -76,7 +76,7 @@ def fit(
     if recipe.solver:
         head = recipe.solver.solve(examples[0])
         pipeline, examples = Pipeline(blocks, head), [e.classified_by(head) for e in examples]
-    return Fit(pipeline, Features(split.classes, *examples), histories, trainers)
+    return TrainedPipeline(pipeline, Features(split.classes, *examples), histories, trainers)
 
 
 def _outputs(block: TorchBlock, trainer: Trainer, rows: Rows) -> Outputs:

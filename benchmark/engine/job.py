@@ -12,7 +12,7 @@ from benchmark.core.errors import InputError
 from benchmark.data.dataset import Dataset
 from benchmark.engine import plan, runner
 from benchmark.engine.legibility import legible
-from benchmark.engine.worker import Settings
+from benchmark.engine.worker import RunOptions
 from benchmark.methods.hardware import Precision
 from benchmark.methods.plugins import install_all
 from benchmark.results.source import Source
@@ -49,14 +49,14 @@ class Job:
     request: Request
     suite: Suite
     cells: list[Cell]
-    settings: Settings
+    options: RunOptions
 
     @classmethod
     def of(cls, request: Request, needs_ood_rows: bool = True) -> "Job":
         if request.jobs < 1 or (request.seeds is not None and request.seeds < 1):
             raise InputError("seeds and jobs must be 1 or more")
         deadline = math.inf if request.time_limit is None else time.time() + request.time_limit
-        settings = Settings(
+        options = RunOptions(
             Path(request.results),
             request.device,
             request.precision,
@@ -69,7 +69,7 @@ class Job:
             suite = replace(
                 suite, manifest=suite.manifest.model_copy(update={"with_reference": True})
             )
-        return cls(request, suite, suite.only(request.only), settings)
+        return cls(request, suite, suite.only(request.only), options)
 
     @property
     def seeds(self) -> tuple[int, ...]:
@@ -86,13 +86,13 @@ class Job:
             log.warning("%s", problem)
         unread = {cell.recipe.key for cell in self.cells} - {cell.recipe.key for cell in readable}
         manifest = self.suite.manifest.model_copy(update={"illegible": tuple(sorted(unread))})
-        store = Store(self.settings.results)
+        store = Store(self.options.results)
         manifest = store.save_manifest(manifest)
-        tally = runner.run(self.works, self.settings, self.request.jobs, self.request.scheduler)
+        tally = runner.run(self.works, self.options, self.request.jobs, self.request.scheduler)
         if tally.left:
             log.info("The time is up with %d training(s) left. Run again to resume.", tally.left)
         if tally.failed:
             log.warning(
                 "%d training(s) failed. Their traces are in %s", tally.failed, store.failures
             )
-        return Source(manifest, self.settings.store()), tally
+        return Source(manifest, self.options.store()), tally

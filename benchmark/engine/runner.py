@@ -11,7 +11,7 @@ from benchmark.data.split import THIN, warn_of_thin_intents
 from benchmark.engine import plan
 from benchmark.engine.plan import Work
 from benchmark.engine.redeciding import decide_from_rows
-from benchmark.engine.worker import Outcome, Settings, one_thread, perform
+from benchmark.engine.worker import Outcome, RunOptions, one_thread, perform
 from benchmark.methods.hardware import Hardware
 from benchmark.results.store import Store
 
@@ -44,21 +44,21 @@ def describe(works: Sequence[Work], store: Store) -> Iterator[str]:
 
 
 def run(
-    works: Sequence[Work], settings: Settings, jobs: int = 1, scheduler: str | None = None
+    works: Sequence[Work], options: RunOptions, jobs: int = 1, scheduler: str | None = None
 ) -> Tally:
     """Do the work that the store lacks, here or on dask's workers."""
-    store = settings.store()
+    store = options.store()
     for work in _left(works, store):
         decide_from_rows(work, store)
     to_do = _left(works, store)
-    if not to_do or time.time() > settings.deadline:
+    if not to_do or time.time() > options.deadline:
         return Tally(left=len(to_do))
     if not scheduler:
-        Hardware.choose(settings.device, settings.precision)
+        Hardware.choose(options.device, options.precision)
     _fetch(to_do)
     counts: Counter[str] = Counter()
     with Progress(courses(to_do)) as progress:
-        for outcome in _outcomes(plan.tasks(to_do), settings, jobs, scheduler):
+        for outcome in _outcomes(plan.tasks(to_do), options, jobs, scheduler):
             if outcome.out_of_time:
                 counts["left"] += 1
                 continue
@@ -90,16 +90,16 @@ def _fetch(works: Sequence[Work]) -> None:
 
 
 def _outcomes(
-    tasks: list[list[Work]], settings: Settings, jobs: int, scheduler: str | None
+    tasks: list[list[Work]], options: RunOptions, jobs: int, scheduler: str | None
 ) -> Iterator[Outcome]:
     if jobs > 1 and tasks[0][0].training.recipe.timed:
         log.warning("timings need a quiet machine, so this suite runs with one worker")
         jobs = 1
     if jobs == 1 and not scheduler:
-        return (outcome for task in tasks for outcome in perform(task, settings))
+        return (outcome for task in tasks for outcome in perform(task, options))
     from benchmark.engine.cluster import perform_all
 
-    return perform_all(tasks, settings, jobs, scheduler)
+    return perform_all(tasks, options, jobs, scheduler)
 
 
 def courses(works: Sequence[Work]) -> dict[str, Course]:

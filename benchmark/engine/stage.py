@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ from benchmark.core import tensorfile
 from benchmark.core.errors import InputError
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.core.tensorfile import Tensors
-from benchmark.engine.strays import Strays
 from benchmark.methods.losses import Batch, Loss, TrainingSet
 from benchmark.methods.metrics import decision_metrics
 from benchmark.methods.network import ROWS_AT_ONCE, Prepared, trainable
@@ -33,10 +33,10 @@ class Stage:
         self.criterion = loss.criterion(self.model, train.rows).to(self.model.hardware.device)
         self.weights = trainable(self.model)
         self.parameters = [*self.weights.values(), *trainable(self.criterion).values()]
-        self.strays: Strays | None = None  # until the first batch has shown them
         self.optimiser = torch.optim.Adam(
-            self.parameters, loss.lr, weight_decay=loss.schedule_option("weight_decay"), fused=True
+            self.parameters, loss.lr, weight_decay=loss.weight_decay, fused=True
         )
+        self._has_stepped = False
         self.best: Tensors = {}
         self.history: dict[str, Any] = {
             "rows": len(train.rows),
@@ -58,22 +58,18 @@ class Stage:
         started, rows = time.perf_counter(), self.train.rows
         with torch.no_grad():
             for member in self.loss.members():
-                member.hook(Loss, "before_epoch")(member.own(self.model), self.train)
+                member.before_epoch(member.own(self.model), self.train)
         mean = self._pass(rows, torch.randperm(len(rows)), learn=True)
         if not math.isfinite(mean):
             raise FloatingPointError(f"the {self.loss.name} loss became {mean}: lower its lr")
         self.history["seconds"].append(round(time.perf_counter() - started, 3))
         self.history["loss"].append(float(f"{mean:.5g}"))
         if self.epoch == 1:
-            self._refuse_what_stands_still()
+            self._refuse_untrained_classifier()
         if self.loss.watches_validation:
             self._watch(mean)
 
-    def _refuse_what_stands_still(self) -> None:
-        if self.strays and any(stray.grad is None for stray in self.strays.parameters):
-            raise InputError(
-                f"{self.loss.name} makes a new parameter for each batch: make it in `build`"
-            )
+    def _refuse_untrained_classifier(self) -> None:
         classifier = self.loss.classifier()
         if classifier and classifier.has_linear_head and self.model.head.weight.grad is None:
             raise InputError(
@@ -85,12 +81,12 @@ class Stage:
         """Note the best epoch. Without known-class validation rows, the training loss decides."""
         if not len(self.validation):
             watched = training_loss
-        elif self.loss.schedule_option("best_epoch") == "f1":
+        elif self.loss.best_epoch == "f1":
             watched = 100 - self._validation_f1()
         else:
             watched = self._pass(self.validation, torch.arange(len(self.validation)), learn=False)
         watched = float(f"{watched:.{self.loss.watched_digits}g}")
-        keeps_best = self.loss.schedule_option("keep_epoch") == "best"
+        keeps_best = self.loss.keep_epoch == "best"
         if watched < min(self.history["watched"], default=math.inf):
             self.history["best_epoch"] = self.epoch
             if keeps_best:
@@ -127,7 +123,12 @@ class Stage:
         return float(total) / len(rows)
 
     def _step(self, value: Tensor) -> None:
-        self._adopt_strays(value)
+        if not self._has_stepped and _has_other_parameters(value, self.parameters):
+            raise InputError(
+                f"{self.loss.name} uses a parameter that would never be trained. Make it in "
+                "`build`, and read it from `batch.own`"
+            )
+        self._has_stepped = True
         self.optimiser.zero_grad()
         value.backward(inputs=self.parameters)
         if self.loss.clip:
@@ -136,14 +137,6 @@ class Stage:
         with torch.no_grad():
             for member in self.loss.members():
                 member.constrain(self.model)
-
-    def _adopt_strays(self, loss: Tensor) -> Strays:
-        if self.strays is None:
-            self.strays = Strays.behind(loss, self.parameters)
-            if found := list(self.strays.parameters):
-                self.optimiser.add_param_group({"params": found})
-                self.parameters += found
-        return self.strays
 
     def model_moments(self) -> Moments:
         """What a later stage can carry on with: a criterion's own weights end with their stage."""
@@ -158,9 +151,6 @@ class Stage:
         if not self.finished:
             tensors |= prefixed("best", self.best)
             tensors |= prefixed("criterion", self.criterion.state_dict())
-            tensors |= prefixed(
-                "strays", self.strays.parameters.state_dict() if self.strays else {}
-            )
         if keeps_moments or not self.finished:
             for place, moments in self.optimiser.state_dict()["state"].items():
                 tensors |= prefixed(f"optimiser.{place}", moments)
@@ -171,10 +161,6 @@ class Stage:
         if not (checkpoint := tensorfile.load(path)):
             return
         tensors, history = checkpoint
-        if strays := unprefixed("strays", tensors):
-            rows = self.train.rows
-            batch = self._batch(rows, torch.randperm(len(rows))[: self.batch_size])
-            self._adopt_strays(self.criterion(batch)).parameters.load_state_dict(strays)
         places = {i: unprefixed(f"optimiser.{i}", tensors) for i in range(len(self.parameters))}
         moments = {place: found for place, found in places.items() if found}
         if needs_moments and not moments:
@@ -185,3 +171,17 @@ class Stage:
         if not self.finished:
             self.best = unprefixed("best", tensors)
             self.criterion.load_state_dict(unprefixed("criterion", tensors))
+
+
+def _has_other_parameters(loss: Tensor, known: Sequence[Tensor]) -> bool:
+    """Whether a batch's loss was computed from a parameter that is not among the known ones."""
+    known_ids, seen = set(map(id, known)), set()
+    waiting: list[Any] = [loss.grad_fn]
+    while waiting:
+        if (step := waiting.pop()) is not None and step not in seen:
+            seen.add(step)
+            waiting += [earlier for earlier, _ in step.next_functions]
+            leaf = getattr(step, "variable", None)
+            if isinstance(leaf, nn.Parameter) and id(leaf) not in known_ids:
+                return True
+    return False

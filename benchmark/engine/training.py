@@ -59,13 +59,9 @@ class Trainer:
         for number, loss in enumerate(self.training.recipe.losses, 1):
             reseed(self.training.seed, number, 0)
             stage = self.stage(loss)
-            if loss.schedule_option("optimiser") == "carried":
+            if loss.optimiser == "carried":
                 stage.load_moments(moments)
-            try:
-                self._finish(stage, number, deadline, most_epochs)
-            finally:
-                if stage.strays:
-                    stage.strays.put_back()
+            self._finish(stage, number, deadline, most_epochs)
             histories.append(History.model_validate(stage.history))
             moments = stage.model_moments()
         return histories

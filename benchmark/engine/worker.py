@@ -38,7 +38,7 @@ from benchmark.suite.cells import Recipe
 
 
 @dataclass(frozen=True)
-class Settings:
+class RunOptions:
     """How a run works. None of this changes a key."""
 
     results: Path
@@ -75,12 +75,12 @@ class Outcome:
             self.traces.append(traceback.format_exc())
 
 
-def perform(task: Sequence[Work], settings: Settings) -> Iterator[Outcome]:
+def perform(task: Sequence[Work], options: RunOptions) -> Iterator[Outcome]:
     """Carry out each piece of a task. One that fails is an outcome too."""
     for work in task:
         outcome = Outcome(work.training.key)
         with outcome.surviving("training"), one_thread():
-            _perform(work, settings, outcome)
+            _perform(work, options, outcome)
         yield outcome
 
 
@@ -96,27 +96,27 @@ def one_thread() -> Iterator[None]:
         torch.set_num_threads(before)
 
 
-def hardware_for(recipe: Recipe, settings: Settings) -> Hardware:
+def hardware_for(recipe: Recipe, options: RunOptions) -> Hardware:
     """What was asked for, but float32 where the encoder would not run in bfloat16 anyway."""
-    hardware = Hardware.choose(settings.device, settings.precision)
+    hardware = Hardware.choose(options.device, options.precision)
     takes_bf16 = all(member.bf16_on_gpu for member in recipe.encoder.members())
     return hardware if hardware.device == "cpu" or takes_bf16 else replace(hardware, bf16=False)
 
 
-def _perform(planned: Work, settings: Settings, outcome: Outcome) -> None:
+def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
     training = planned.training
-    if time.time() > settings.deadline:
+    if time.time() > options.deadline:
         raise OutOfTimeError
     # Another run may be at the same training. Wait for it, then do only what it left.
     with files.lock(paths.cache() / "checkpoints" / training.family):
-        store = settings.store()
+        store = options.store()
         outcome.records += planned.stored_in(store)
         if not (work := planned.left(store)):
             return
-        hardware = hardware_for(training.recipe, settings)
+        hardware = hardware_for(training.recipe, options)
         split = training.recipe.task.split(training.seed)
         with_layers = any(scoring.scorer.reads_layers for scoring in work.scorings)
-        model = trained(training, split, hardware, settings.deadline, with_layers)
+        model = trained(training, split, hardware, options.deadline, with_layers)
         folds = cross_validated(training, split, hardware, with_layers)
         evaluated = list(_evaluations(work, split, model.features, folds, outcome))
         record = Record(

@@ -65,6 +65,9 @@ class Grams:
         sparse.sort_indices()
         return Outputs(np.empty((len(texts), 0), np.float32), sparse=sparse)
 
+    def weights(self) -> dict[str, Array]:
+        return {}
+
     def save(self, folder: Path) -> None:
         sizes = [self.sizes.start, self.sizes.stop]
         content = {"sizes": sizes, "texts": self.texts, "counts": self.counts}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
-from benchmark.core.features import Head, Outputs, joined, text_array
+from benchmark.core.features import Array, Head, Outputs, joined, text_array
 
 
 class Block(Protocol):
@@ -14,6 +14,9 @@ class Block(Protocol):
     def read(self, texts: Sequence[str]) -> Outputs: ...
 
     def save(self, folder: Path) -> None: ...
+
+    def weights(self) -> dict[str, Array]:
+        """What it learned that `save` does not write."""
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ two models without the noise of our threshold.
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -55,7 +54,7 @@ def implied_false_rejects(recall: float, f1: float, ood_rows: int, ind_rows: int
 
 def operating_points(pivots: Sequence[Pivot]) -> list[Point]:
     """One for each published row that has both figures. Ours come from stored rows."""
-    results, points = answering(pivots), []
+    results, kept, points = answering(pivots), json.loads(KEPT.read_bytes()), []
     for figure, recall in published().items():
         f1 = published().get(figure._replace(metric="ood_f1"))
         if figure.metric != "ood_recall" or figure.known_ratio < 1 or f1 is None:
@@ -64,7 +63,10 @@ def operating_points(pivots: Sequence[Pivot]) -> list[Point]:
         sizes = counts.out_of_scope[2], counts.test
         share = implied_false_rejects(float(recall) / 100, float(f1) / 100, *sizes)
         whole_rows = _in_whole_rows(figure, share)
-        found = {s: _metrics_at(whole_rows, own) for s, own in results.get(figure, {}).items()}
+        found = {
+            seed: _metrics_at(whole_rows, result) or kept.get(_name(result, whole_rows))
+            for seed, result in results.get(figure, {}).items()
+        }
         points.append(Point(figure, share, {seed: own for seed, own in found.items() if own}))
     return points
 
@@ -88,14 +90,9 @@ def _name(result: Result, false_rejects: float) -> str:
     return f"{result.path.stem} {result.evaluation.key} {false_rejects:.6f}"
 
 
-@cache
-def _kept_points() -> dict[str, Metrics]:
-    return dict(json.loads(KEPT.read_bytes()))
-
-
 def _metrics_at(false_rejects: float, result: Result) -> Metrics:
     if not (rows := result.rows()):
-        return _kept_points().get(_name(result, false_rejects), {})
+        return {}
     test, n_classes = rows["test"], len(result.record.classes)
     scored = Scored(test.scores, test.predicted, test.labels, n_classes)
     threshold = threshold_at(test.scores[~scored.is_ood], false_rejects)

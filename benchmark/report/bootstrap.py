@@ -14,7 +14,7 @@ from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.report.pivot import Pivot
 from benchmark.report.render.sheet import MISSING, Row, Sheet, bracketed, plain_columns
 from benchmark.results.metric_names import METRICS, with_derived
-from benchmark.results.statistics import holm
+from benchmark.results.statistics import holm, resamples
 from benchmark.results.store import Result
 from benchmark.results.tables import Column
 
@@ -49,14 +49,12 @@ def resampled_metric(result: Result, part: str, metric: str) -> Array | None:
     scored = Scored(rows.scores, rows.predicted, rows.labels, classes)
     decided = scored.decide(result.decision.threshold or 0.0)
     ind, ood = np.flatnonzero(~scored.is_ood), np.flatnonzero(scored.is_ood)
-    random, values = np.random.default_rng(0), []
-    for _ in range(RESAMPLES):
-        drawn_ind, drawn_ood = random.choice(ind, len(ind)), random.choice(ood, len(ood))
+    values = []
+    for drawn in resamples([ind, ood], RESAMPLES):
         if metric in result.decision.on(part):
-            drawn = np.r_[drawn_ind, drawn_ood]
             values.append(decision_metrics(rows.labels[drawn], decided[drawn], classes)[metric])
         else:
-            found = ranking_metrics(rows.scores[drawn_ind], rows.scores[drawn_ood])
+            found = ranking_metrics(*np.split(rows.scores[drawn], [len(ind)]))
             values.append(with_derived(found)[metric])
     return np.array(values)
 

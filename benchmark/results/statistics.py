@@ -1,12 +1,15 @@
 """Paired tests and verdicts. One seed is one class draw and one initialisation for all methods."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, stdev
 from typing import Any, Literal, TypeVar
 
+import numpy as np
 from scipy.stats import ttest_1samp
+
+from benchmark.core.features import Array
 
 ALPHA = 0.05
 SEEDS_FOR_A_VERDICT = 3
@@ -77,6 +80,13 @@ def holm(p_values: Mapping[K, float]) -> dict[K, float]:
     for rank, key in enumerate(sorted(p_values, key=p_values.__getitem__)):
         adjusted[key] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[key]))
     return adjusted
+
+
+def resamples(groups: Sequence[Array], count: int) -> Iterator[Array]:
+    """Rows for a bootstrap, drawn within each group. Equal groups get equal draws, so they pair."""
+    random = np.random.default_rng(0)
+    for _ in range(count):
+        yield np.concatenate([random.choice(rows, len(rows)) for rows in groups])
 
 
 def level_of(no_difference: bool) -> float:

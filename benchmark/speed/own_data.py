@@ -13,7 +13,7 @@ from benchmark.data.catalogue import catalogue
 from benchmark.detector.detector import Detector
 from benchmark.methods.bank import Bank
 from benchmark.methods.metrics import ranking_metrics
-from benchmark.methods.scorers import Fitted
+from benchmark.methods.scorers import FittedScorer
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
 from benchmark.speed.samples import banking, pairs, write_pairs
 
@@ -65,7 +65,7 @@ def _approximate_index(detector: Detector) -> Iterator[Measurement]:
     recall = fmean(np.isin(own, true).mean() for own, true in zip(found, wanted, strict=True))
     yield Measurement("The approximate index: recall of the 5 nearest", 100 * recall, "%")
     for name, bank in {"approximate": approximate, "exact": exact}.items():
-        scores = Fitted(fitted.scorer, fitted.state | {"bank": bank}, None).scores(queries)
+        scores = FittedScorer(fitted.scorer, fitted.state | {"bank": bank}, None).scores(queries)
         auroc = ranking_metrics(scores[: len(inside)], scores[len(inside) :])["auroc"]
         yield Measurement(f"100 minus the AUROC, with the {name} search", 100 - auroc, "points")
 

@@ -10,7 +10,8 @@ from benchmark.core import spelling
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Spec, content_key
 from benchmark.data.split import Task
-from benchmark.methods.encoders import ENCODERS, CharTfidf, Encoder, Joined
+from benchmark.methods.clashes import refuse_clashes
+from benchmark.methods.encoders import ENCODERS, Encoder
 from benchmark.methods.losses import LOSSES, Logistic, Loss, Objective
 from benchmark.methods.scorers import SCORERS, Scorer
 from benchmark.methods.thresholds import RULES, Rule
@@ -42,11 +43,13 @@ class Recipe(Spec):
         if encoder.trains and not self.losses:
             raise ValueError(f"the encoder {encoder} trains, so it needs a `loss` that trains it")
         for loss in self.losses:
-            if not encoder.trains and isinstance(encoder, Joined | CharTfidf):
+            for member in loss.members():
+                refuse_clashes(member, Loss)
+            if not encoder.trains and not encoder.is_one_network:
                 raise ValueError(f"{loss.name} can't train on {encoder.name}: use logistic")
             if not encoder.trains and not loss.classifier():
                 raise ValueError(f"{loss.name} has nothing to train in the encoder {encoder}")
-            if loss.schedule_option("best_epoch") and not loss.classifier():
+            if loss.best_epoch and not loss.classifier():
                 raise ValueError(f"{loss.name} trains no classifier, so it has no best epoch by F1")
             if loss.outside_rows and self.task.n_known == self.task.n_intents:
                 raise ValueError(f"{loss.name} trains on held-out intents: lower known_ratio")
@@ -79,7 +82,7 @@ class Recipe(Spec):
     @property
     def classifier(self) -> Loss | None:
         """The loss that says how to read the network's logits, if it is those that count."""
-        if self.solver or isinstance(self.encoder, Joined):
+        if self.solver or not self.encoder.is_one_network:
             return None
         return next(filter(None, (loss.classifier() for loss in reversed(self.losses))), None)
 
@@ -89,7 +92,7 @@ class Recipe(Spec):
 
     @property
     def is_sparse(self) -> bool:
-        return any(isinstance(member, CharTfidf) for member in self.encoder.members())
+        return any(member.gives_sparse for member in self.encoder.members())
 
     def of_member(self, member: Encoder) -> "Recipe":
         """How one of the encoder's members is trained."""
@@ -179,6 +182,7 @@ class Cell:
                 "`calibration: cross` leaves no validation rows, which this method needs"
             )
         for scorer in self.scorer.members():
+            refuse_clashes(scorer, Scorer)
             if lack := _lack(self.recipe, scorer):
                 raise InputError(f"{scorer.name} {lack}")
         for probe in self.probes:
@@ -211,7 +215,7 @@ def _lack(recipe: Recipe, scorer: Scorer) -> str | None:
     """What a scorer reads that a recipe can't supply."""
     encoder, classifier = recipe.encoder, recipe.classifier
     if scorer.reads_logits and not recipe.has_logits:
-        example = "logistic" if isinstance(encoder, Joined | CharTfidf) else "ce"
+        example = "ce" if encoder.is_one_network else "logistic"
         return (
             f"needs logits, and {encoder.name} with the loss {recipe.names['loss']} has none: "
             f"add a loss such as {example}"

@@ -35,7 +35,7 @@ class Built(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Judging:
+class ScorerWithRule:
     """A scorer under one rule."""
 
     scorer: Scorer
@@ -69,15 +69,15 @@ class CellGrid(Spec):
         encoders, losses = self._each("encoder", _encoders), self._each("loss", _schedules)
         with located("threshold"):
             _rules(self.threshold)
-        judgings = self._each("scorer", self._judgings)
+        scorings = self._each("scorer", self._scorings)
         probes = tuple(self._each("probes", lambda given: [PROBES.build(given)]))
         for values in product(*(getattr(self, axis) for axis in TASK_AXES)):
             task = Task.model_validate(dict(zip(TASK_AXES, values, strict=True)))
             for encoder, loss in product(encoders, losses):
                 recipe = Recipe(task=task, encoder=encoder.value, stages=loss.value, timed=timed)
-                for judging in judgings:
-                    swept = encoder.swept | loss.swept | judging.swept
-                    yield Cell(recipe, judging.value.scorer, judging.value.rule, probes, swept)
+                for scoring in scorings:
+                    swept = encoder.swept | loss.swept | scoring.swept
+                    yield Cell(recipe, scoring.value.scorer, scoring.value.rule, probes, swept)
 
     def _each(self, axis: str, build: Callable[[Any], list[T]]) -> list[T]:
         built, items = [], getattr(self, axis)
@@ -92,7 +92,7 @@ class CellGrid(Spec):
         own = scorer.get("threshold") if isinstance(scorer, Mapping) else None
         return own or self.threshold
 
-    def _judgings(self, given: Any) -> list[Built[Judging]]:
+    def _scorings(self, given: Any) -> list[Built[ScorerWithRule]]:
         options = SCORERS.as_mapping(given)
         with located("threshold"):
             rules = _rules(self._rules_of(options))
@@ -100,7 +100,9 @@ class CellGrid(Spec):
         found = []
         for variant in variants(options, SCORERS):
             scorer, swept = SCORERS.build(variant.given), prefixed("scorer", variant.swept)
-            found += [Built(Judging(scorer, rule.value), swept | rule.swept) for rule in rules]
+            found += [
+                Built(ScorerWithRule(scorer, rule.value), swept | rule.swept) for rule in rules
+            ]
         return found
 
 

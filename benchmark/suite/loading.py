@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -38,6 +38,8 @@ class SuiteFile(Spec):
         tuple[Annotated[int, Field(ge=0, lt=2**32)], ...], BeforeValidator(_count_as_seeds)
     ] = Field((0, 1, 2, 3, 4), min_length=1)
     timed: bool = False
+    calibration: Literal["split", "cross"] = "split"
+    """How `export` sets the threshold of this suite's detector."""
     cells: OneOrMore[CellGrid] = Field(min_length=1)
     tables: OneOrMore[Table] = ()
 
@@ -48,6 +50,7 @@ class Suite:
 
     manifest: Manifest
     cells: tuple[Cell, ...]
+    calibration: Literal["split", "cross"]
 
     def only(self, filters: Sequence[str]) -> list[Cell]:
         entries = narrow([cell.entry for cell in self.cells], filters)
@@ -127,7 +130,7 @@ def _resolve(
         tables=_tables(file.tables, entries, lenient=bool(changes)),
         entries=entries,
     )
-    return Suite(manifest, cells)
+    return Suite(manifest, cells, file.calibration)
 
 
 def _cells(

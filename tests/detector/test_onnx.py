@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from helpers import ROOT, demo_rows, suite_file, write
+from helpers import ROOT, demo_rows, suite_file, uninstalled, write
 from onnx import TensorProto, helper, numpy_helper
 
 from benchmark import Detector
@@ -36,7 +36,7 @@ def test_an_onnx_detector_answers_as_torch_does_where_torch_cannot_be_imported(
     said = cli("export", path, "--out", "served", "--precision", "fp32", "--onnx")
     assert "ONNX and torch decide alike" in said.err
     code = f"""import json, sys
-sys.modules.update(dict.fromkeys(["torch", "transformers", "sklearn", "pandas", "onnx"]))
+{uninstalled("torch", "transformers", "sklearn", "pandas", "onnx")}
 import benchmark
 print(json.dumps(benchmark.Detector.load("served").predict({TEXTS})))"""
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -4,6 +4,8 @@ import pytest
 from helpers import EXAMPLES, demo_rows, outcomes, suite_file, write, write_rows
 
 import benchmark
+from benchmark.methods.losses import LOSSES
+from benchmark.methods.scorers import SCORERS
 
 ALL = [part for path in sorted(EXAMPLES.glob("*.py")) for part in ("--plugin", path)]
 
@@ -107,29 +109,46 @@ def test_each_of_two_detectors_is_scored_by_its_own_version_of_a_plug_in(cli):
     assert found["against"]["change"]["ood_recall"] == 0
 
 
-OLDER_THAN_THE_HOOKS = """from torch.nn.functional import cross_entropy
-from benchmark import Loss
+CLASHING = """from torch.nn.functional import cross_entropy
+from benchmark import Loss, Scorer
 
 class Mine(Loss):
     name = "mine"
-    weight_decay: float = 0.5
-
-    def logits(self, batch):
-        return batch.logits
+    {loss}
 
     def compute(self, batch):
-        return cross_entropy(self.logits(batch), batch.labels)
+        return cross_entropy(batch.logits, batch.labels)
+
+class Long(Scorer):
+    name = "long"
+    {scorer}
+
+    def score(self, state, rows):
+        return (rows.embeddings ** 2).sum(1)
 """
 
 
-def test_a_plug_ins_own_names_are_not_taken_for_newer_options_or_hooks(cli):
-    plugin = write("mine.py", OLDER_THAN_THE_HOOKS)
-    assert (
-        cli("run", suite_file(loss=["ce(epochs=2)", "mine(epochs=2)"]), "--plugin", plugin).code
-        == 0
-    )
-    plain, mine = outcomes().values()
-    assert plain == mine
+@pytest.mark.parametrize(
+    ("loss", "scorer", "advice"),
+    [
+        ("weight_decay: float = 0.5", "", "declares `weight_decay`"),
+        ("def logits(self, batch): ...", "", "logits(self, own, features)"),
+        ("", "def classify(self, row): ...", "classify(self, state, rows)"),
+    ],
+)
+def test_a_plug_in_that_takes_a_name_of_the_harness_is_refused(cli, loss, scorer, advice):
+    plugin = write("mine.py", CLASHING.format(loss=loss, scorer=scorer))
+    cli("run", suite_file(loss="mine", scorer="long"), "--plugin", plugin).refuses(advice)
+
+
+def test_a_stored_detector_whose_plug_in_has_such_helpers_still_answers(cli, monkeypatch):
+    plugin, texts = write("mine.py", CLASHING.format(loss="", scorer="")), ["hello", "book it"]
+    path = suite_file(loss="mine(epochs=1)", scorer="long")
+    assert cli("export", path, "--plugin", plugin, "--out", "d").code == 0
+    expected = benchmark.Detector.load("d", plugins=[plugin]).predict(texts)
+    monkeypatch.setattr(LOSSES["mine"], "logits", lambda self, batch: None)
+    monkeypatch.setattr(SCORERS["long"], "classify", lambda self, row: None)
+    assert benchmark.Detector.load("d", plugins=[plugin]).predict(texts) == expected
 
 
 def test_a_file_beside_a_plug_in_hides_no_installed_package(cli):

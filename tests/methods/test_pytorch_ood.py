@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmark.core.features import Examples, Head, Outputs
-from benchmark.methods.scorers import SCORERS, Fitted
+from benchmark.methods.scorers import SCORERS, FittedScorer
 
 # RandomState's draws are the same in every version of numpy.
 CENTRES = np.random.RandomState(0).uniform(0, 2, (3, 8)).astype(np.float32)
@@ -51,7 +51,7 @@ FACTORS = {
 
 @pytest.mark.parametrize("scorer", THEIRS)
 def test_a_scorer_gives_the_librarys_numbers(scorer):
-    ours = Fitted.fit(SCORERS.build(scorer), TRAIN, VALIDATION).scores(QUERIES.unlabelled())
+    ours = FittedScorer.fit(SCORERS.build(scorer), TRAIN, VALIDATION).scores(QUERIES.unlabelled())
     assert ours / FACTORS.get(scorer, 1) == pytest.approx(THEIRS[scorer], rel=1e-4, abs=1e-5)
 
 

@@ -10,7 +10,7 @@ from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from benchmark.core import neighbours
 from benchmark.core.errors import InputError
 from benchmark.core.features import Examples, Outputs
-from benchmark.methods.scorers import SCORERS, Fitted, as_the_lab
+from benchmark.methods.scorers import SCORERS, FittedScorer, as_the_lab
 
 THREE = examples([(1, 0), (0, 1), (-1, 0)])
 
@@ -28,7 +28,7 @@ def blobs(count, seed, spread=1.0):
 )
 def test_every_scorer_ranks_far_rows_above_near_ones_whatever_the_batch(name):
     scorer = SCORERS.build("sum(of=[energy,knn])" if name == "sum" else name)
-    fitted = Fitted.fit(scorer, blobs(300, 0), blobs(60, 1))
+    fitted = FittedScorer.fit(scorer, blobs(300, 0), blobs(60, 1))
     near, far = blobs(30, 2), blobs(30, 3)
     vectors = far.embeddings - 8 * np.eye(6)[far.labels] + 8 * np.eye(6)[3]
     far = Outputs(vectors, vectors[:, :3] - 3, vectors[:, 3])
@@ -92,7 +92,7 @@ def test_lof_and_its_own_threshold_equal_scikit_learns(distance):
     train, queries = blobs(200, 0), blobs(30, 1, spread=2)
     theirs = LocalOutlierFactor(novelty=True, metric=distance, contamination=0.05)
     theirs.fit(train.embeddings)
-    ours = Fitted.fit(SCORERS.build(f"lof(distance={distance})"), train, train)
+    ours = FittedScorer.fit(SCORERS.build(f"lof(distance={distance})"), train, train)
     np.testing.assert_allclose(
         ours.scores(queries), -theirs.score_samples(queries.embeddings), 1e-3
     )
@@ -113,7 +113,7 @@ def test_lof_refuses_features_that_are_all_equal():
 
 def logit_scores(scorer, logits, train=THREE, **more):
     rows = Outputs(np.zeros((len(logits), 2)), np.array(logits, np.float32), **more)
-    return Fitted.fit(SCORERS.build(scorer), train, train).scores(rows)
+    return FittedScorer.fit(SCORERS.build(scorer), train, train).scores(rows)
 
 
 def test_msp_and_energy():
@@ -146,7 +146,7 @@ def test_adb_fits_its_radii_to_the_features_with_dropout_on():
 
     def rejected(noisy):
         train = Examples(clean.embeddings, labels=clean.labels, noisy=noisy)
-        return np.mean(Fitted.fit(SCORERS.build("adb"), train, clean).scores(fresh) > 0)
+        return np.mean(FittedScorer.fit(SCORERS.build("adb"), train, clean).scores(fresh) > 0)
 
     assert rejected(None) > 0.15
     assert rejected(blobs(900, 2, spread=1.6).embeddings) < 0.05
@@ -154,15 +154,19 @@ def test_adb_fits_its_radii_to_the_features_with_dropout_on():
 
 def test_a_sum_standardises_each_score_on_validation():
     train, validation = blobs(90, 0), blobs(30, 1)
-    parts = [Fitted.fit(SCORERS.build(n), train, train).scores(validation) for n in ("msp", "gda")]
-    total = Fitted.fit(SCORERS.build("sum(of=[msp,gda])"), train, validation).scores(validation)
+    parts = [
+        FittedScorer.fit(SCORERS.build(n), train, train).scores(validation) for n in ("msp", "gda")
+    ]
+    total = FittedScorer.fit(SCORERS.build("sum(of=[msp,gda])"), train, validation).scores(
+        validation
+    )
     np.testing.assert_allclose(total, sum((s - s.mean()) / s.std() for s in parts))
 
 
 def test_adb_labels_a_row_by_the_centroids_that_accept_it():
     noisy = np.array([[0.0], [0], [4], [4]])
     train = examples([0, 0, 10, 10], [0, 0, 1, 1], noisy=noisy)
-    fitted = Fitted.fit(SCORERS.build("adb"), train, train)
+    fitted = FittedScorer.fit(SCORERS.build("adb"), train, train)
     assert fitted.classes(examples([1, 3])).tolist() == [0, 1]  # 3 is nearer the clean 0 than 10
 
 
@@ -173,7 +177,7 @@ def test_gda_on_probabilities_equals_linear_discriminant_analysis():
     seen, asked = seen[:, :2], asked[:, :2]
     lda = LinearDiscriminantAnalysis(store_covariance=True).fit(seen, train.labels)
     squared = cdist(asked, lda.means_, "mahalanobis", VI=np.linalg.inv(lda.covariance_)) ** 2
-    fitted = Fitted.fit(SCORERS.build("gda(input=probabilities,ridge=0)"), train, train)
+    fitted = FittedScorer.fit(SCORERS.build("gda(input=probabilities,ridge=0)"), train, train)
     np.testing.assert_allclose(fitted.scores(queries), squared.min(1), rtol=1e-5)
     np.testing.assert_array_equal(fitted.classes(queries), lda.predict(asked))
 
@@ -184,14 +188,14 @@ def test_gda_names_the_class_that_scikit_learns_discriminant_predicts(distance):
     train = train.take((train.labels != 0) | (np.arange(900) < 90))  # one class is rare
     scorer = SCORERS.build(f"gda(ridge=0,names_class=true,distance={distance})")
     theirs = LinearDiscriminantAnalysis(solver="lsqr").fit(train.embeddings, train.labels)
-    found = Fitted.fit(scorer, train, train).classes(queries)
+    found = FittedScorer.fit(scorer, train, train).classes(queries)
     np.testing.assert_array_equal(found, theirs.predict(queries.embeddings))
     assert (found != queries.logits.argmax(1)).any()
 
 
 def test_gda_gives_a_row_between_two_classes_to_the_commoner_one():
     train = examples([-2, 0, *[0, 2] * 3], [0, 0, *[1] * 6])  # means of -1 and 1, variance 1
-    fitted = Fitted.fit(SCORERS.build("gda(ridge=0,names_class=true)"), train, train)
+    fitted = FittedScorer.fit(SCORERS.build("gda(ridge=0,names_class=true)"), train, train)
     # The odds of the second class are 3 exp(2x), so the border lies at -log(3) / 2 = -0.549.
     assert fitted.classes(examples([-0.56, -0.54])).tolist() == [0, 1]
 
@@ -200,7 +204,7 @@ def test_the_labs_gda_is_the_root_of_ours(monkeypatch):
     monkeypatch.setattr(as_the_lab, "ROWS_AT_ONCE", 16)
     train, queries = blobs(300, 0, spread=4), blobs(40, 1, spread=6)
     loop, ours = (
-        Fitted.fit(SCORERS.build(name), train, train).scores(queries)
+        FittedScorer.fit(SCORERS.build(name), train, train).scores(queries)
         for name in ("gda_loop", "gda(input=probabilities,ridge=0)")
     )
     np.testing.assert_allclose(loop**2, ours, rtol=1e-6)
@@ -208,7 +212,9 @@ def test_the_labs_gda_is_the_root_of_ours(monkeypatch):
 
 def test_the_labs_lof_equals_ours_and_scikit_learns_on_a_tree():
     train, queries = blobs(300, 0), blobs(40, 1, spread=3)
-    tree, ours = (Fitted.fit(SCORERS.build(name), train, train) for name in ("lof_kd_tree", "lof"))
+    tree, ours = (
+        FittedScorer.fit(SCORERS.build(name), train, train) for name in ("lof_kd_tree", "lof")
+    )
     theirs = LocalOutlierFactor(20, algorithm="kd_tree", contamination=0.05, novelty=True)
     expected = -theirs.fit(train.embeddings).score_samples(queries.embeddings)
     np.testing.assert_allclose(tree.scores(queries), expected, rtol=1e-5)

@@ -135,23 +135,18 @@ def test_a_loss_with_its_own_head_is_trained_checkpointed_and_exported(cli, epoc
 
 
 @pytest.mark.parametrize("place", ["self._own", "SHARED"])
-def test_a_parameter_outside_build_is_trained_and_no_seed_inherits_it(cli, monkeypatch, place):
-    plugin, loss = write("stray.py", STRAY.format(place)), "stray(epochs=3,lr=0.05,batch_size=32)"
-    assert cli("run", suite_file(seeds=[0, 1], loss=loss), "--plugin", plugin).code == 0
-    for record in records():
-        assert record["training"]["stages"][0]["loss"][-1] < 30  # untrained, it adds 100
-
-    monkeypatch.setenv("BENCHMARK_CACHE", "another cache")
-    cli("run", suite_file(seeds=[1], loss=loss), "--plugin", plugin, "--results", "alone")
-    ((key, alone),) = outcomes("alone").items()
-    assert outcomes()[key] == alone
+def test_a_parameter_outside_build_is_refused(cli, place):
+    plugin = write("stray.py", STRAY.format(place))
+    said = cli("run", suite_file(loss="stray(epochs=1)"), "--plugin", plugin)
+    assert said.code == 1
+    assert "Make it in `build`" in said.err
 
 
 @pytest.mark.parametrize("classifies", [True, False])
-def test_a_loss_that_claims_the_classifier_and_never_trains_it_gets_a_warning(cli, classifies):
+def test_a_loss_that_claims_the_classifier_and_never_trains_it_fails(cli, classifies):
     plugin = write("idle.py", IDLE.format(classifies))
     said = cli("run", suite_file(loss="idle(epochs=1)"), "--plugin", plugin)
-    assert said.code == 0
+    assert said.code == classifies
     assert ("idle never trains the classifier" in said.err) == classifies
 
 

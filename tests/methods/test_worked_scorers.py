@@ -13,7 +13,7 @@ from sklearn.svm import OneClassSVM
 
 from benchmark.core.errors import InputError
 from benchmark.core.features import Head
-from benchmark.methods.scorers import SCORERS, Fitted
+from benchmark.methods.scorers import SCORERS, FittedScorer
 
 
 def under(weight, bias, vectors, labels=None):
@@ -26,7 +26,9 @@ def with_logits(logits, labels=None):
 
 
 def scores(scorer, train, queries, validation=None):
-    fitted = Fitted.fit(SCORERS.build(scorer), train, train if validation is None else validation)
+    fitted = FittedScorer.fit(
+        SCORERS.build(scorer), train, train if validation is None else validation
+    )
     return fitted.scores(queries.unlabelled()).tolist()
 
 
@@ -113,7 +115,7 @@ def test_nnguide_weighs_each_neighbour_by_its_own_confidence():
 def test_openmax_moves_the_logits_of_a_far_row_to_the_unknown_class():
     train = with_logits([(5, 0), (0, 5)], [0, 1])
     queries = with_logits([(4, 2), (3, 0)])
-    fitted = Fitted.fit(SCORERS.build("openmax"), train, train)
+    fitted = FittedScorer.fit(SCORERS.build("openmax"), train, train)
     # The first gives up all of 4 and half of 2. The second lies along its class's mean.
     expected = [-exp(1) / (1 + exp(1) + exp(5)), -exp(3) / (exp(3) + 2)]
     assert fitted.scores(queries) == pytest.approx(expected, rel=1e-3)

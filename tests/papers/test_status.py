@@ -7,17 +7,18 @@ from helpers import read_csv
 from invented import invent
 
 from benchmark.core import paths
+from benchmark.papers.comparison import Comparison
+from benchmark.report.pivot import pivots
 from benchmark.report.published import Figure, first_published_by, published
 from benchmark.report.render.sheet import MISSING
 from benchmark.report.sources import gather
-from benchmark.report.writer import Report
 
 UNINL = Figure("uninl", 5, "clinc_full", 1.0, "KNCL+CE", "ood_f1")  # 76.53
 N_PLUS_ONE = Figure("gda", 3, "clinc_full", 0.5, "N+1 classification(4000)", "ind_f1")  # 44.9
 
 
 def report(results="runs/results"):
-    return Report(gather(results=Path(results)), Path())
+    return Comparison(pivots(gather(results=Path(results))))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,9 @@ def test_a_gap_is_set_against_seed_noise(gap, step, seeds, status, interval):
     invent("uninl_strategies", lambda names, seed: 76.53 + gap + step * (seed - 1), seeds=seeds)
     found = report()
     assert found.standings[UNINL].status == status
-    rows = [row for row in found.gaps[1].rows if row.name == "CLINC-Full: KNCL+CE, OOD F1"]
+    rows = [
+        row for row in found.supplement().gaps[1].rows if row.name == "CLINC-Full: KNCL+CE, OOD F1"
+    ]
     assert [row.boxes[4].text for row in rows] == ([interval] if interval else [])
 
 
@@ -63,7 +66,7 @@ def test_a_figure_that_has_not_run_is_open(cli):
 
 def test_the_threshold_explains_uninls_own_recall():
     recall = Figure("uninl", 1, "clinc_full", 1.0, "KNN / KNCL", "ood_recall")
-    found = Report(gather(["clinc_full"], paths.REFERENCE), Path())
+    found = Comparison(pivots(gather(["clinc_full"], paths.REFERENCE)))
     (point,) = (point for point in found.points if point.figure == recall)
     assert point.values("false_rejects")[0] == pytest.approx(3.62, abs=0.02)
     assert found.standings[recall].cause.startswith("The threshold")

@@ -6,23 +6,20 @@ from helpers import suite_file
 from invented import invent
 
 from benchmark.core import paths
-from benchmark.papers.comparison_figures import comparison_figures
+from benchmark.papers.comparison import Comparison
 from benchmark.papers.figures import paper_figures
 from benchmark.report.figures import table_figures
 from benchmark.report.pivot import pivots
 from benchmark.report.render import drawing
 from benchmark.report.sources import gather
 from benchmark.report.sweep_figures import sweep_figures
-from benchmark.report.writer import Report
 from benchmark.suite.probes import histogram
 
 
 @pytest.fixture(scope="module")
 def reference_pictures():
-    report = Report(gather(results=paths.REFERENCE), Path())
     with drawing.house_style():
-        pictures = [*paper_figures(report.sources)]
-        pictures += comparison_figures(report.pivots, report.answers, report.points)
+        pictures = list(Comparison(pivots(gather(results=paths.REFERENCE))).pictures())
     return {picture.name: picture.figure for picture in pictures}
 
 

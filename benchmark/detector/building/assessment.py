@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.stats import binomtest
 
 from benchmark.core.features import Array
 from benchmark.data.corpus import Rows
 from benchmark.data.labels import spelled_like
 from benchmark.detector.detector import Detector
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics, recall_at
+from benchmark.results.statistics import resamples
 
 log = logging.getLogger(__name__)
 
@@ -180,8 +182,7 @@ def _bootstrap(
     measure: Callable[[Array], dict[str, float | None]], rows: int
 ) -> dict[str, list[float]]:
     """Each metric's 95% interval over resampled rows."""
-    random = np.random.default_rng(0)
-    samples = [measure(random.integers(rows, size=rows)) for _ in range(RESAMPLES)]
+    samples = list(map(measure, resamples([np.arange(rows)], RESAMPLES)))
     found: dict[str, Sequence[Any]] = {
         name: [sample[name] for sample in samples if sample[name] is not None] for name in METRICS
     }
@@ -193,7 +194,5 @@ def _bootstrap(
 
 
 def _wilson(share: float, count: int) -> list[float]:
-    weight = 1.96**2 / count
-    middle = (share + weight / 2) / (1 + weight)
-    half = (weight * share * (1 - share) + weight**2 / 4) ** 0.5 / (1 + weight)
-    return [round(100 * max(middle - half, 0), 4), round(100 * min(middle + half, 1), 4)]
+    interval = binomtest(round(share * count), count).proportion_ci(method="wilson")
+    return [round(100 * float(end), 4) for end in interval]

@@ -13,14 +13,15 @@ from benchmark.data.split import Split, calibration_rows, carve, cross_folds, th
 from benchmark.detector.building.calibration import HeldOut, calibrated, check_budget
 from benchmark.detector.building.onnx_export import Converter, check_agreement
 from benchmark.detector.card import FORMAT, Calibration, Card
-from benchmark.detector.detector import Detector, Sentences
+from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import fingerprints
-from benchmark.engine.fitting import Fit, fit
+from benchmark.detector.sentences import Sentences
+from benchmark.engine.fitting import TrainedPipeline, fit
 from benchmark.engine.provenance import provenance
 from benchmark.methods.bank import Bank
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.plugins import Plugin
-from benchmark.methods.scorers import Fitted
+from benchmark.methods.scorers import FittedScorer
 from benchmark.results.entries import method_name
 from benchmark.results.recommendation import METHOD
 from benchmark.suite.cells import Cell, Training
@@ -105,7 +106,7 @@ class Builder:
         )
         return replace(detector, sentences=sentences)
 
-    def _fit(self, train: Rows, validation: Rows, test: Rows) -> tuple[Fit, Detector]:
+    def _fit(self, train: Rows, validation: Rows, test: Rows) -> tuple[TrainedPipeline, Detector]:
         recipe, scorer = self.cell.recipe, self.cell.scorer
         train, classes = recipe.task.thinned(train, self.seed), tuple(self.corpus.intents)
         split = Split(classes, train, validation, test, train.none())
@@ -117,7 +118,7 @@ class Builder:
             with_layers=scorer.reads_layers,
             private=not self.keeps_sentences,
         )
-        fitted = Fitted.fit(scorer, done.features.train, done.features.known_validation)
+        fitted = FittedScorer.fit(scorer, done.features.train, done.features.known_validation)
         return done, Detector(self._card(classes, fitted), done.pipeline, fitted)
 
     def _converted(self, detector: Detector) -> Detector:
@@ -130,7 +131,7 @@ class Builder:
     def _with_validation(self, rows: Rows) -> tuple[Rows, Rows]:
         return carve(rows, self.seed) if self.cell.needs_validation else (rows, rows.none())
 
-    def _card(self, classes: tuple[str, ...], fitted: Fitted) -> Card:
+    def _card(self, classes: tuple[str, ...], fitted: FittedScorer) -> Card:
         recipe, scorer = self.cell.recipe, self.cell.scorer
         parts: dict[str, Part] = {"encoder": recipe.encoder, "scorer": scorer}
         if recipe.classifier:

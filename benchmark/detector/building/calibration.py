@@ -1,23 +1,22 @@
 """Setting a detector's threshold from in-domain scores, at export and again later."""
 
-import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.special import log_softmax
 
 from benchmark.core import files
 from benchmark.core.conformal import conformal_threshold, rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
-from benchmark.core.softmax import log_softmax
 from benchmark.data.corpus import Rows
 from benchmark.detector.building import folder as folders
-from benchmark.detector.building.notice import notice
 from benchmark.detector.card import CALIBRATION, NOTICE, Calibration, Card, current
 from benchmark.detector.detector import Detector
+from benchmark.detector.persistence import save_calibrated
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
 MARGIN = 1e-4
@@ -63,7 +62,7 @@ class HeldOut:
         doubt = 1 / (len(labels) + 2)
 
         def loss(temperature: float) -> float:
-            logs = log_softmax(affinities / temperature)
+            logs = log_softmax(affinities / temperature, axis=1)
             return float(
                 -(1 - doubt) * logs[np.arange(len(labels)), labels].mean() - doubt * logs.mean()
             )
@@ -95,13 +94,6 @@ def calibrated(card: Card, scores: Array, budget: float, how: Calibration) -> Ca
     threshold += float(MARGIN * (high - low))
     changes = {"threshold": threshold, "max_false_rejects": budget, "calibration": how}
     return card.model_copy(update=changes | {"calibration_rows": len(scores)})
-
-
-def save_calibrated(card: Card, scores: Array, folder: Path) -> None:
-    """The files that depend on the threshold. The card is among them, so they are written last."""
-    files.write(folder / CALIBRATION, json.dumps(np.sort(scores).tolist()))
-    files.write(folder / NOTICE, notice(card) + "\n")
-    card.write(folder)
 
 
 def recalibrate(

@@ -12,11 +12,11 @@ from benchmark.data.split import three_parts, warn_of_thin_intents
 from benchmark.detector.building import folder
 from benchmark.detector.building.builder import Builder, check_rows
 from benchmark.detector.building.choosing import candidates, choose
-from benchmark.detector.building.notice import notice
 from benchmark.detector.building.onnx_export import Converter, check_size, is_convertible
-from benchmark.detector.building.saving import check_plugins_fit, save
 from benchmark.detector.card import Calibration
 from benchmark.detector.detector import Detector
+from benchmark.detector.notice import notice
+from benchmark.detector.persistence import check_plugins_fit, save
 from benchmark.engine.job import Job
 from benchmark.engine.worker import hardware_for
 from benchmark.suite.cells import Cell
@@ -50,14 +50,14 @@ class Export:
     def run(self, job: Job, is_default: bool) -> Exported:
         """Refuse what would fail at the end, then choose a method, train it and save it."""
         folder.check_replaceable(self.out)
-        check_plugins_fit(job.settings.plugins)
+        check_plugins_fit(job.options.plugins)
         cells = candidates(job)
         if self.onnx:
             cells = _convertible(cells)
         corpus = cells[0].recipe.task.dataset.load()
         check_rows(corpus, self.max_false_rejects, self.calibration)
         warn_of_thin_intents(corpus)
-        hardware_for(cells[0].recipe, job.settings)
+        hardware_for(cells[0].recipe, job.options)
         choice = choose(job, cells, is_default)
         if choice.cell is None:
             raise ExportFailedError("no candidate could be trained")
@@ -71,7 +71,7 @@ class Export:
         return Exported([*reasons, *said], choice.failed)
 
     def write(self, cell: Cell, job: Job) -> list[str]:
-        hardware, plugins = hardware_for(cell.recipe, job.settings), job.settings.plugins
+        hardware, plugins = hardware_for(cell.recipe, job.options), job.options.plugins
         with tempfile.TemporaryDirectory() as scratch:
             texts = cell.recipe.task.dataset.load().train.texts
             converter = Converter(Path(scratch), self.int8, texts) if self.onnx else None

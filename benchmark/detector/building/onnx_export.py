@@ -19,7 +19,8 @@ from benchmark.core.errors import InputError, first_line
 from benchmark.core.features import Array, unit_length
 from benchmark.detector.detector import Detector
 from benchmark.detector.onnx_blocks import BACKBONE, SETTINGS, TOKENIZER, TOP, OnnxBlock, session
-from benchmark.methods.encoders import CharTfidf, Encoder
+from benchmark.methods.encoders import Encoder
+from benchmark.methods.encoders.pooling import pool_padded
 from benchmark.methods.encoders.transformer import Plain, Transformer
 from benchmark.methods.pipeline import Block, Pipeline
 from benchmark.methods.torch_block import TorchBlock
@@ -36,7 +37,9 @@ MOST_BYTES = 2**31 - 2**24
 
 def is_convertible(encoder: Encoder) -> bool:
     """Whether each member has an ONNX graph, or needs none."""
-    return all(isinstance(member, Transformer | CharTfidf) for member in encoder.members())
+    return all(
+        member.gives_sparse or isinstance(member, Transformer) for member in encoder.members()
+    )
 
 
 def check_size(encoder: Encoder) -> None:
@@ -128,20 +131,11 @@ class _Backbone(nn.Module):
             output_hidden_states=self.with_layers,
             use_cache=False,
         )
-        pooled = _pool(output.last_hidden_state, mask, self.mode)
+        pooled = pool_padded(output.last_hidden_state, mask, self.mode)
         if not self.with_layers:
             return (pooled,)
-        means = [_pool(layer, mask, "mean") for layer in output.hidden_states[1:]]
+        means = [pool_padded(layer, mask, "mean") for layer in output.hidden_states[1:]]
         return pooled, torch.stack(means, dim=1)
-
-
-def _pool(hidden: Tensor, mask: Tensor, mode: str) -> Tensor:
-    if mode == "cls":
-        return hidden[:, 0]
-    if mode == "last":
-        mask = mask * (mask.cumsum(1) == mask.sum(1, keepdim=True))
-    weights = mask[:, :, None].to(hidden.dtype)
-    return (hidden * weights).sum(1) / weights.sum(1)
 
 
 class _Top(nn.Module):

@@ -32,6 +32,9 @@ class Encoder(Part):
     has_layers: ClassVar[bool] = False
     stores_words: ClassVar[bool] = False
     """Whether it saves a vocabulary, from which the training texts' words can be read."""
+    gives_sparse: ClassVar[bool] = False
+    is_one_network: ClassVar[bool] = True
+    """Whether its features come from one network, on which a loss can train a classifier."""
     bf16_on_gpu: ClassVar[bool] = True
     lr: ClassVar[float] = 1e-3
     batch_size: ClassVar[int] = 200

@@ -17,6 +17,8 @@ class CharTfidf(Encoder):
 
     name = "char_tfidf"
     stores_words = True
+    gives_sparse = True
+    is_one_network = False
     shortest: PositiveInt = 2
     longest: PositiveInt = 5
     terms: PositiveInt = 30_000
@@ -39,11 +41,12 @@ class Joined(Encoder):
     """
 
     name = "joined"
+    is_one_network = False
     of: tuple[Annotated[Encoder, BeforeValidator(ENCODERS.build)], ...] = Field(min_length=2)
 
     @model_validator(mode="after")
     def _has_one_sparse_block(self) -> Self:
-        if sum(isinstance(member, CharTfidf) for member in self.members()) > 1:
+        if sum(member.gives_sparse for member in self.members()) > 1:
             raise ValueError("join one char_tfidf, with all the sizes that you want")
         return self
 

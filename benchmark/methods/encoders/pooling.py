@@ -50,6 +50,16 @@ class Pooling:
         return cls(**json.loads((folder / FILE).read_bytes()))
 
 
+def pool_padded(hidden: Tensor, mask: Tensor, mode: str) -> Tensor:
+    """What `POOLS[mode]` gives, for texts that are padded to one length, as ONNX takes them."""
+    if mode == "cls":
+        return hidden[:, 0]
+    if mode == "last":
+        mask = mask * (mask.cumsum(1) == mask.sum(1, keepdim=True))
+    weights = mask[:, :, None].to(hidden.dtype)
+    return (hidden * weights).sum(1) / weights.sum(1)
+
+
 def choose_pooling(asked: str, model: str, revision: str | None, loaded: Pretrained) -> Pooling:
     """What `auto` means for this model. Any other choice stands, unless it can't work."""
     if asked == "auto":

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from inspect import get_annotations
-from itertools import takewhile
 from typing import Any, ClassVar, Literal
 
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -85,18 +83,7 @@ class Loss(Objective):
 
     @property
     def watches_validation(self) -> bool:
-        return bool(self.patience or self.schedule_option("best_epoch"))
-
-    def schedule_option(self, name: str) -> Any:
-        """One of `added_options` as the training loop takes it.
-
-        A class that declares such an option again has it for its own ends, as a plug-in that is
-        older than the option may.
-        """
-        subclasses = takewhile(lambda own: own is not Loss, type(self).mro())
-        if any(name in get_annotations(own) for own in subclasses):
-            return Loss.added_options[name]
-        return getattr(self, name)
+        return bool(self.patience or self.best_epoch)
 
     @property
     def outside_rows(self) -> int:
@@ -105,8 +92,7 @@ class Loss(Objective):
 
     @property
     def has_linear_head(self) -> bool:
-        own_logits = getattr(self.hook(Loss, "logits"), "__func__", Loss.logits)
-        return own_logits is Loss.logits
+        return type(self).logits is Loss.logits
 
     def members(self) -> tuple["Loss", ...]:
         """The losses that this stage computes."""
@@ -120,7 +106,7 @@ class Loss(Objective):
         """Give the model each member's own module, unless an earlier stage has."""
         for loss in self.members():
             if loss.module_key not in model.owned:
-                own = loss.hook(Loss, "build")(model.network.width, classes)
+                own = loss.build(model.network.width, classes)
                 if own is not None:
                     model.owned[loss.module_key] = own.to(model.hardware.device)
 
@@ -139,7 +125,7 @@ class Loss(Objective):
 
     def read(self, model: Model, features: Tensor) -> dict[str, Tensor]:
         """The fields of `Outputs`, from a model whose classifier this loss trained."""
-        logits = self.hook(Loss, "logits")(self.own(model), features)
+        logits = self.logits(self.own(model), features)
         if logits is None:
             return {"embeddings": features, "logits": model.head(features)}
         if self.open_class:

@@ -6,7 +6,7 @@ from benchmark.methods.scorers.base import SCORERS, Scorer, State
 from benchmark.methods.scorers.combined import Sum
 from benchmark.methods.scorers.confidence import Entropy, Gen, MaxLogit
 from benchmark.methods.scorers.fdbd import Fdbd
-from benchmark.methods.scorers.fitted import Fitted
+from benchmark.methods.scorers.fitted import FittedScorer
 from benchmark.methods.scorers.gda import Gda
 from benchmark.methods.scorers.kl_matching import KlMatching
 from benchmark.methods.scorers.knn import Knn, NnGuide
@@ -23,4 +23,4 @@ SCORERS.add(Lof, Gda, RelativeMahalanobis, Knn, Adb, Mdf)
 SCORERS.add(NnGuide, Vim, React, Ash, Fdbd, Sum)
 SCORERS.add(GdaLoop, LofKdTree)
 
-__all__ = ["SCORERS", "Fitted", "Gda", "Scorer", "State"]
+__all__ = ["SCORERS", "FittedScorer", "Gda", "Scorer", "State"]

@@ -6,9 +6,9 @@ They rank rows as `gda(input=probabilities)` and `lof` do, and take far longer.
 import numpy as np
 
 from benchmark.core.features import Array, Examples, Outputs
-from benchmark.core.softmax import softmax
 from benchmark.methods.scorers.base import Scorer, State
 from benchmark.methods.scorers.lof import Lof
+from benchmark.methods.scorers.logits import probabilities
 
 ROWS_AT_ONCE = 256
 """The lab's code takes all rows together, which needs over 3 GB for CLINC's test set."""
@@ -25,16 +25,16 @@ class GdaLoop(Scorer):
         from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
         model = LinearDiscriminantAnalysis(solver="lsqr")
-        model.fit(softmax(np.asarray(train.logits)), train.labels)
+        model.fit(probabilities(train), train.labels)
         # Probabilities add up to one, so their covariance has no true inverse.
         inverse = np.linalg.pinv(model.covariance_, 1e-12, hermitian=True)
         return {"means": model.means_, "inverse": inverse}
 
     def score(self, state: State, rows: Outputs) -> Array:
-        probabilities, least = softmax(np.asarray(rows.logits)), np.empty(len(rows))
+        shares, least = probabilities(rows), np.empty(len(rows))
         for start in range(0, len(rows), ROWS_AT_ONCE):
             span = slice(start, start + ROWS_AT_ONCE)
-            offsets = probabilities[span, None, :] - state["means"]
+            offsets = shares[span, None, :] - state["means"]
             squares = offsets[:, :, None, :] @ state["inverse"] @ offsets[:, :, :, None]
             least[span] = squares.min(axis=(1, 2, 3))
         return np.asarray(np.sqrt(np.maximum(least, 0)))

@@ -2,9 +2,9 @@
 
 import numpy as np
 from pydantic import PositiveFloat, PositiveInt
+from scipy.special import entr
 
 from benchmark.core.features import Array, Outputs
-from benchmark.core.softmax import entropy
 from benchmark.methods.scorers.base import State
 from benchmark.methods.scorers.logits import ByLogits, precise_logits, probabilities
 
@@ -26,7 +26,7 @@ class Entropy(ByLogits):
     paper = "hendrycks2017baseline"
 
     def score(self, state: State, rows: Outputs) -> Array:
-        return np.asarray(entropy(probabilities(rows)))
+        return np.asarray(entr(probabilities(rows)).sum(1))
 
 
 class Gen(ByLogits):

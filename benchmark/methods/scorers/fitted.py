@@ -10,6 +10,7 @@ from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Examples, Head, Outputs, class_means, nearest_centre
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.methods.bank import Bank
+from benchmark.methods.clashes import misfit_hooks
 from benchmark.methods.scorers.base import Scorer, State
 
 UNKNOWN_SCORE = 1e30
@@ -17,7 +18,7 @@ UNKNOWN_SCORE = 1e30
 
 
 @dataclass(frozen=True)
-class Fitted:
+class FittedScorer:
     """A scorer with its state, and the rule that gives an accepted row its class."""
 
     scorer: Scorer
@@ -26,9 +27,11 @@ class Fitted:
     """Each class's mean features, where they and not the logits name the class."""
     rejects_unknown: bool = False
     """Whether a text with no known word gets `UNKNOWN_SCORE`: not if a training row is one."""
+    asks_scorer: bool = True
+    """False where a stored detector's plug-in has a helper of its own called `classify`."""
 
     @classmethod
-    def fit(cls, scorer: Scorer, train: Examples, validation: Examples) -> "Fitted":
+    def fit(cls, scorer: Scorer, train: Examples, validation: Examples) -> "FittedScorer":
         centroids = None
         if train.logits is None or scorer.by_centroid:
             vectors = train.embeddings
@@ -47,7 +50,7 @@ class Fitted:
         return scores
 
     def classes(self, rows: Outputs) -> Array:
-        if (named := self.scorer.hook(Scorer, "classify")(self.state, rows)) is not None:
+        if self.asks_scorer and (named := self.scorer.classify(self.state, rows)) is not None:
             return np.asarray(named)
         if self.goes_by_centroid(rows) and rows.sparse is None:
             assert self.centroids is not None
@@ -77,8 +80,9 @@ class Fitted:
         return arrays
 
     @classmethod
-    def from_arrays(cls, scorer: Scorer, arrays: Arrays, rejects_unknown: bool) -> "Fitted":
+    def from_arrays(cls, scorer: Scorer, arrays: Arrays, rejects_unknown: bool) -> "FittedScorer":
         state, banks = unprefixed("scorer", arrays), unprefixed("bank", arrays)
         for name in {name.rpartition(".")[0] for name in banks}:
             state[name] = Bank.from_arrays(unprefixed(name, banks))
-        return cls(scorer, state, arrays.get("centroids"), rejects_unknown)
+        asks_scorer = not misfit_hooks(scorer, Scorer)
+        return cls(scorer, state, arrays.get("centroids"), rejects_unknown, asks_scorer)

@@ -12,8 +12,8 @@ from benchmark.core.features import (
     nearest_centre,
     unit_length,
 )
-from benchmark.core.softmax import softmax
 from benchmark.methods.scorers.base import Scorer, State
+from benchmark.methods.scorers.logits import probabilities
 
 # With no ridge, a direction in which training rows never vary still gets this relative variance.
 LEAST_VARIANCE = 1e-12
@@ -73,7 +73,7 @@ class Gda(Scorer):
     def _vectors(self, rows: Outputs) -> Array:
         vectors = rows.embeddings
         if self.input == "probabilities":
-            vectors = softmax(np.asarray(rows.logits))
+            vectors = probabilities(rows)
         return unit_length(vectors) if self.normalize else vectors
 
     def _whitening(self, vectors: Array, labels: Array) -> Array:

@@ -1,7 +1,7 @@
 import numpy as np
+from scipy.special import entr
 
 from benchmark.core.features import Array, Examples, Outputs
-from benchmark.core.softmax import entropy
 from benchmark.methods.scorers.base import State
 from benchmark.methods.scorers.logits import ByLogits, probabilities
 
@@ -29,4 +29,4 @@ class KlMatching(ByLogits):
     def score(self, state: State, rows: Outputs) -> Array:
         own = probabilities(rows)
         cross_entropies = -own @ state["log_templates"].T
-        return np.asarray(cross_entropies.min(1) - entropy(own))
+        return np.asarray(cross_entropies.min(1) - entr(own).sum(1))

@@ -6,9 +6,9 @@ from typing import ClassVar, Literal
 
 import numpy as np
 from pydantic import PositiveInt
+from scipy.special import logsumexp
 
 from benchmark.core.features import Array, Examples, Outputs
-from benchmark.core.softmax import logsumexp
 from benchmark.methods.bank import Bank
 from benchmark.methods.scorers.base import Scorer, State
 
@@ -69,4 +69,4 @@ class NnGuide(_ByNeighbours):
 
     def _confidence(self, rows: Outputs) -> Array:
         logits = np.asarray(rows.logits, np.float64)
-        return np.asarray(logsumexp(logits) if self.confidence == "energy" else logits.max(1))
+        return np.asarray(logsumexp(logits, 1) if self.confidence == "energy" else logits.max(1))

@@ -4,9 +4,9 @@ from typing import Literal
 
 import numpy as np
 from pydantic import Field
+from scipy.special import logsumexp, softmax
 
 from benchmark.core.features import Array, Examples, Outputs
-from benchmark.core.softmax import logsumexp, softmax
 from benchmark.methods.scorers.base import Scorer, State
 
 
@@ -17,7 +17,7 @@ def precise_logits(rows: Outputs) -> Array:
 
 def probabilities(rows: Outputs) -> Array:
     """The softmax of the logits."""
-    return np.asarray(softmax(precise_logits(rows)))
+    return np.asarray(softmax(precise_logits(rows), axis=1))
 
 
 class ByLogits(Scorer):
@@ -47,7 +47,7 @@ class Energy(ByLogits):
     paper = "liu2020energy"
 
     def score(self, state: State, rows: Outputs) -> Array:
-        return np.asarray(-logsumexp(precise_logits(rows)))
+        return np.asarray(-logsumexp(precise_logits(rows), axis=1))
 
 
 class Doc(ByLogits):
@@ -89,7 +89,7 @@ class OpenClass(ByLogits):
 
     def score(self, state: State, rows: Outputs) -> Array:
         logits = np.column_stack([precise_logits(rows), np.asarray(rows.open_logits)])
-        shares = softmax(logits)
+        shares = softmax(logits, axis=1)
         return np.asarray(shares[:, -1] - shares[:, :-1].max(1))
 
     def native_threshold(self, state: State) -> float:

@@ -1,8 +1,8 @@
 import numpy as np
 from pydantic import PositiveInt
+from scipy.special import softmax
 
 from benchmark.core.features import Array, Examples, Outputs, class_means, unit_length
-from benchmark.core.softmax import softmax
 from benchmark.methods.scorers.base import State
 from benchmark.methods.scorers.logits import ByLogits, precise_logits
 
@@ -46,7 +46,8 @@ class OpenMax(ByLogits):
         places = (-logits).argsort(1).argsort(1)  # 0 for the top class
         by_rank = np.maximum(1 - places / min(self.ranks, logits.shape[1]), 0)
         given_up = logits * extremeness * by_rank
-        return np.asarray(softmax(np.column_stack([logits - given_up, given_up.sum(1)])))
+        revised = np.column_stack([logits - given_up, given_up.sum(1)])
+        return np.asarray(softmax(revised.astype(np.float64), axis=1))
 
     def score(self, state: State, rows: Outputs) -> Array:
         return np.asarray(-self.probabilities(state, rows)[:, :-1].max(1))

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field
+from scipy.special import logsumexp
 
 from benchmark.core.features import Array, Examples, Outputs
-from benchmark.core.softmax import logsumexp
 from benchmark.methods.scorers.base import Scorer, State
 
 Percentile = Annotated[float, Field(ge=0, le=100)]
@@ -24,7 +24,8 @@ class _Shaping(Scorer):
     def score(self, state: State, rows: Outputs) -> Array:
         assert rows.head is not None
         shaped = self.shape(state, rows.embeddings.astype(np.float64))
-        return np.asarray(-logsumexp(rows.head.logits(Outputs(shaped))))
+        logits = np.asarray(rows.head.logits(Outputs(shaped)), np.float64)
+        return np.asarray(-logsumexp(logits, axis=1))
 
 
 class React(_Shaping):

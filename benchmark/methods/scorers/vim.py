@@ -1,9 +1,9 @@
 import numpy as np
 from pydantic import PositiveInt
+from scipy.special import logsumexp
 
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Examples, Outputs
-from benchmark.core.softmax import logsumexp
 from benchmark.methods.scorers.base import Scorer, State
 from benchmark.methods.scorers.logits import precise_logits
 
@@ -43,7 +43,7 @@ class Vim(Scorer):
 
     def score(self, state: State, rows: Outputs) -> Array:
         virtual_logits = state["scale"] * _residuals(state, rows)
-        return np.asarray(virtual_logits - logsumexp(precise_logits(rows)))
+        return np.asarray(virtual_logits - logsumexp(precise_logits(rows), axis=1))
 
 
 def _residuals(state: State, rows: Outputs) -> Array:

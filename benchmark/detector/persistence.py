@@ -1,0 +1,142 @@
+"""Saving a detector's folder, and loading it. Torch is imported only for a folder that needs it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from benchmark.core import arrayfile, files
+from benchmark.core.arrayfile import Arrays
+from benchmark.core.errors import InputError, first_line
+from benchmark.core.features import Array, Head
+from benchmark.core.prefixes import prefixed, unprefixed
+from benchmark.core.spec import located
+from benchmark.detector.card import (
+    ARRAYS,
+    CALIBRATION,
+    CARD,
+    NOTICE,
+    PLUGINS,
+    SENTENCES,
+    Card,
+    block_folder,
+    block_prefix,
+    current,
+)
+from benchmark.detector.notice import notice
+from benchmark.detector.sentences import Sentences
+from benchmark.methods.bank import Bank
+from benchmark.methods.pipeline import Block, Pipeline
+from benchmark.methods.plugins import Plugin, install_all
+from benchmark.methods.scorers import SCORERS, FittedScorer
+
+
+@dataclass(frozen=True, repr=False)
+class Contents:
+    """All that a detector's folder holds."""
+
+    card: Card
+    pipeline: Pipeline
+    fitted: FittedScorer
+    sentences: Sentences | None = None
+    calibration: Array | None = None
+    """The sorted scores of the rows that set the threshold."""
+    fingerprints: Array | None = None
+    """Those of the training sentences, where the sentences are left out."""
+
+
+def check_plugins_fit(plugins: Sequence[Plugin]) -> None:
+    """Raise if two of them have different files of one name, since their copies share a folder."""
+    sources: dict[str, str] = {}
+    for plugin in plugins:
+        for name, source in plugin.sources.items():
+            if sources.setdefault(name, source) != source:
+                raise InputError(f"two plug-ins have different files called {name}: rename one")
+
+
+def save(detector: Contents, folder: Path, plugins: Sequence[Plugin] = ()) -> None:
+    """Into an empty folder, with a copy of each plug-in that it needs."""
+    arrays, blocks = detector.fitted.arrays(), detector.pipeline.blocks
+    for number, block in enumerate(blocks):
+        block.save(block_folder(folder, number, len(blocks)))
+        arrays |= prefixed(block_prefix(number, len(blocks)), block.weights())
+    if detector.pipeline.head:
+        arrays |= prefixed("head", vars(detector.pipeline.head))
+    if detector.sentences:
+        arrays |= prefixed("sentences", detector.sentences.bank.arrays())
+        files.write(folder / SENTENCES, json.dumps(detector.sentences.rows))
+    if detector.fingerprints is not None:
+        arrays["fingerprints"] = detector.fingerprints
+    arrayfile.save(folder / ARRAYS, arrays)
+    for plugin in plugins:
+        if plugin.version in detector.card.plugins.values():
+            for name, source in plugin.sources.items():
+                files.write(folder / PLUGINS / name, source)
+    assert detector.calibration is not None
+    save_calibrated(detector.card, detector.calibration, folder)
+
+
+def save_calibrated(card: Card, scores: Array, folder: Path) -> None:
+    """The files that depend on the threshold. The card is among them, so they are written last."""
+    files.write(folder / CALIBRATION, json.dumps(np.sort(scores).tolist()))
+    files.write(folder / NOTICE, notice(card) + "\n")
+    card.write(folder)
+
+
+def load(path: Path, plugins: Sequence[str | Path], device: str) -> Contents:
+    """An export into this folder waits until the detector has been read."""
+    with files.held_still(path):
+        return _load(current(path), plugins, device)
+
+
+def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
+    """Check the card and every file, and only then read them."""
+    card = Card.read(folder)
+    card.check_files(folder)
+    for plugin in card.needed_plugins(folder, install_all(plugins)):
+        plugin.install()  # once more, in case a later one has taken its methods' names
+    with located(str(folder / CARD)):
+        scorer = SCORERS.build(card.scorer)
+    card.check_version("scorer", scorer)
+    arrays, _ = arrayfile.read(folder / ARRAYS)
+    try:
+        blocks = _blocks(folder, card, arrays, scorer.reads_layers, device)
+        sentences = _sentences(folder, arrays) if card.contains_training_sentences else None
+    except (OSError, json.JSONDecodeError, KeyError) as error:  # format 1 has no hashes to tell by
+        raise InputError(f"the detector in {folder} is damaged: {first_line(error)}") from None
+    head = Head.stored_in(arrays)
+    fitted = FittedScorer.from_arrays(
+        scorer, arrays, rejects_unknown=card.unknown_words == "rejected"
+    )
+    calibration = None
+    if CALIBRATION in card.files:
+        calibration = np.array(json.loads((folder / CALIBRATION).read_bytes()))
+    return Contents(
+        card, Pipeline(blocks, head), fitted, sentences, calibration, arrays.get("fingerprints")
+    )
+
+
+def _blocks(
+    folder: Path, card: Card, arrays: Arrays, with_layers: bool, device: str
+) -> list[Block]:
+    if card.runtime != "torch":
+        from benchmark.detector import onnx_blocks
+
+        if device != "cpu":
+            raise InputError("an ONNX detector runs on the CPU: leave --device out")
+        return onnx_blocks.load(folder)
+    if not find_spec("torch"):
+        raise InputError(f"{folder} needs torch: install it, or export the detector with --onnx")
+    from benchmark.detector import torch_blocks
+
+    return torch_blocks.load(folder, card, arrays, with_layers, device)
+
+
+def _sentences(folder: Path, arrays: Arrays) -> Sentences:
+    rows = json.loads((folder / SENTENCES).read_bytes())
+    if "sentences" in arrays:  # format 1
+        return Sentences(rows, Bank(arrays["sentences"]))
+    return Sentences(rows, Bank.from_arrays(unprefixed("sentences", arrays)))
