@@ -108,7 +108,7 @@ def in_order(sources: Sequence[Source]) -> list[Source]:
             return suites.index(source.manifest.name)
         return len(suites) if source.is_reference else -1
 
-    return sorted(sources, key=place)
+    return sorted(sources, key=lambda source: (place(source), source.manifest.changes))
 
 
 def source_of(sources: Sequence[Source], name: str) -> Source | None:

@@ -24,7 +24,10 @@ log = logging.getLogger(__name__)
 
 OUT_OF_SCOPE = "oos"
 REMAKE = "`python -m benchmark run SUITE --results NEW_FOLDER` makes them again"
-NO_ROWS = f"no rows are stored for these cells, as for most of the reference. {REMAKE}"
+NO_ROWS = (
+    "no rows are stored for these cells. Records of format 1 have none, nor has most of the "
+    f"reference. {REMAKE}"
+)
 
 
 def row_frame(sources: Sequence[Source], only: Sequence[str]) -> pd.DataFrame:

@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 
 from benchmark.core import paths
-from benchmark.data.split import Task
 from benchmark.engine import plan
 from benchmark.engine.stage import Stage
 from benchmark.engine.training import Trainer
@@ -106,35 +105,32 @@ def transformer(scratch: Path) -> Iterator[Measurement]:
     yield Measurement("BERT top-block epoch", ours, "s", theirs, against, "20 times faster")
     cache = cache_without_trainings(scratch)
     (cache / "frozen").symlink_to(paths.cache() / "frozen")
-    short = ["--only", "dataset=clinc_full", "--only", "loss=kncl+ce", "--set", "loss.epochs=1"]
-    arguments = [
-        *short,
-        "--only",
-        "scorer=knn",
-        "--seeds",
-        "1",
-        "--results",
-        str(cache / "results"),
+    one_cell = [
+        "--only=dataset=clinc_full",
+        "--only=loss=kncl+ce",
+        "--only=scorer=knn",
+        "--seeds=1",
     ]
-    # The plain recipe has the larger batches.
-    usage = command("run", "uninl_bert_plain", *arguments, cache=cache)
+    large_batches = ["--set=loss.epochs=1", "--set=loss.batch_size=200"]
+    results = f"--results={cache / 'results'}"
+    usage = command("run", "uninl_bert", *one_cell, *large_batches, results, cache=cache)
     yield Measurement("Peak memory of a BERT worker, cache warm", usage.gigabytes, "GB", aim="6 GB")
 
 
 def gda_trainings(scratch: Path) -> Iterator[Measurement]:
-    """The table takes hours, so this times an epoch of each setting, with its validation pass,
-    and multiplies by the rows and epochs of each reference training."""
+    """The table takes hours, so this times an epoch of each setting and encoder, with its
+    validation pass, and multiplies by the rows and epochs of each reference training."""
     loaded, store, seconds = loading.load("gda_table2"), Store(paths.REFERENCE), []
-    per_row: dict[Task, float] = {}
+    per_row: dict[str, float] = {}
     for work in plan.all_work(loaded.cells, loaded.manifest.seeds):
         recipe = work.training.recipe
         if not (result := next(iter(store.findings(work.training.key).results.values()), None)):
             continue
-        if recipe.task not in per_row:
+        if recipe.keys[0] not in per_row:
             with one_thread():
-                per_row[recipe.task] = _seconds_per_row(work.training)
+                per_row[recipe.keys[0]] = _seconds_per_row(work.training)
         (history,) = result.record.training.stages
-        seconds.append(per_row[recipe.task] * history.rows * len(history.loss))
+        seconds.append(per_row[recipe.keys[0]] * history.rows * len(history.loss))
     work_done = f"A gda_table2 training, mean of {len(seconds)}: stored epochs at a timed rate"
     yield Measurement(work_done, fmean(seconds), aim="120 s")
 

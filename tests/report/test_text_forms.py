@@ -36,7 +36,8 @@ def test_a_table_explains_the_marks_that_it_shows_and_no_others():
 def test_a_name_that_looks_like_a_formula_stays_text_in_a_spreadsheet(hostile_report):
     assert "'=1+1" in {row["row"] for row in read_csv(hostile_report / "tests.csv")}
     cells = read_csv(hostile_report / "cells.csv")
-    assert [row["scorer"] for row in cells[::2]] == [
+    assert "'=1+1" in {row["scorer"] for row in cells}
+    assert [row["scorer_spelled"] for row in cells[::2]] == [
         f"knn(k={k})" if k != 5 else "knn" for k in range(1, 7)
     ]
 

@@ -72,17 +72,20 @@ def test_two_intents_and_no_ood_row_take_the_first_candidate(cli, small_model):
     assert Detector.load("detector").intents == ("pay_fine", "renew_loan")
 
 
-def test_a_named_suite_keeps_split_calibration_and_the_default_may_ask_for_it(cli):
+def test_a_suite_says_how_to_calibrate_and_the_flag_overrules_it(cli):
     cli("export", "detector", *CHARACTERS, "--out", "named")
     cli("export", "--data", "demo", *CHARACTERS, "--calibration", "split", "--out", "asked")
     cards = [Detector.load(name).card for name in ("named", "asked")]
-    assert [(card.calibration, card.calibration_rows) for card in cards] == [("split", 60)] * 2
+    assert [(card.calibration, card.calibration_rows) for card in cards] == [
+        ("cross", 300),
+        ("split", 60),
+    ]
     cli("export", "--out", "nothing").refuses("--data")
 
 
 def test_a_share_of_the_training_rows_is_used_as_it_is_recorded(cli):
     cli("export", "detector", *CHARACTERS, "--set", "train_fraction=0.2", "--out", "detector")
-    assert len(json.loads(Path("detector/sentences.json").read_text())) == 48
+    assert len(json.loads(Path("detector/sentences.json").read_text())) == 60
 
 
 @pytest.mark.parametrize(
