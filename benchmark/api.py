@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from benchmark.detector.building.export import Exported
     from benchmark.detector.detector import Detector
     from benchmark.engine.job import Job
-    from benchmark.report.writer import Report
+    from benchmark.report.contents import Report
     from benchmark.results.source import Source
 
 Data = str | Path | Mapping[str, Any] | Sequence[str | Path | Mapping[str, Any]]
@@ -132,19 +132,25 @@ def write_report(
     csv: bool = False,
     html: bool = False,
     figures: bool = True,
+    all: bool = False,
 ) -> "Report":
     """Turn stored records into files under `out`: Markdown, and the other forms that are asked.
 
-    It replaces or removes only files that an earlier report wrote, and that nobody has edited.
+    With no suite named, it gives the papers' four tables and your own suites. `all` adds the
+    studies. It replaces or removes only files that a report wrote, and that nobody has edited.
     """
     from benchmark.papers.comparison import Comparison
+    from benchmark.papers.statements import in_order
+    from benchmark.report import sources, writer
+    from benchmark.report.contents import Report
     from benchmark.report.pivot import pivots
-    from benchmark.report.writer import Report
 
-    sources = _sources(suites, results)
-    tables = pivots(sources)
-    report = Report(sources, tables, Comparison(tables).supplement(), Path(out))
-    report.write(latex=latex, csv=csv, html=html, figures=figures)
+    stored = sources.stored_suites(Path(results) if results else None, beside_partial=True)
+    chosen = in_order(sources.named(stored, list(map(str, suites))))
+    tables, is_whole = pivots(chosen), all or bool(suites)
+    supplement = Comparison(tables).supplement(with_headline=not suites, with_studies=is_whole)
+    report = Report(chosen, tables, supplement, is_whole)
+    writer.write(report, Path(out), stored, latex=latex, csv=csv, html=html, figures=figures)
     return report
 
 

@@ -1,23 +1,15 @@
-# What the two papers claim and count, and where our runs depart from them. Their result tables
+# What the two papers claim and count, and which suites answer them. Their result tables
 # are in published.csv. A claim's pairs name rows of its suites' tables: each beats those listed.
 claims:
   - &kncl
     paper: uninl
-    text: KNCL beats CE and SCL under each scorer, as the paper compares them
+    text: KNCL beats CE and SCL under each scorer
     suites: &settled [clinc_full, clinc_small]
-    pairs:
+    pairs: &kncl_pairs
       MSP / KNCL: [MSP / CE, MSP / SCL]
       LOF / KNCL: [LOF / CE, LOF / SCL]
       GDA / KNCL: [GDA / CE, GDA / SCL]
       KNN / KNCL: [KNN / CE, KNN / SCL]
-  - paper: uninl
-    text: KNCL beats CE under each scorer, when both are tuned
-    suites: uninl_control
-    pairs:
-      MSP / KNCL: MSP / CE
-      LOF / KNCL: LOF / CE
-      GDA / KNCL: GDA / CE
-      KNN / KNCL: KNN / CE
   - &knn
     paper: uninl
     text: KNN beats the other scorers
@@ -34,9 +26,6 @@ claims:
     kind: same
     pairs:
       KNN / KNCL: [KNN / CE, KNN / SCL]
-  - {<<: *kncl, suites: uninl_plain, text: "KNCL beats CE and SCL, under the plain recipe"}
-  - {<<: *knn, suites: uninl_plain, text: "KNN beats the other scorers, under the plain recipe"}
-  - {<<: *accuracy, suites: uninl_plain, text: "IND accuracy does not suffer, under the plain recipe"}
   - paper: uninl
     text: KNCL then CE is the best strategy
     suites: uninl_strategies
@@ -51,7 +40,7 @@ claims:
     text: GDA beats every baseline
     suites: gda_table2
     pairs:
-      GDA+Mahalanobis distance: [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
+      GDA+Mahalanobis distance: &baselines [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
   - paper: gda
     text: Mahalanobis beats Euclidean
     suites: gda_table2
@@ -63,6 +52,18 @@ claims:
     metric: all_f1
     pairs:
       GDA+Mahalanobis distance: [N+1 classification(2000), N+1 classification(4000)]
+  # The same claims, under a study's conditions.
+  - paper: uninl
+    text: KNCL beats CE under each scorer, when both are tuned
+    suites: uninl_control
+    pairs:
+      MSP / KNCL: MSP / CE
+      LOF / KNCL: LOF / CE
+      GDA / KNCL: GDA / CE
+      KNN / KNCL: KNN / CE
+  - {<<: *kncl, suites: uninl_plain, text: "KNCL beats CE and SCL, under the plain recipe"}
+  - {<<: *knn, suites: uninl_plain, text: "KNN beats the other scorers, under the plain recipe"}
+  - {<<: *accuracy, suites: uninl_plain, text: "IND accuracy does not suffer, under the plain recipe"}
 
 speed_claims:
   - paper: uninl
@@ -97,7 +98,7 @@ causes:
     instead: {loss: lmcl}
   - paper: gda
     table: 2
-    methods: [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
+    methods: *baselines
     datasets: atis
     text: "The class draw: the figure is that of Lin and Xu, whose code keeps the most frequent classes"
     suite: atis_frequent
@@ -117,27 +118,45 @@ tables:
   - paper: uninl
     table: 1
     suites: [clinc_full, clinc_small]
-    departures: MiniLM word vectors in place of GloVe. The recipe follows the lab's earlier code, with a GRU.
+    headline:
+      name: uninl_table1
+      title: "UniNL's Table 1: scorers and losses on a recurrent encoder"
+      corner: Detection / training
+      marks: *kncl_pairs
+      rivals: both CE and SCL under the same scorer
   - paper: uninl
     table: 2
     suites: [uninl_bert_full, uninl_bert]
-    departures: Only BERT's top block trains, with dropout of 0.1 where the paper has 0.5. The contrastive stages are shortened. Our class draws are not the paper's.
-  - paper: uninl
-    table: 4
-    suites: timing
-    departures: One CPU thread in place of a Tesla T4. The GRU, LOF and GDA are those of the lab's earlier code. Scoring is timed apart from fitting and encoding.
-  - paper: uninl
-    table: 5
-    suites: uninl_strategies
-    departures: As for Table 1. The multitask stage runs for 100 epochs, with equal weights on the two losses' means.
+    headline:
+      name: uninl_table2
+      title: "UniNL's Table 2: against other methods on BERT"
+      corner: Model
+      marks: {UniNL: [SCL, Energy, ADB, KNN-CL]}
+      rivals: all four other models
   - paper: gda
     table: 2
     suites: gda_table2
-    departures: MiniLM word vectors in place of GloVe. The first four rows train on torch's LSTM, and keep their best epoch. Our class draws are not the paper's, and our ATIS has 17 intents.
-  - paper: gda
-    table: 3
-    suites: gda_supervised
-    departures: As for Table 2. The paper states neither the data set nor N+1's loss, for which we take cross-entropy.
+    headline:
+      name: gda_table2_paper
+      title: "The GDA paper's Table 2: OOD F1 by the share of known intents"
+      marks:
+        GDA+Euclidean distance: *baselines
+        GDA+Mahalanobis distance: *baselines
+      rivals: all five baselines
+  - paper: uninl
+    table: 4
+    suites: timing
+    headline: {name: uninl_table4, title: "UniNL's Table 4: seconds to train and to score"}
+  - {paper: uninl, table: 5, suites: uninl_strategies}
+  - {paper: gda, table: 3, suites: gda_supervised}
+
+terms:
+  - "A threshold rule says where a score rejects a row. val_ind_f1 and val_ood_f1 take the cut with
+    the best IND or OOD F1 on validation rows, some of which are OOD. native is the method's own cut.
+    ind_quantile and by_intents reject a fixed share of in-domain validation rows."
+  - A table on equal footing gives all its rows one threshold rule, where the paper gives each its own.
+  - The plain recipe is UniNL's text alone, without the choices that we take from its lab's earlier code.
+  - Eq. 1 is the margin loss that the GDA paper prints. Its authors' code computes another.
 
 data:
   - paper: uninl

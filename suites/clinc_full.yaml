@@ -42,9 +42,10 @@ cells:
 
 tables:
   - published: {paper: uninl, table: 1}
-    note: >-
-      GDA reads the softmax, as in the lab's code. The last three rows, where it reads the features,
-      are not in the paper.
+    departures: >-
+      The encoder is a GRU, as in the lab's earlier code, on word vectors from MiniLM in place of GloVe.
+      GDA reads the softmax, as there.
+    note: Feature GDA reads the features.
     metrics: [ind_acc, ind_f1, ood_recall, ood_f1, auroc]
     baseline: GDA / SCL
     equal_footing: val_ind_f1

@@ -51,6 +51,9 @@ cells:
 
 tables:
   - published: {paper: gda, table: 2}
+    departures: >-
+      Word vectors come from MiniLM in place of GloVe. MSP, DOC and the softmax rows train on torch's
+      LSTM and keep their best epoch. The class draws are ours, and our ATIS has 17 intents.
     note: >-
       Each seed draws other known classes, which is why ATIS spreads so widely. On SNIPS and ATIS
       the paper's baselines are the figures of Lin and Xu (2019), and its GDA rows come from random

@@ -30,6 +30,9 @@ tables:
     title: UniNL, Table 4 (seconds per epoch)
     published: {paper: uninl, table: 4}
     published_hardware: a Tesla T4
+    departures: &departures >-
+      The GRU, LOF and GDA are those of the lab's earlier code. Scoring is timed apart from fitting
+      and encoding.
     metrics: epoch_seconds
     where: {scorer: knn}
     rows:
@@ -41,6 +44,7 @@ tables:
     title: UniNL, Table 4 (seconds for the test set)
     published: {paper: uninl, table: 4}
     published_hardware: a Tesla T4
+    departures: *departures
     note: >-
       LOF and GDA are computed as in the lab's earlier code: LOF searches a k-d tree, and GDA takes
       one product for each row and class. The vectorised rows give the same scores. GDA reads the

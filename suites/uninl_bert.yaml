@@ -43,10 +43,10 @@ cells:
 
 tables:
   - published: {paper: uninl, table: 2}
-    note: >-
-      Only BERT's top block trains, and the SCL and KNCL stages run for 20 epochs where the paper
-      has 100. SCL's GDA reads the softmax, as in the lab's code. The last row, where it reads the
-      features, is not in the paper.
+    departures: >-
+      Only BERT's top block trains, with dropout of 0.1 for 0.5, and 20 contrastive epochs for 100.
+      The class draws are ours.
+    note: SCL's GDA reads the softmax, as in the lab's code, and Feature GDA reads the features.
     metrics: [ind_f1, ood_f1, auroc]
     baseline: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]
     equal_footing: val_ind_f1

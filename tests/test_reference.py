@@ -45,7 +45,7 @@ def test_scikit_learn_gives_table_1s_figures_from_the_shipped_rows():
 
 
 def test_the_rendered_reference_matches_its_records_byte_for_byte(cli):
-    cli("report", "--results", paths.REFERENCE, "--no-figures", "--csv")
+    cli("report", "--results", paths.REFERENCE, "--all", "--no-figures", "--csv")
     for name in (
         "tables.md",
         "claims.md",

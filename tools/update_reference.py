@@ -124,7 +124,7 @@ def shown_rows(source: Source) -> Iterator[tuple[Path, str]]:
 
 def render() -> None:
     with tempfile.TemporaryDirectory() as rendered:
-        benchmark.write_report(results=paths.REFERENCE, out=rendered, csv=True)
+        benchmark.write_report(results=paths.REFERENCE, out=rendered, csv=True, all=True)
         for name in RENDERED:
             shutil.copyfile(Path(rendered, name), paths.REFERENCE.parent / name)
 

@@ -140,7 +140,8 @@ def _run(command: argparse.ArgumentParser) -> None:
 
 def _report(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("suites", nargs="*", metavar="SUITE", help="default: all that are stored")
+    add("suites", nargs="*", metavar="SUITE", help="default: the papers' four tables, and yours")
+    add("--all", action="store_true", help="add every study, as an appendix")
     add("--results", type=Path, metavar="DIR", help="read this store alone")
     add("--out", type=Path, default=paths.REPORT, metavar="DIR", help="default: %(default)s")
     add("--latex", action="store_true", help="also write LaTeX, and print it")

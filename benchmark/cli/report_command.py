@@ -1,12 +1,13 @@
 import logging
 import shutil
+import textwrap
 from argparse import Namespace
 
 from benchmark import api
+from benchmark.report.contents import Report
 from benchmark.report.render import latex
 from benchmark.report.render.markdown import plain
 from benchmark.report.render.screen import screen
-from benchmark.report.writer import Report
 
 log = logging.getLogger(__name__)
 
@@ -21,10 +22,13 @@ def execute(arguments: Namespace) -> None:
         csv=arguments.csv,
         html=arguments.html,
         figures=not arguments.no_figures,
+        all=arguments.all,
     )
     if arguments.summary:
         print(_summary(report, arguments), flush=True)
         return
+    if report.supplement.summary and not arguments.latex:
+        print(textwrap.fill(" ".join(report.supplement.summary), 100), end="\n\n")
     print(*map(latex.table if arguments.latex else plain, report.tables), sep="\n", flush=True)
     log.info("The report is in %s", arguments.out)
 
@@ -36,9 +40,9 @@ def _summary(report: Report, arguments: Namespace) -> str:
         "tables.md": True,
         "tables/*.tex": arguments.latex,
         "*.csv": arguments.csv,
-        "figures/": not arguments.no_figures,
+        "figures/": (arguments.out / "figures").is_dir(),
     }
     names = ", ".join(name for name, asked in written.items() if asked)
-    sentences = [*opening.sentences, f"The report is in {report.out}: {names}"]
+    sentences = [*opening.sentences, f"The report is in {arguments.out}: {names}"]
     sheet = opening.sheet if opening.sheet and not opening.sheet.prose else None
     return screen(sheet, sentences, shutil.get_terminal_size().columns)

@@ -61,6 +61,13 @@ class Health(BaseModel):
     intents: int
 
 
+class About(BaseModel):
+    """What a detector knows."""
+
+    intents: list[str]
+    threshold: float
+
+
 def application(
     detector: Detector,
     token: str | None = None,
@@ -93,6 +100,12 @@ def application(
     async def health() -> Health:
         """Answers once the detector is loaded."""
         return Health(status="ok", intents=len(detector.intents))
+
+    @app.get("/detector")
+    async def about(request: Request, bearer: Bearer) -> About:
+        """The intents, and the score above which a text is rejected."""
+        admit(request, bearer)
+        return About(intents=list(detector.intents), threshold=detector.threshold)
 
     @app.post("/predict")
     def predict(queries: Queries, request: Request, bearer: Bearer) -> Answers:

@@ -92,7 +92,7 @@ def _fetch(works: Sequence[Work]) -> None:
 def _outcomes(
     tasks: list[list[Work]], options: RunOptions, jobs: int, scheduler: str | None
 ) -> Iterator[Outcome]:
-    if jobs > 1 and tasks[0][0].training.recipe.timed:
+    if jobs > 1 and any(task[0].training.recipe.timed for task in tasks):
         log.warning("timings need a quiet machine, so this suite runs with one worker")
         jobs = 1
     if jobs == 1 and not scheduler:

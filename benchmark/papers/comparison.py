@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any
 from benchmark.core.spreadsheet import as_csv
 from benchmark.papers import operating_points
 from benchmark.papers.case_study import case_study
-from benchmark.papers.claims import claim_sheets
-from benchmark.papers.fidelity import Answers, answers, data_sheet, fidelity_sheets
+from benchmark.papers.claims import claim_sheets, judged_claims
+from benchmark.papers.fidelity import Answers, answers, data_sheet, fidelity_sheets, tables_for
 from benchmark.papers.gaps import gap_sheets
+from benchmark.papers.headline import headline_sheets
 from benchmark.papers.statements import papers, source_of
 from benchmark.papers.status import MATCH, Standing, gap, standings
+from benchmark.papers.verdicts import verdict_sheets
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.supplement import Supplement
@@ -52,17 +54,24 @@ class Comparison:
         """Each published figure's status."""
         return standings(self.pivots, self.answers, self.points)
 
-    def supplement(self) -> Supplement:
+    def supplement(self, with_headline: bool = True, with_studies: bool = True) -> Supplement:
         """All of it, as a report takes it."""
-        claims, covered = claim_sheets(self.pivots), {figure.paper for figure in self.answers}
+        claims = list(judged_claims(self.pivots, with_studies))
+        covered = {figure.paper for figure in self.answers}
         data = [data_sheet(table) for table in papers().data if table.paper in covered]
-        cases = case_study(source_of(self.sources, "gda_table2"))
+        nearness = fidelity_sheets(self.answers, self.pivots)
+        cases = case_study(source_of(self.sources, "gda_table2")) if with_studies else None
+        leading = [table for table in papers().tables if table.headline and with_headline]
         point_lines = operating_points.lines(self.points)
         return Supplement(
+            sources=[p.source for p in self.pivots if p.source.is_reference or p.table.published],
             summary=list(self._summary()),
-            verdicts=claims[:1],
-            claims=claims[1:],
-            fidelity=[*operating_points.sheets(self.points), *fidelity_sheets(self.answers), *data],
+            verdicts=verdict_sheets(claims, self.pivots),
+            headline=list(headline_sheets(self.pivots)) if with_headline else [],
+            behind_headline=[own for table in leading for own in tables_for(table, self.pivots)],
+            terms=papers().terms if with_headline else [],
+            claims=claim_sheets(claims),
+            fidelity=[*operating_points.sheets(self.points), *nearness, *data],
             gaps=gap_sheets(self.answers, self.standings),
             quoting=[cases] if cases else [],
             spreadsheets={

@@ -26,13 +26,11 @@ def comparison_figures(
     pivots: Sequence[Pivot], ours: Answers, points: Sequence[Point]
 ) -> Iterator[Picture]:
     """Published against ours, for all figures and by table, and the published operating points."""
-    by_table = {
-        table: pairs for table in papers().tables if (pairs := paired_with_paper(ours, table))
-    }
-    if by_table:
-        yield _all_figures({title(table): pairs for table, pairs in by_table.items()})
+    tables = [(table, own) for table in papers().tables if (own := paired_with_paper(ours, table))]
+    if tables:
+        yield _all_figures({title(table): pairs for table, pairs in tables})
     yield from _trade_offs(points, answering(pivots))
-    for table, pairs in by_table.items():
+    for table, pairs in tables:
         yield _one_table(f"{table.paper}_table{table.table}_fidelity", title(table), pairs)
 
 
@@ -40,25 +38,25 @@ def _all_figures(by_table: Mapping[str, Pairs]) -> Picture:
     """Percentages and seconds have a panel each."""
     units = {name: _unit(pairs) for name, pairs in by_table.items()}
     shown = sorted(set(units.values()))
-    figure, panels = drawing.panels(len(shown), legend=True)
+    figure, panels = drawing.panels(len(shown))
     for number, (name, pairs) in enumerate(by_table.items()):
         _scatter(panels[shown.index(units[name])], list(pairs.values()), name, number)
     for axes, unit in zip(panels, shown, strict=True):
         _diagonal(axes, unit)
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     count = sum(map(len, by_table.values()))
     caption = f"Our means against {count} of the {len(published())} published figures."
     return Picture("published_against_ours", caption, figure)
 
 
 def _one_table(name: str, heading: str, pairs: Pairs) -> Picture:
-    figure, (axes,) = drawing.panels(1, legend=True)
+    figure, (axes,) = drawing.panels(1)
     for number, metric in enumerate(dict.fromkeys(place.metric for place in pairs)):
         own = [pair for place, pair in pairs.items() if place.metric == metric]
         _scatter(axes, own, METRICS[metric], number)
     _diagonal(axes, _unit(pairs))
     axes.set_title(heading)
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     return Picture(name, f"{heading}: our means against the published figures.", figure)
 
 
@@ -106,7 +104,7 @@ def _trade_off(
         by_scorer.setdefault(scorer, {})[loss] = point
     losses = list(dict.fromkeys(loss for own in by_scorer.values() for loss in own))
     shares = np.linspace(0, max(0.1, 1.5 * max(point.false_rejects for point in points)), 101)
-    figure, panels = drawing.panels(len(by_scorer), legend=True)
+    figure, panels = drawing.panels(len(by_scorer))
     for axes, (scorer, own) in zip(panels, by_scorer.items(), strict=True):
         for loss, point in own.items():
             number = losses.index(loss)
@@ -117,7 +115,7 @@ def _trade_off(
             style = drawing.point_style(number)
             axes.scatter(*place, label=f"{loss}, published", zorder=3, edgecolors="black", **style)
         axes.set_title(scorer)
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     caption = (
         f"{heading}: OOD recall against false rejects, as the mean over seeds. Each published "
         "recall is marked at the false rejects that its row implies."

@@ -6,7 +6,15 @@ from statistics import fmean
 from scipy.stats import spearmanr
 
 from benchmark.data.catalogue import Counts, catalogue
-from benchmark.papers.statements import DataTable, answering_suites, papers, source_of, title
+from benchmark.papers.statements import (
+    NAMES,
+    DataTable,
+    ResultTable,
+    answering_suites,
+    papers,
+    source_of,
+    title,
+)
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, plain_columns
@@ -58,8 +66,24 @@ def answering_cells(pivots: Sequence[Pivot]) -> dict[Figure, tuple[Source, Entry
     return found
 
 
+def tables_for(table: ResultTable, pivots: Sequence[Pivot]) -> list[Pivot]:
+    """Our tables that stand for a published one: those of its suites, or else of another."""
+    sources = [pivot.source for pivot in pivots]
+    fitting = [
+        pivot
+        for pivot in pivots
+        if pivot.table.published == Published(paper=table.paper, table=table.table)
+        if not pivot.equal_footing and pivot.source.has_results
+    ]
+    named = [source_of(sources, suite) for suite in table.suites]
+    own = [pivot for source in named for pivot in fitting if pivot.source is source]
+    return own or [pivot for pivot in fitting if pivot.source is fitting[0].source]
+
+
 def _cells_with_figures(pivot: Pivot) -> Iterator[tuple[Figure, Entry]]:
     """Both papers say that they draw their classes uniformly, so no other draw answers them."""
+    if not pivot.table.published or pivot.table.published.paper not in NAMES:
+        return
     for (row, column), entry in pivot.grid.cells.items():
         for metric in pivot.table.metrics:
             figure = pivot.figure(row, column, metric)
@@ -76,7 +100,7 @@ def paired_with_paper(ours: Answers, table: Published) -> dict[Figure, tuple[flo
     }
 
 
-def fidelity_sheets(ours: Answers) -> list[Sheet]:
+def fidelity_sheets(ours: Answers, pivots: Sequence[Pivot]) -> list[Sheet]:
     """For each published table, our mean gap and the agreement in order."""
     rows = []
     for table in papers().tables:
@@ -85,7 +109,8 @@ def fidelity_sheets(ours: Answers) -> list[Sheet]:
         total = sum(figure.is_in(table) for figure in published())
         timed = any(figure.is_seconds for figure in pairs)
         gap = MISSING if timed else f"{fmean(abs(a - b) for a, b in pairs.values()):.2f}"
-        texts = [f"{len(pairs)} of {total}", gap, _rank_agreement(pairs), table.departures]
+        departures = dict.fromkeys(p.table.departures or "" for p in tables_for(table, pivots))
+        texts = [f"{len(pairs)} of {total}", gap, _rank_agreement(pairs), " ".join(departures)]
         rows.append(Row.of(title(table), texts))
     caption = (
         "The gap is the mean absolute difference in points; seconds on other hardware have none. "

@@ -31,11 +31,11 @@ def _score_pair(source: Source, *cells: tuple[str, str]) -> Figure | None:
     results = [source.first_result(loss=LOSSES[loss], scorer=scorer) for loss, scorer in cells]
     if not all(results):
         return None
-    figure, panels = drawing.panels(len(cells), legend=True)
+    figure, panels = drawing.panels(len(cells))
     for axes, (loss, scorer), result in zip(panels, cells, filter(None, results), strict=True):
         title = f"{loss} with {scorer.upper()}, AUROC {result.metrics()['auroc']:.1f}"
         drawing.distributions(axes, result.evaluation.histogram.content(), title, SCORES[scorer])
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     return figure
 
 
@@ -47,21 +47,21 @@ def _probed(source: Source, probe: str, losses: Sequence[str]) -> dict[str, dict
 def _similarities(source: Source) -> Figure | None:
     if not (probes := _probed(source, "similarity", list(LOSSES))):
         return None
-    figure, (axes,) = drawing.panels(1, legend=True)
+    figure, (axes,) = drawing.panels(1)
     for number, (loss, probe) in enumerate(probes.items()):
         drawing.density(axes, probe, "ood", f"{loss}, mean {probe['ood_mean']:.3f}", number)
     axes.set_xlabel("Mean cosine similarity to the 5 nearest training rows")
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     return figure
 
 
 def _maps(probes: dict[str, dict[str, Any]]) -> Figure | None:
     if not probes:
         return None
-    figure, panels = drawing.panels(len(probes), legend=True)
+    figure, panels = drawing.panels(len(probes))
     for axes, (title, probe) in zip(panels, probes.items(), strict=True):
         drawing.scatter_map(axes, probe, title)
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     return figure
 
 
@@ -111,7 +111,7 @@ def _batch_and_k(source: Source) -> Figure | None:
 def _curves(source: Source, points: dict[tuple[str, float], Entry], label: str) -> Figure | None:
     if not points:
         return None
-    figure, panels = drawing.panels(2, legend=True)
+    figure, panels = drawing.panels(2)
     for axes, metric in zip(panels, ("ood_f1", "auroc"), strict=True):
         lines: dict[str, dict[float, list[float]]] = {}
         for (line, x), entry in points.items():
@@ -119,7 +119,7 @@ def _curves(source: Source, points: dict[tuple[str, float], Entry], label: str) 
         for number, (line, values) in enumerate(lines.items()):
             drawing.curve(axes, values, line, number)
         axes.set(xlabel=label, ylabel=f"{METRICS[metric]} (%)")
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     return figure
 
 

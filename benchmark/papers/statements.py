@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
+from pydantic import Field
+
 from benchmark.core import paths, yamlfile
 from benchmark.core.spec import OneOrMore, Spec
 from benchmark.report.published import Figure
@@ -58,12 +60,25 @@ class Cause(SomeFigures):
     """What sets the cell of that suite apart from the one that answers the figure."""
 
 
+class Headline(Spec):
+    """How a table leads the report."""
+
+    name: str
+    """That of its files."""
+    title: str
+    corner: str = "Method"
+    marks: dict[str, OneOrMore[str]] = Field(default_factory=dict)
+    """The rows that get a mark, each with the rows that the paper says it beats."""
+    rivals: str = ""
+    """Those rows in words."""
+
+
 class ResultTable(Published):
-    """A published table of results, the suites that answer it, and how our run of it differs."""
+    """A published table of results, and the suites that answer it."""
 
     suites: OneOrMore[str]
     """Where two of them have results for a figure, the earlier one counts."""
-    departures: str
+    headline: Headline | None = None
 
 
 class DataTable(Published):
@@ -81,11 +96,12 @@ class Papers(Spec):
     causes: tuple[Cause, ...]
     tables: tuple[ResultTable, ...]
     data: tuple[DataTable, ...]
+    terms: tuple[str, ...]
 
 
 @cache
 def papers() -> Papers:
-    """The papers' claims, counts and our departures."""
+    """The papers' claims, counts and tables."""
     return Papers.model_validate(yamlfile.load(paths.DATA / "papers.yaml"))
 
 
@@ -102,13 +118,15 @@ def answering_suites() -> list[str]:
 def in_order(sources: Sequence[Source]) -> list[Source]:
     """The user's own suites, then those that answer the papers, and then the other studies."""
     suites = answering_suites()
+    shipped = {source.manifest.name for source in sources if source.is_reference}
 
     def place(source: Source) -> int:
         if source.manifest.name in suites:
             return suites.index(source.manifest.name)
-        return len(suites) if source.is_reference else -1
+        return len(suites) if source.manifest.name in shipped else -1
 
-    return sorted(sources, key=lambda source: (place(source), source.manifest.changes))
+    # The reference stands beside a run of the user's only where that has holes, so it goes first.
+    return sorted(sources, key=lambda s: (place(s), s.manifest.changes, not s.is_reference))
 
 
 def source_of(sources: Sequence[Source], name: str) -> Source | None:

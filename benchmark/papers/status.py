@@ -58,7 +58,7 @@ def standings(
 
 def gap(figure: Figure, values: BySeed) -> Paired:
     """Ours minus the published figure, by seed."""
-    return Paired(tuple(value - float(published()[figure]) for value in values.values()))
+    return Paired({seed: value - float(published()[figure]) for seed, value in values.items()})
 
 
 def has_interval(difference: Paired) -> bool:

@@ -4,6 +4,7 @@ The t-test over seeds asks whether another training would give the same order. T
 other test rows would, for the two models at hand. It is the one test that a single seed allows.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -59,17 +60,20 @@ def resampled_metric(result: Result, part: str, metric: str) -> Array | None:
     return np.array(values)
 
 
-def against_baseline(pivot: Pivot, column: Column, metric: str) -> dict[str, Resampled]:
-    """Each row minus the first baseline, under the baseline's first seed."""
+def against_baseline(
+    pivot: Pivot, column: Column, metric: str, rows: Collection[str]
+) -> dict[str, Resampled]:
+    """Each of these rows minus the first baseline, under the baseline's first seed."""
     cells = {row: entry for (row, own), entry in pivot.grid.cells.items() if own == column}
     baseline = next((row for row in pivot.grid.baselines if row in cells), None)
-    if len(pivot.grid.cells) > MOST_CELLS or not baseline:
+    if len(pivot.grid.cells) > MOST_CELLS or not baseline or not rows:
         return {}
     seed = next(iter(pivot.source.results(cells[baseline])), None)
     values = {}
     for row, entry in cells.items():
         if (
             seed is not None
+            and row in (baseline, *rows)
             and not entry.is_oracle
             and (result := pivot.source.results(entry).get(seed))
         ):
@@ -83,7 +87,8 @@ def bootstrap_sheet(pivot: Pivot) -> Sheet | None:
     """Both tests side by side, for the table's main metric."""
     metric, rows = pivot.main_metric, []
     for column in pivot.grid.columns:
-        found, tests = against_baseline(pivot, column, metric), pivot.tests(column, metric)
+        found = against_baseline(pivot, column, metric, pivot.grid.rows)
+        tests = pivot.tests(column, metric)
         adjusted = holm({row: own.p for row, own in found.items()})
         for row, own in found.items():
             over_seeds = tests[row].p if row in tests else None

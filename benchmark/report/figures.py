@@ -1,4 +1,4 @@
-"""The figures that every suite gets: ROC curves, score distributions and maps of the features."""
+"""The figures of a user's suite: ROC curves, score distributions and maps of the features."""
 
 from collections.abc import Iterator, Sequence
 
@@ -9,19 +9,20 @@ from benchmark.results.store import Result
 from benchmark.results.tables import Column
 
 MOST_PANELS = 12
-MOST_CURVES_ALONE, MOST_CURVES_AMONG_PANELS = 16, 8
+MOST_CURVES = 6
 
 
 def table_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
-    """One figure for each table of test figures, and up to two more for a user's own suite."""
+    """Up to three figures for each of the user's own tables of test figures."""
     for pivot in pivots:
-        if pivot.equal_footing or pivot.source.manifest.timed or pivot.table.part != "test":
+        if pivot.equal_footing or pivot.is_timed or pivot.table.part != "test":
+            continue
+        if pivot.source.is_reference:
             continue
         found = {column: _first_results(pivot, column) for column in pivot.grid.columns}
         filled = dict([item for item in found.items() if item[1]][:MOST_PANELS])
         if filled:
             yield _roc_curves(pivot, filled)
-        if filled and not pivot.source.is_reference:
             yield from _own_figures(pivot, *next(iter(filled.items())))
 
 
@@ -37,15 +38,15 @@ def _first_results(pivot: Pivot, column: Column) -> dict[str, Result]:
 
 def _roc_curves(pivot: Pivot, results: dict[Column, dict[str, Result]]) -> Picture:
     rows = [row for row in pivot.grid.rows if any(row in own for own in results.values())]
-    shown = rows[: MOST_CURVES_ALONE if len(results) == 1 else MOST_CURVES_AMONG_PANELS]
-    figure, panels = drawing.panels(len(results), legend=True)
+    shown = rows[:MOST_CURVES]
+    figure, panels = drawing.panels(len(results))
     for axes, (column, own) in zip(panels, results.items(), strict=True):
         for number, row in enumerate(shown):
             if row in own:
                 points = drawing.roc_points(own[row].evaluation.histogram.content())
                 drawing.recall_curve(axes, *points, row, number)
         axes.set_title(drawing.wrapped(pivot.heading(column)))
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     caption = f"{pivot.title}: ROC curves of the first seed."
     if len(shown) < len(rows):
         caption += f" It shows the first {len(shown)} of {len(rows)} methods."
@@ -55,10 +56,10 @@ def _roc_curves(pivot: Pivot, results: dict[Column, dict[str, Result]]) -> Pictu
 def _own_figures(pivot: Pivot, column: Column, results: dict[str, Result]) -> Iterator[Picture]:
     shown = list(results.items())[: MOST_PANELS // 2]
     where = f"on {pivot.heading(column)}, under the first seed."
-    figure, panels = drawing.panels(len(shown), legend=True)
+    figure, panels = drawing.panels(len(shown))
     for axes, (row, result) in zip(panels, shown, strict=True):
         drawing.distributions(axes, result.evaluation.histogram.content(), row, "Score")
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     yield Picture(f"{pivot.name}_scores", f"{pivot.title}: test scores {where}", figure)
 
     maps = {
@@ -67,8 +68,8 @@ def _own_figures(pivot: Pivot, column: Column, results: dict[str, Result]) -> It
         for probe in pivot.source.probes(result, "tsne")
     }
     if maps := dict(list(maps.items())[: MOST_PANELS // 2]):
-        figure, panels = drawing.panels(len(maps), legend=True)
+        figure, panels = drawing.panels(len(maps))
         for axes, (row, probe) in zip(panels, maps.values(), strict=True):
             drawing.scatter_map(axes, probe, row)
-        drawing.side_legend(figure)
+        drawing.legend_above(figure)
         yield Picture(f"{pivot.name}_tsne", f"{pivot.title}: test features {where}", figure)

@@ -18,7 +18,7 @@ class Content(NamedTuple):
 
     data: bytes
     basis: str
-    """The hash of what it is made from."""
+    """The fingerprints of the suites that it is made from, with spaces between."""
 
 
 class Written(NamedTuple):
@@ -27,7 +27,7 @@ class Written(NamedTuple):
     content: str
     """The hash of its bytes, which tells whether it has been edited since."""
     basis: str
-    """The hash of what it was made from, which tells whether it is still current."""
+    """As for `Content`. It tells whether the file is still current."""
 
 
 class ReportFolder:
@@ -38,9 +38,10 @@ class ReportFolder:
         self._listed = self._read_list()
 
     def update(self, contents: Mapping[str, Content], current: Collection[str]) -> None:
-        """Write files by their paths under the folder, and remove those of no `current` basis.
+        """Write files by their paths under the folder, and remove those that have gone stale.
 
-        It writes nothing if one of them would replace someone's work.
+        `current` has the fingerprint of every stored suite. Nothing is written if a file would
+        replace someone's work.
         """
         with files.lock(self.root / LIST):
             self._listed = self._read_list()
@@ -75,9 +76,9 @@ class ReportFolder:
         return path.is_file() and (not written or _hash(path.read_bytes()) != written.content)
 
     def _remove_stale(self, current: Collection[str]) -> None:
-        """Remove the files whose basis is not among the current ones, and forget them."""
+        """Remove the files made from a suite that has changed since, and forget them."""
         for name, written in list(self._listed.items()):
-            if written.basis not in current:
+            if not all(own in current for own in written.basis.split()):
                 self._remove_unless_edited(name)
                 del self._listed[name]
 

@@ -1,7 +1,7 @@
 """One pivot for every table: a suite's layout, filled with stored figures and their tests."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
@@ -10,10 +10,16 @@ from benchmark.report.published import Figure, printed
 from benchmark.report.render.sheet import known_share
 from benchmark.report.sources import outdated_data
 from benchmark.results.entries import ALL, Entry
-from benchmark.results.metric_names import direction
+from benchmark.results.metric_names import direction, is_seconds
 from benchmark.results.source import Source
-from benchmark.results.statistics import BySeed, Paired, holm
+from benchmark.results.statistics import BySeed, Paired, holm, spread
 from benchmark.results.tables import Column, Grid, Table
+
+ROUNDING = 0.01
+"""Figures that spread by less than this many points over seeds come from one and the same model."""
+
+Rivals = Mapping[str, Sequence[str]]
+"""The rows that each row is tested against."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +92,10 @@ class Pivot:
         return "ood_f1" if "ood_f1" in metrics and not self.table.ranked else metrics[0]
 
     @property
+    def is_timed(self) -> bool:
+        return is_seconds(self.main_metric)
+
+    @property
     def title(self) -> str:
         title = self.table.title or self.source.manifest.title
         return f"{title}, on equal footing" if self.equal_footing else title
@@ -107,16 +117,24 @@ class Pivot:
         figure = Figure(table.paper, table.table, *task, row, metric)
         return figure if printed(figure) else None
 
-    def tests(self, column: Column, metric: str) -> dict[str, Test]:
-        """Each row against the baselines, with Holm's correction over the column."""
-        rows = [row for row in self.grid.rows if not self.is_oracle(row, column)]
-        values = {row: own for row in rows if (own := self.values(row, column, metric))}
-        baselines = [row for row in self.grid.baselines if (row, column) in self.grid.cells]
-        pairs = {
-            row: {name: Paired.of(own, values.get(name, {})) for name in baselines}
-            for row, own in values.items()
-            if baselines and row not in baselines
-        }
+    def paired(self, row: str, rival: str, column: Column, metric: str) -> Paired:
+        """A row minus its rival, by seed. A row whose seeds differ only by rounding has no test."""
+        spreads = [spread(self.values(row, column, own)) or 0 for own in (metric, "auroc")]
+        ours, theirs = self.values(row, column, metric), self.values(rival, column, metric)
+        return Paired.of(ours, theirs, has_replicates=max(spreads) >= ROUNDING)
+
+    def tests(self, column: Column, metric: str, rivals: Rivals | None = None) -> dict[str, Test]:
+        """Each row against its rivals, or else the baselines, with Holm's correction over all."""
+        if rivals is None:
+            baselines = self.grid.baselines
+            rivals = {row: baselines for row in self.grid.rows if row not in baselines}
+        placed = [row for row in self.grid.rows if (row, column) in self.grid.cells]
+        competing = [row for row in placed if not self.is_oracle(row, column)]
+        pairs = {}
+        for row in competing:
+            own = [name for name in rivals.get(row, ()) if name in competing]
+            if own and self.values(row, column, metric):
+                pairs[row] = {name: self.paired(row, name, column, metric) for name in own}
         weakest = {row: max(own.items(), key=_p_or_infinity) for row, own in pairs.items()}
         adjusted = holm({row: pair.p for row, (_, pair) in weakest.items() if not pair.obstacle})
         tests = {}
@@ -194,6 +212,8 @@ def pivots(sources: Sequence[Source]) -> list[Pivot]:
         manifest = source.manifest
         for table in manifest.tables:
             name = base = (table.name or manifest.name) + manifest.stem.removeprefix(manifest.name)
+            if name in found and found[name].source.is_reference:
+                name = base = f"{base}_yours"
             for number in range(2, len(found) + 2):
                 name = f"{base}_{number}" if name in found else name
             found[name] = Pivot(source, table, name)

@@ -1,9 +1,10 @@
-"""A pivot as a sheet: means, spreads, marks, published figures and the caption."""
+"""A pivot as a sheet: means, spreads, marks and published figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean, stdev
 
+from benchmark.report import captions
 from benchmark.report.bootstrap import against_baseline
 from benchmark.report.pivot import Pivot, Test
 from benchmark.report.published import Figure, first_published_by, methods_of, printed
@@ -24,8 +25,10 @@ def results_sheet(pivot: Pivot) -> Sheet:
     places = [(column, metric) for column in grid.columns for metric in metrics]
     tests = {place: pivot.tests(*place) for place in places}
     seeds = max(len(pivot.values(row, *place)) for row in grid.rows for place in places)
-    columns = [_heading(pivot, *place) for place in places]
-    boxes = [_column(pivot, *place, tests[place], usual=seeds) for place in places]
+    columns = [column_heading(pivot, *place) for place in places]
+    boxes = [
+        column_boxes(pivot, *place, tests[place], seeds, decimals(place[1])) for place in places
+    ]
     if extra := _extra_column(pivot, tests):
         columns.append((columns[0][0] if len(grid.columns) == 1 else "Overall", extra[0]))
         boxes.append(extra[1])
@@ -33,9 +36,8 @@ def results_sheet(pivot: Pivot) -> Sheet:
     for row in (*_published_rows(pivot, places), *_floor_rows(pivot, places)):
         rows.append(Row(row.name, [*row.boxes, Box("")]) if extra else row)
     untested = {test.pair.obstacle for own in tests.values() for test in own.values()}
-    caption = " ".join(_caption(pivot, seeds, untested))
-    summary = " ".join([_measure(pivot, seeds), *pivot.outdated_data])
-    footnote = _hardware(pivot) if pivot.source.manifest.timed else _rules(pivot)
+    caption = " ".join(captions.caption(pivot, seeds, untested))
+    summary = " ".join([captions.measure(pivot, seeds), *pivot.outdated_data])
     return Sheet(
         pivot.name,
         pivot.title,
@@ -44,8 +46,8 @@ def results_sheet(pivot: Pivot) -> Sheet:
         columns,
         rows,
         summary=summary,
-        footnote=footnote,
-        rivals=_rivals(pivot),
+        footnote=captions.footnote(pivot),
+        rivals=captions.rivals_of(pivot),
     )
 
 
@@ -54,7 +56,8 @@ def decimals(metric: str) -> int:
     return 3 if metric.endswith("_seconds") else 2
 
 
-def _heading(pivot: Pivot, column: Column, metric: str) -> tuple[str, str]:
+def column_heading(pivot: Pivot, column: Column, metric: str) -> tuple[str, str]:
+    """A column's group and its own heading."""
     heading = pivot.heading(column)
     if len(pivot.table.metrics) > 1 or len(pivot.grid.columns) == 1:
         return heading, METRICS[metric]
@@ -106,26 +109,26 @@ def _floor_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]
         yield Row(name, boxes)
 
 
-def figure_box(values: BySeed, metric: str) -> Box:
+def figure_box(values: BySeed, metric: str, digits: int | None = None) -> Box:
     """The mean over seeds, with its standard deviation where there are several."""
     if not values:
         return Box(MISSING)
-    mean, deviation, digits = fmean(values.values()), spread(values), decimals(metric)
+    mean, deviation, digits = fmean(values.values()), spread(values), digits or decimals(metric)
     return Box(f"{mean:.{digits}f}", mean, "" if deviation is None else f"{deviation:.{digits}f}")
 
 
-def _column(
-    pivot: Pivot, column: Column, metric: str, tests: dict[str, Test], usual: int
+def column_boxes(
+    pivot: Pivot, column: Column, metric: str, tests: dict[str, Test], usual: int, digits: int
 ) -> dict[str, Box]:
     """`usual` is the table's number of seeds, which the caption gives. Other counts are shown."""
-    ranks, boxes = pivot.ranks(column, metric, decimals(metric)), {}
+    ranks, boxes = pivot.ranks(column, metric, digits), {}
     for row in pivot.grid.rows:
         if not (entry := pivot.grid.cells.get((row, column))):
             boxes[row] = Box("")
             continue
         values, test = pivot.values(row, column, metric), tests.get(row)
         figure, total = pivot.figure(row, column, metric), len(pivot.source.manifest.seeds)
-        box = figure_box(values, metric) if values else Box(_why_empty(pivot, entry))
+        box = figure_box(values, metric, digits) if values else Box(_why_empty(pivot, entry))
         if len(values) == 1:
             box = replace(box, spread=_spread_of_repeats(pivot, entry, metric))
         significant = test and test.p is not None and test.p < ALPHA
@@ -185,13 +188,17 @@ def _extra_column(
         base = pivot.grid.baselines[0]
         return f"Ratio to {base}", {r: _ratio(pivot, r, base, metric) for r in pivot.grid.rows}
     found = {row: test.p for row, test in tests[column, metric].items() if test.p is not None}
-    heading = f"p ({METRICS[metric]})"
-    if not found and not pivot.source.is_reference:
-        found = holm({row: own.p for row, own in against_baseline(pivot, column, metric).items()})
-        heading = f"Bootstrap p over rows ({METRICS[metric]})"
-    boxes = {row: Box(f"{p:.3f}" if p >= 0.001 else "<0.001", p) for row, p in found.items()}
-    empty = dict.fromkeys(pivot.grid.rows, Box(""))
-    return (heading, empty | boxes) if found else None
+    untested = tests[column, metric].keys() - found.keys()
+    over_rows = against_baseline(pivot, column, metric, untested)
+    boxes = dict.fromkeys(pivot.grid.rows, Box("")) | {row: _p_box(p) for row, p in found.items()}
+    for row, p in holm({row: own.p for row, own in over_rows.items()}).items():
+        boxes[row] = Box(f"{_p_box(p).text} over rows", p) if found else _p_box(p)
+    heading = f"p ({METRICS[metric]})" if found else f"Bootstrap p over rows ({METRICS[metric]})"
+    return (heading, boxes) if found or over_rows else None
+
+
+def _p_box(p: float) -> Box:
+    return Box(f"{p:.3f}" if p >= 0.001 else "<0.001", p)
 
 
 def _means(pivot: Pivot) -> tuple[str, dict[str, Box]]:
@@ -213,88 +220,3 @@ def _ratio(pivot: Pivot, row: str, base: str, metric: str) -> Box:
         return Box(MISSING, published=in_paper)
     ratio = fmean(ours.values()) / fmean(ours_base.values())
     return Box(f"{ratio:.2f}", ratio, published=in_paper)
-
-
-def _caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[str]:
-    source, table, entries = pivot.source, pivot.table, list(pivot.grid.cells.values())
-    results = [result for entry in entries for result in source.results(entry).values()]
-    yield f"From {source.origin}."
-    yield from pivot.outdated_data
-    yield _measure(pivot, seeds)
-    yield _hardware(pivot) if source.manifest.timed else _rules(pivot)
-    if table.best:
-        yield _choices(pivot)
-    if None in untested:
-        yield (
-            f"Each row is compared with {_rivals(pivot)} by a two-sided t-test "
-            f"paired by seed, with Holm's correction in each column, at p < {ALPHA}."
-        )
-    if not source.manifest.timed:
-        yield from (f"No t-test where {why}." for why in sorted(filter(None, untested)))
-    yield from (
-        f"Skipped where {why}." for why in sorted({r.skipped for r in results if r.skipped})
-    )
-    if failed := sorted({seed for entry in entries for seed in source.failed_seeds(entry)}):
-        yield f"Some cells failed under seed {', '.join(map(str, failed))}."
-    yield from filter(None, [table.note, *source.manifest.notes])
-
-
-def _measure(pivot: Pivot, seeds: int) -> str:
-    """What the figures are."""
-    manifest, table = pivot.source.manifest, pivot.table
-    if manifest.timed:
-        over = f"{seeds} seeds" if seeds > 1 else "the five"
-        return f"Seconds on one thread: the median of five after a warm-up, and the SD of {over}."
-    what = METRICS[table.metrics[0]] if len(table.metrics) == 1 else "Metrics"
-    total = len(manifest.seeds)
-    count = f"{seeds} of {total}" if seeds < total else str(total)
-    over = "mean \N{PLUS-MINUS SIGN} SD over " if seeds > 1 else ""
-    noun = "seeds" if total > 1 else "seed"
-    return f"{what} on {table.part}, in percent: {over}{count} {noun}."
-
-
-def _hardware(pivot: Pivot) -> str:
-    """What we timed on and, beside published seconds, what the paper did."""
-    entries = pivot.grid.cells.values()
-    origins = [r.record.provenance for e in entries for r in pivot.source.results(e).values()]
-    ours = ", ".join(sorted({f"{origin.hardware} with {origin.precision}" for origin in origins}))
-    theirs = pivot.table.published_hardware
-    return f"Hardware: {ours or 'none yet'}." + (f" The paper's: {theirs}." if theirs else "")
-
-
-def _rivals(pivot: Pivot) -> str:
-    names = ", ".join(pivot.grid.baselines)
-    return f"all of {names}" if len(pivot.grid.baselines) > 1 else names
-
-
-def _choices(pivot: Pivot) -> str:
-    """What each row took on the axes that validation chooses on."""
-    chosen, candidates = [], pivot.table.candidates(pivot.source.manifest.entries)
-    for (row, column), entry in pivot.grid.cells.items():
-        place = f"{row} on {pivot.heading(column)}" if len(pivot.grid.columns) > 1 else row
-        if len(candidates[row, column]) > 1 and pivot.source.results(entry):
-            chosen.append(f"{' / '.join(entry.on(pivot.table.best))} for {place}")
-    return (
-        f"Chosen by validation {METRICS[pivot.table.best_by]}: {'; '.join(chosen) or 'none yet'}."
-    )
-
-
-def _rules(pivot: Pivot) -> str:
-    rows_by_rule: dict[str, list[str]] = {}
-    for (row, _), entry in pivot.grid.cells.items():
-        rows_by_rule.setdefault(entry.names["threshold"], []).append(row)
-    if len(rows_by_rule) == 1 or not pivot.table.rows:
-        return f"Threshold rule: {', '.join(rows_by_rule)}."
-    uses = [f"{rule} for {_few(own, pivot.grid.rows)}" for rule, own in rows_by_rule.items()]
-    return f"Threshold rules: {'; '.join(uses)}."
-
-
-def _few(rows: Sequence[str], all_rows: Sequence[str]) -> str:
-    """`MSP / CE` and `MSP / SCL` as `MSP`, unless a row that is not among them starts so too."""
-    taken = {_start(row) for row in all_rows if row not in rows}
-    names = [row if _start(row) in taken else _start(row) for row in rows]
-    return ", ".join(dict.fromkeys(names))
-
-
-def _start(row: str) -> str:
-    return row.partition(" / ")[0]

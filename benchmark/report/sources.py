@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 
 def outdated_data(source: Source) -> list[str]:
     """A sentence for each of the user's files that has changed since this suite ran on it."""
+    if source.is_reference:
+        return []
     notices = []
     for entries in group(source.manifest.entries, ["dataset"]).values():
         found = (result for entry in entries for result in source.results(entry).values())
@@ -39,29 +41,52 @@ def _changed_file(record: Record) -> str | None:
 
 
 def gather(names: Sequence[str] = (), results: Path | None = None) -> list[Source]:
-    """With `results`, that store alone. Else the user's suites, and the reference for the rest."""
+    """The stored suites of these names, or all of them."""
+    return named(stored_suites(results), names)
+
+
+def stored_suites(results: Path | None = None, beside_partial: bool = False) -> list[Source]:
+    """With `results`, that store alone. Else the user's suites, and the reference for the rest.
+
+    With `beside_partial`, the reference also stays where the user's run leaves holes in a table.
+    """
     found = _sources_in(results or paths.RESULTS)
     if results is None:
-        own = {source.manifest.stem for source in found if source.has_results}
-        reference = [s for s in _sources_in(paths.REFERENCE) if s.manifest.stem not in own]
-        shipped = {source.manifest.stem for source in reference}
-        found = [source for source in found if source.manifest.stem not in shipped] + reference
+        shipped = {source.manifest.stem: source for source in _sources_in(paths.REFERENCE)}
+        found = [own for own in found if own.has_results or own.manifest.stem not in shipped]
+        replaced = {
+            own.manifest.stem
+            for own in found
+            if own.manifest.stem in shipped and not (beside_partial and _has_holes(own))
+        }
+        found += [source for stem, source in shipped.items() if stem not in replaced]
     if not any(source.has_results for source in found):
         where = f" --results {results}" if results else ""
         raise InputError(
             f"{results or paths.RESULTS} holds no results yet. Run a suite first, such as: "
             f"python -m benchmark run quickstart{where}"
         )
-    stored = list(dict.fromkeys(source.manifest.name for source in found))
+    return sorted(found, key=_own_first)
+
+
+def named(sources: Sequence[Source], names: Sequence[str]) -> list[Source]:
+    """Those of these suites, or all if none is named. It warns of data that has changed."""
+    stored = list(dict.fromkeys(source.manifest.name for source in sources))
     wanted = list(map(_suite_name, names))
     for name in wanted:
         if name not in stored:
             raise InputError(f"{unknown('stored suite', name, stored)}. Has it been run?")
-    chosen = sorted((s for s in found if not wanted or s.manifest.name in wanted), key=_own_first)
+    chosen = [source for source in sources if not wanted or source.manifest.name in wanted]
     for source in chosen:
         for notice in outdated_data(source):
             log.warning("%s", notice)
     return chosen
+
+
+def _has_holes(source: Source) -> bool:
+    manifest = source.manifest
+    places = (own for t in manifest.tables for own in t.candidates(manifest.entries).values())
+    return not all(any(map(source.results, entries)) for entries in places)
 
 
 def cells_that_fit(

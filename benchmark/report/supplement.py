@@ -4,19 +4,31 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from benchmark.report.pivot import Pivot
 from benchmark.report.render.sheet import Sheet
+from benchmark.results.source import Source
 
 if TYPE_CHECKING:
     from benchmark.report.render.drawing import Picture
+
+CLAIMS_FILE = "claims.md"
 
 
 @dataclass(frozen=True)
 class Supplement:
     """How some results compare with published ones. Any part may be empty."""
 
+    sources: Sequence[Source]
+    """The suites that it is made from."""
     summary: Sequence[str]
     """The sentences that open a report of the reference."""
     verdicts: Sequence[Sheet]
+    headline: Sequence[Sheet]
+    """The published tables that matter most, each in its own layout."""
+    behind_headline: Sequence[Pivot]
+    """The suites' tables that those are taken from."""
+    terms: Sequence[str]
+    """A sentence on each word that a reader of the appendix needs."""
     claims: Sequence[Sheet]
     """The comparisons behind each verdict."""
     fidelity: Sequence[Sheet]

@@ -49,7 +49,7 @@ def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:
     lines = _lines(entries, option, line_axes)
     places = _places([entry.swept[option] for entry in entries])
 
-    figure, panels = drawing.panels(min(len(settings), MOST_PANELS), legend=True)
+    figure, panels = drawing.panels(min(len(settings), MOST_PANELS))
     for axes, setting in zip(panels, settings, strict=False):
         for number, (name, members) in enumerate(list(lines.items())[:MOST_LINES]):
             points = {
@@ -65,7 +65,7 @@ def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:
             axes.set_title(drawing.wrapped(pivot.heading(setting[0].on(panel_axes))))
         else:
             axes.set_title(drawing.wrapped(", ".join(setting[0].on(panel_axes))))
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     caption = f"{pivot.title}: {METRICS[metric]} on {part} over {option}; mean and SD over seeds."
     if len(lines) > MOST_LINES:
         caption += f" It shows the first {MOST_LINES} of {len(lines)} methods."

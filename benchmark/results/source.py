@@ -5,6 +5,7 @@ from functools import cached_property
 from statistics import median
 
 from benchmark.core import paths
+from benchmark.core.spec import content_key
 from benchmark.results.entries import Entry, select
 from benchmark.results.manifest import Manifest
 from benchmark.results.records import Probed
@@ -54,6 +55,14 @@ class Source:
         """Whether some seed of a cell comes from the reference, in a suite that is the user's."""
         paths_of_cell = (result.path for result in self.results(entry).values())
         return any(not path.is_relative_to(self.store.root) for path in paths_of_cell)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash that changes with the suite, and with any record of its trainings."""
+        recipes = {entry.recipe: entry for entry in self.manifest.entries}.values()
+        trainings = [entry.training(seed) for entry in recipes for seed in self.manifest.seeds]
+        names = sorted(name for key in trainings for name in self.store.names_of(key))
+        return content_key([self.manifest.model_dump_json(), names])
 
     @property
     def has_results(self) -> bool:

@@ -30,11 +30,17 @@ def spread(values: BySeed) -> float | None:
 class Paired:
     """The differences A - B, over the seeds that both have."""
 
-    differences: tuple[float, ...]
+    by_seed: BySeed
+    has_replicates: bool = True
+    """False where the seed does not change A's model, so that its seeds are one measurement."""
 
     @classmethod
-    def of(cls, a: BySeed, b: BySeed) -> "Paired":
-        return cls(tuple(a[seed] - b[seed] for seed in a if seed in b))
+    def of(cls, a: BySeed, b: BySeed, has_replicates: bool = True) -> "Paired":
+        return cls({seed: a[seed] - b[seed] for seed in a if seed in b}, has_replicates)
+
+    @property
+    def differences(self) -> list[float]:
+        return list(self.by_seed.values())
 
     @property
     def n(self) -> int:
@@ -49,6 +55,8 @@ class Paired:
         """Why there can be no test, if so."""
         if self.n < 2:
             return "rows share under two seeds"
+        if not self.has_replicates:
+            return "the seed changes nothing"
         if stdev(self.differences) > 1e-9:
             return None
         return "the difference is constant" if abs(self.mean) > 1e-9 else "the runs are identical"

@@ -105,6 +105,11 @@ class Store:
         """This store's own records of one training."""
         return _records(self._record_files, self._paths[training])
 
+    def names_of(self, training: str) -> list[str]:
+        """The file names of a training's records, which change with their content."""
+        borrowed = self.fallback.names_of(training) if self.fallback else []
+        return [path.name for path in self._paths[training]] + borrowed
+
     def sound_findings(self, training: str) -> Findings:
         """The findings, without the results whose rows are damaged in this store."""
         found = self.findings(training)

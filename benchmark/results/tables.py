@@ -58,6 +58,8 @@ class Table(Spec):
     name: Name | None = None
     title: str | None = None
     note: str | None = None
+    departures: str | None = None
+    """How this run differs from the published one, in a line that stays under the table."""
     where: Selector = Field(default_factory=dict)
     rows: dict[Text, Selector] = Field(default_factory=dict)
     """Rows by name. Without them, there is one for each mix of `row_axes`."""

@@ -25,11 +25,14 @@ def startup(scratch: Path) -> Iterator[Measurement]:
     yield Measurement("--help", seconds("--help"), aim="1 s")
     finished = seconds("run", "clinc_full", "--seeds", "1", "--results", store)
     yield Measurement("run on a finished suite", finished, aim="3 s")
-    report: list[str | Path] = ["report", "--out", scratch / "report", "--latex", "--csv"]
+    report: list[str | Path] = ["report", "--out", scratch / "report", "--latex"]
+    bare = seconds(*report, "--results", paths.REFERENCE)
+    yield Measurement("report --latex, the four tables", bare, aim="5 s")
+    report += ["--all", "--csv"]
     shipped = seconds(*report, "--no-figures", "--results", paths.REFERENCE)
-    yield Measurement("report on the reference, tables", shipped, aim="10 s")
+    yield Measurement("report --all on the reference, tables", shipped, aim="10 s")
     own = seconds(*report, "--no-figures", "--results", store)
-    yield Measurement("report on as large a store of your own, tables", own, aim="10 s")
+    yield Measurement("report --all on as large a store of your own, tables", own, aim="10 s")
     whole = command(*report, "--html", "--results", store)
     yield Measurement("The same with figures and the page", whole.seconds)
 

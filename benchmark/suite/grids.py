@@ -58,6 +58,7 @@ class CellGrid(Spec):
     scorer: Choices
     threshold: Choices = ("ind_quantile",)
     probes: OneOrMore[Any] = ()
+    timed: bool = False
 
     @property
     def least_size(self) -> int:
@@ -65,7 +66,8 @@ class CellGrid(Spec):
         recipes = math.prod(len(getattr(self, axis)) for axis in (*TASK_AXES, "encoder", "loss"))
         return recipes * sum(len(listed_rules(self._rules_of(scorer))) for scorer in self.scorer)
 
-    def expand(self, timed: bool) -> Iterator[Cell]:
+    def expand(self, all_timed: bool) -> Iterator[Cell]:
+        timed = self.timed or all_timed
         encoders, losses = self._each("encoder", _encoders), self._each("loss", _schedules)
         with located("threshold"):
             _rules(self.threshold)

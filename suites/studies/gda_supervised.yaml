@@ -18,6 +18,9 @@ cells:
 
 tables:
   - published: {paper: gda, table: 3}
+    departures: >-
+      Word vectors come from MiniLM in place of GloVe. The paper states neither the data set nor
+      N+1's loss, for which we take cross-entropy.
     note: >-
       The paper names no data set; its figures fit CLINC-Full. At 75% the held-out intents have
       3,800 training rows, so N+1 classification(4000) takes all of them. N+1 trains on

@@ -41,7 +41,7 @@ tables:
   - published: {paper: hint3}
     published_rows: true
     note: >-
-      The first four rows have our own threshold: a 5% budget on the training file. Each other row
+      Our own threshold is a 5% budget on the training file. Each row that is an upper bound
       has the best MCC of nine cuts on test: our scores' deciles, or a platform's confidence of 0.1
       to 0.9. Our hybrids were shortlisted with these test sets in view, so their figures may be
       optimistic.

@@ -78,7 +78,7 @@ tables:
       of Banking-25%, OOD ones included. Training stops by 20 epochs, and KNNCL's by 10. The
       hybrid was designed with these test sets in view, so its figures may be optimistic.
       Mahalanobis's ridge was chosen on validation, after its default's test figures had been seen.
-      The last two rows are variants that TEXTOIR publishes and we do not run.
+      Rows with published figures alone are variants that TEXTOIR publishes and we do not run.
     ranked: true
     metrics: [all_f1]
     baseline: DA-ADB

@@ -45,6 +45,7 @@ cells:
 
 tables:
   - published: {paper: uninl, table: 2}
+    departures: The class draws are ours.
     metrics: [ind_f1, ood_f1, auroc]
     baseline: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]
     equal_footing: val_ind_f1

@@ -12,7 +12,7 @@ cells:
 
 tables:
   - published: {paper: uninl, table: 1}
-    note: The last three rows are not in the paper.
+    departures: Word vectors come from MiniLM in place of GloVe.
     metrics: [ind_acc, ind_f1, ood_recall, ood_f1, auroc]
     baseline: GDA / SCL
     equal_footing: val_ind_f1

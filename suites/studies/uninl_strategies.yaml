@@ -32,6 +32,9 @@ cells:
 
 tables:
   - published: {paper: uninl, table: 5}
+    departures: >-
+      The encoder is a GRU, on word vectors from MiniLM in place of GloVe. The multitask stage runs
+      for 100 epochs, with equal weights on the two losses' means.
     note: With KNCL alone there is no classifier, so an accepted row takes the nearest centroid's class.
     where: {scorer: knn, threshold: val_ind_f1}
     baseline: only CE

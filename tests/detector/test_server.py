@@ -79,9 +79,11 @@ def test_rasas_client_gets_a_parse_result(port):
 def test_only_health_and_the_schema_answer_without_the_token(port, headers):
     assert ask(port, "/predict", {"texts": ["hi"]}, headers)[0] == 401
     assert ask(port, "/model/parse", {"text": "hi"}, headers)[0] == 401
+    assert ask(port, "/detector", None, headers)[0] == 401
     assert ask(port, "/health", None, headers) == (200, {"status": "ok", "intents": 12})
     assert {*ask(port, "/openapi.json", None, headers)[1]["paths"]} == {
         "/health",
+        "/detector",
         "/predict",
         "/model/parse",
     }
@@ -184,14 +186,18 @@ DRIVER = """<script>
 async function submit(text, token) {
   document.getElementById("text").value = text;
   document.getElementById("token").value = token;
-  await ask();
+  await askAndShow();
   return document.body.innerText;
 }
 (async () => {
   const locked = await submit("renew my books", "");
   const kept = await submit("renew my books", "open-sesame");
   const rejected = await submit("zebra quartz", "open-sesame");
-  document.title = JSON.stringify({ locked, kept, rejected, bold: !!document.querySelector("b") });
+  const bold = !!document.querySelector("b");
+  const wrong = await submit("renew my books", "guess");
+  const overtaken = submit("renew my books", "open-sesame");
+  document.getElementById("text").dispatchEvent(new Event("input"));
+  document.title = JSON.stringify({ locked, kept, rejected, bold, wrong, late: await overtaken });
 })();
 </script>"""
 
@@ -216,5 +222,8 @@ def test_the_page_shows_the_decision_the_ranking_and_the_sentences(exported, pro
         )
     seen = json.loads(html.unescape(re.search("<title>(.*?)</title>", done.stdout, re.DOTALL)[1]))
     assert "needs its token" in seen["locked"]
+    assert "not this server's token" in seen["wrong"]
+    assert "Accepted" not in seen["late"]
+    assert re.search(r"the cut-off -?\d.*Its 12 intents", seen["kept"], re.DOTALL)
     assert re.search(r"Accepted: renew_loan.*renew_loan\t\d+\.\d%.*<b>", seen["kept"], re.DOTALL)
     assert ("Rejected: out of domain" in seen["rejected"], seen["bold"]) == (True, False)

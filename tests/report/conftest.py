@@ -29,5 +29,5 @@ def reference_report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reference")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        write_report(latex=True, html=True, figures=False)
+        write_report(latex=True, html=True, figures=False, all=True)
     return Path(folder, "runs/report")

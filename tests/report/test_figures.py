@@ -63,10 +63,10 @@ def test_a_published_point_is_marked_beside_our_curve(reference_pictures):
 
 
 def test_a_legend_names_each_curve_and_nothing_else():
-    figure, (axes,) = drawing.panels(1, legend=True)
+    figure, (axes,) = drawing.panels(1)
     for number, name in enumerate(["LOF", "_mine"]):
         drawing.curve(axes, {1: [50, 60], 2: [70, 75]}, name, number)
-    drawing.side_legend(figure)
+    drawing.legend_above(figure)
     assert legend(figure) == ["LOF", "_mine"]
 
 
@@ -75,10 +75,10 @@ def test_long_names_that_differ_in_the_middle_stay_whole_and_inside_the_figure()
         f"MiniLM + projection / scl(epochs={n})+logistic / nnguide / native" for n in range(16)
     ]
     with drawing.house_style():
-        figure, (axes,) = drawing.panels(1, legend=True)
+        figure, (axes,) = drawing.panels(1)
         for number, name in enumerate(names):
             drawing.curve(axes, {1: [50], 2: [70]}, name, number)
-        drawing.side_legend(figure)
+        drawing.legend_above(figure)
         figure.draw_without_rendering()
     assert [" ".join(name.split()) for name in legend(figure)] == names
     box = figure.legends[0].get_window_extent()
@@ -130,8 +130,8 @@ def test_a_big_table_gets_a_few_curves():
     scorers = [f"knn(k={k})" for k in range(1, 26)]
     invent(suite_file(scorer=scorers, known_ratio=[0.5, 0.75]), lambda names, seed: 50.0)
     roc, _ = table_figures(own_pivots())
-    assert [len(axes.lines) for axes in roc.figure.axes] == [8, 8]
-    assert "the first 8 of 25 methods" in roc.caption
+    assert [len(axes.lines) for axes in roc.figure.axes] == [6, 6]
+    assert "the first 6 of 25 methods" in roc.caption
 
 
 def test_the_papers_figures_find_their_cells_in_the_shipped_suite():

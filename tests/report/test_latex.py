@@ -9,7 +9,7 @@ from awkward import HOSTILE, LONG_NAME, leaderboard
 from helpers import write
 
 from benchmark.report.render import latex
-from benchmark.report.render.sheet import Box, Row, Sheet, plain_columns
+from benchmark.report.render.sheet import Box, Chapter, Row, Sheet, plain_columns
 
 PAPER = r"""\documentclass[11pt,a4paper,twocolumn]{article}
 \usepackage{booktabs,graphicx}\pagestyle{empty}
@@ -95,7 +95,8 @@ def test_a_caption_is_short_and_the_whole_report_keeps_the_long_one():
     sheet = replace(leaderboard(), footnote="Threshold rule: native.")
     assert r"\caption{Board. F1.}\label{tab:board}" in latex.table(sheet)
     assert "Threshold rule: native." in latex.table(sheet)
-    assert r"\caption{Board. At length.}" in latex.document([sheet], [])
+    document = latex.document([Chapter("Results", [sheet])], [], [])
+    assert r"\caption{Board. At length.}" in document
 
 
 def test_the_whole_reports_compile(hostile_report, reference_report, pdflatex):

@@ -80,6 +80,34 @@ def test_the_keyboard_sorts_and_opens_a_figure(browser, hostile_report):
     browser.tab_to(".tools button", most_presses=1)
 
 
+@pytest.mark.parametrize("form", ["tex", "md", "csv"])
+def test_a_sorted_table_is_saved_as_shown_until_its_order_is_back(browser, reference_report, form):
+    def saved():
+        each(browser, f"#table-gda_table2 [data-action=save][data-form={form}]", "e.click()")
+        text = browser.downloaded(f"gda_table2.{form}")
+        (browser.downloads / f"gda_table2.{form}").unlink()
+        return text
+
+    browser.open(reference_report / "report.html")
+    texts = [saved()]
+    for _ in range(3):
+        each(browser, "#table-gda_table2 th[scope=col]:nth-child(2) button", "e.click()")
+        texts.append(saved())
+    first, descending, _, back = texts
+    assert descending != first == back
+    assert sorted(descending.splitlines()) == sorted(first.splitlines())
+    names = [
+        line for line in descending.splitlines() if line.lstrip("| ").startswith(("MSP", "DOC"))
+    ]
+    assert "MSP" in names[2]
+
+
+def test_each_verdict_links_to_its_comparisons(browser, reference_report):
+    browser.open(reference_report / "report.html")
+    targets = each(browser, "#table-verdicts tbody a", "document.querySelector(e.hash)?.id")
+    assert targets == [f"table-claim_{number}" for number in range(1, len(targets) + 1)] != []
+
+
 def test_the_keyboard_copies_and_saves_a_table_in_each_form(browser, hostile_report):
     browser.open(hostile_report / "report.html")
     copied = {}

@@ -24,32 +24,28 @@ def report(cli):
     return files_after
 
 
-def test_a_second_report_removes_what_the_first_left_stale(report):
-    alone = report("mine", "--no-figures")
-    first = report("gda_supervised", "--latex", "--csv", "--html")
-    assert {"claims.md", "gaps.md", "figures.md", "tables/ours/gda_supervised.tex"} <= first
-    assert report("mine", "--no-figures") == alone
-    assert not (OUT / "tables").exists()
+def test_a_narrower_report_deletes_no_file_of_a_wider_one(report):
+    wider = report("mine", "gda_supervised", "--latex", "--csv", "--html")
+    assert {"claims.md", "gaps.md", "figures.md", "tables/ours/gda_supervised.tex"} <= wider
+    assert report("mine", "--no-figures") == wider
+
+
+def test_the_files_of_a_suite_that_has_changed_are_removed_and_no_others(report):
+    report("mine", "uninl_k", "--latex", "--csv", "--html")
+    invent(suite_file(seeds=[0, 1]), lambda names, seed: 50.0)
+    left = report("mine", "--no-figures")
+    assert "tables/uninl_k.tex" in left
+    assert not left & {"tables/mine.tex", "report.html", "cells.csv", "figures/mine_roc.png"}
 
 
 def test_what_the_user_wrote_or_edited_stays(report):
-    report("gda_supervised", "--latex", "--no-figures")
-    kept = {"claims.md", "tables/mine_by_hand.tex", "notes.md", "bootstrap.md"}
+    report("mine", "--latex", "--csv", "--no-figures")
+    kept = {"cells.csv", "tables/mine_by_hand.tex", "notes.md", "bootstrap.md"}
     for name in kept:
         write(OUT / name, "Mine")
-    report("mine", "--no-figures")
-    assert {(OUT / name).read_text() for name in kept} == {"Mine"}
-    assert not (OUT / "gaps.md").exists()
-
-
-def test_other_forms_stay_for_as_long_as_they_are_current(report):
-    everything = report("mine", "--latex", "--csv", "--html")
-    assert report("mine", "--no-figures") == everything
-    left = report("mine", "uninl_k", "--no-figures")
-    assert "tables/mine.tex" in left
-    assert not left & {"report.tex", "report.html", "cells.csv", "figures/mine_roc.png"}
     invent(suite_file(seeds=[0, 1]), lambda names, seed: 50.0)
-    assert "tables/mine.tex" not in report("mine", "--no-figures")
+    assert "tests.csv" not in report("mine", "--no-figures")
+    assert {(OUT / name).read_text() for name in kept} == {"Mine"}
 
 
 @pytest.mark.parametrize("name", ["report.tex", "tables/mine.tex", "tables.md", "cells.csv"])
@@ -80,10 +76,11 @@ def test_a_damaged_list_removes_nothing(report, damage):
 
 
 def test_nothing_outside_the_folder_is_removed(report):
-    report("uninl_k", "--no-figures", "--csv")
+    report("mine", "--no-figures", "--csv")
     listed = json.loads((OUT / ".report.json").read_text())
     outside = (OUT / "cells.csv").rename("runs/cells.csv")
     write(OUT / ".report.json", json.dumps(listed | {"../cells.csv": listed["cells.csv"]}))
+    invent(suite_file(seeds=[0, 1]), lambda names, seed: 50.0)
     report("mine", "--no-figures")
     assert outside.exists()
 

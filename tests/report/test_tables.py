@@ -59,6 +59,14 @@ def test_no_star_and_no_nan_where_there_is_no_test(cli, gain, seeds, reason):
     assert "nan" not in printed + Path("runs/report/tests.csv").read_text()
 
 
+def test_a_row_that_no_seed_changes_gets_no_t_test():
+    path = suite_file(seeds=range(5), scorer=["msp", "knn"])
+    invent(path, lambda names, seed: 60 + NOISE[seed] / 1000 if names["scorer"] == "knn" else 50)
+    boxes, caption = column()
+    assert boxes["knn"].mark == ""
+    assert "No t-test where the seed changes nothing." in caption
+
+
 def test_the_oracle_is_labelled_and_never_ranked():
     path = suite_file(threshold=["test_oracle", "native", "val_ood_f1"])
     invent(path, lambda names, seed: {"test_oracle": 99, "native": 50}.get(names["threshold"], 60))
@@ -156,7 +164,7 @@ def test_fidelity_and_comparison_against_the_paper(cli):
         return theirs.get(stages, 73.16) + seed - 1
 
     invent("uninl_strategies", figure)
-    printed = cli("report", "--results", "runs/results", "--no-figures", "--csv").out
+    printed = cli("report", "--results", "runs/results", "--all", "--no-figures", "--csv").out
     rows = read_csv("runs/report/comparison.csv")
     ours = [row for row in rows if row["n"] != "0"]
     assert (len(rows), len(ours)) == (244, 18)

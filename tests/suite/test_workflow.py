@@ -98,7 +98,7 @@ def test_one_seed_gets_a_paired_bootstrap_over_rows(cli):
     )
     assert "Bootstrap p over rows" in cli("run", path).out
     (pivot,) = pivots(gather(["mine"]))
-    found = against_baseline(pivot, pivot.grid.columns[0], "auroc")
+    found = against_baseline(pivot, pivot.grid.columns[0], "auroc", pivot.grid.rows)
     assert (found["twin"].interval, found["twin"].p) == ((0, 0), 1)
     aurocs = benchmark.load_results("mine").auroc
     low, high = found["energy"].interval

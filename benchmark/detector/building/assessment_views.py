@@ -77,7 +77,7 @@ def plot(assessments: Mapping[str, Assessment], path: Path) -> None:
         log.warning("there is no plot, since it takes both in-domain and out-of-domain rows")
         return
     with drawing.house_style():
-        figure, (axes,) = drawing.panels(1, legend=True)
+        figure, (axes,) = drawing.panels(1)
         for number, (name, assessment) in enumerate(assessments.items()):
             rows = assessment.scored
             drawing.trade_off(
@@ -86,6 +86,6 @@ def plot(assessments: Mapping[str, Assessment], path: Path) -> None:
             own = assessment.metrics(np.arange(len(rows.scores)))
             x, y = own["false_rejects"] or 0, own["ood_recall"] or 0
             axes.scatter(x, y, label=f"{name}'s threshold", zorder=3, **drawing.point_style(number))
-        drawing.side_legend(figure)
+        drawing.legend_above(figure)
         files.write(path, drawing.Picture(path.stem, "", figure).render(kind))
     log.info("The plot of OOD recall against false rejects is in %s", path)

@@ -24,7 +24,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 DASHES = ("-", "--", ":", "-.")
 MARKERS = "os^DvP<>*h"
 GREY = "#999999"
-LEGEND_WIDTH, LEGEND_LINE = 2.4, 0.19
+LEGEND_LINE = 0.19
 """In inches."""
 NAME_WIDTH = 40
 OFF_THE_SCALE = 1e15
@@ -65,24 +65,25 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def panels(count: int, across: int = 3, legend: bool = False) -> tuple[Figure, list[Axes]]:
-    """An empty figure of so many panels, with room for a legend beside them if that is asked."""
+def panels(count: int, across: int = 3) -> tuple[Figure, list[Axes]]:
+    """An empty figure of so many panels."""
     across = 2 if count == 4 else min(count, across)
     down = math.ceil(count / across)
-    width = max(3.2 * across, 4.5) + (LEGEND_WIDTH if legend else 0)
+    width = max(3.2 * across, 4.5)
     figure = Figure((width, 3.3 if down == 1 else 2.7 * down), layout="constrained")
     return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
 
 
-def side_legend(figure: Figure) -> None:
-    """One legend for all panels, clear of their data."""
+def legend_above(figure: Figure) -> None:
+    """One legend for all panels, above them, where a narrow screen shows it too."""
     artists = [a for axes in figure.axes for a in (*axes.lines, *axes.collections, *axes.patches)]
     by_label = {str(artist.get_label()): artist for artist in artists if artist.get_label()}
     named = {name: artist for name, artist in by_label.items() if not name.startswith("_child")}
     names = [wrapped(name) for name in named]
-    lines = sum(len(name.splitlines()) for name in names)
-    figure.set_figheight(max(figure.get_figheight(), LEGEND_LINE * lines))
-    figure.legend(named.values(), names, loc="outside right center", fontsize=8)
+    across = 2 if max(map(len, names), default=0) < 20 or figure.get_figwidth() > 6 else 1
+    lines = math.ceil(sum(len(name.splitlines()) for name in names) / across)
+    figure.set_figheight(figure.get_figheight() + LEGEND_LINE * lines)
+    figure.legend(named.values(), names, loc="outside upper left", ncols=across, fontsize=8)
 
 
 def line_style(number: int) -> dict[str, Any]:

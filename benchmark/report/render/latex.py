@@ -8,12 +8,22 @@ from benchmark.report.render import latex_layout as layout
 from benchmark.report.render.latex_layout import Panel
 from benchmark.report.render.latex_text import CAPTION_SIZE, SCRIPT_SIZE, escape, paragraph, wrap
 from benchmark.report.render.marks import explanation
-from benchmark.report.render.sheet import Box, Row, Sheet
+from benchmark.report.render.sheet import Box, Chapter, Row, Sheet
 from benchmark.results.statistics import ALPHA
 
 # Heights in points.
 LINE, CAPTION_LINE, ROW_SPACE, RULES = 11.0, 13.6, 2.0, 30.0
 FLOATS_IN_WAITING = 8
+PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage[a4paper,margin=2cm]{geometry}
+\usepackage{booktabs,graphicx}
+\sloppy
+\begin{document}
+\begin{center}\LARGE Out-of-domain intent detection\end{center}
+"""
+
+Figures = Sequence[tuple[str, str]]
+"""Each one's file and caption."""
 
 
 @dataclass(frozen=True)
@@ -34,19 +44,38 @@ def table_of_ours(sheet: Sheet) -> str:
     return table(sheet.ours_alone(), label_prefix="ours/")
 
 
-def document(sheets: Sequence[Sheet], figures: Sequence[tuple[str, str]]) -> str:
-    """All tables with their whole captions, and the figures given as (file, caption)."""
-    floats = [own for sheet in sheets for own in _floats(sheet, sheet.caption, "")]
-    floats += [
+def document(chapters: Sequence[Chapter], appendix: Sequence[Chapter], figures: Figures) -> str:
+    """Tables with their whole captions. An appendix opens with its contents."""
+    parts = [PREAMBLE, *map(_chapter, chapters)]
+    if appendix:
+        parts += ["\\clearpage\n\\appendix\n\\tableofcontents\n", *map(_chapter, appendix)]
+    if figures:
+        parts += ["\\section{Figures}\n", _flushed([_picture(*own) for own in figures])]
+    return "".join([*parts, "\\end{document}\n"])
+
+
+def rows_of(sheet: Sheet) -> list[str]:
+    """The source of each row as `table` has it, panel after panel."""
+    return ["\n".join(row.source) for panel in layout.panels(sheet) for row in _rows(panel)]
+
+
+def _chapter(chapter: Chapter) -> str:
+    floats = []
+    for sheet in chapter.sheets:
+        first, *more = _floats(sheet, sheet.caption.replace(sheet.footnote, "").strip(), "")
+        listed = rf"\addcontentsline{{toc}}{{subsection}}{{{paragraph(sheet.title)}}}"
+        floats += [first.replace(r"\label{", rf"{listed}\label{{", 1), *more]
+    # In a page of one column, a float can stand right below its heading.
+    floats = [own.replace("{table*}", "{table}").replace("[!tp]", "[!htp]", 1) for own in floats]
+    words = "".join(f"{paragraph(sentence)}\n\n" for sentence in chapter.sentences)
+    return f"\\section{{{paragraph(chapter.title)}}}\n{words}{_flushed(floats)}\\clearpage\n"
+
+
+def _picture(file: str, caption: str) -> str:
+    return (
         "\\begin{figure}[!htbp]\n\\centering\n"
         f"\\includegraphics[width=\\linewidth,height=0.8\\textheight,keepaspectratio]{{{file}}}\n"
         f"\\caption{{{paragraph(caption)}}}\n\\end{{figure}}\n"
-        for file, caption in figures
-    ]
-    return (
-        "\\documentclass[11pt]{article}\n\\usepackage[a4paper,margin=2cm]{geometry}\n"
-        "\\usepackage{booktabs,graphicx}\n\\sloppy\n\\begin{document}\n"
-        "\\section*{Out-of-domain intent detection}\n" + _flushed(floats) + "\\end{document}\n"
     )
 
 
@@ -70,7 +99,8 @@ def _floats(sheet: Sheet, caption: str, label_prefix: str) -> list[str]:
     heading = rf"\caption{{{paragraph(caption)}}}\label{{tab:{label}}}"
     floats = []
     for stack in _stacks(tabulars, room):
-        floats.append(_float(stack, heading, note, "table*" if is_wide else "table"))
+        environment = "table*" if is_wide else "table"
+        floats.append(_float(stack, heading, note, environment, layout.gap_in(sheet)))
         heading = rf"\caption{{{paragraph(sheet.title)}, continued.}}"
     return floats
 
@@ -95,10 +125,12 @@ def _stacks(parts: Sequence[_Lines], room: float) -> list[list[_Lines]]:
     return stacks
 
 
-def _float(tabulars: Sequence[_Lines], caption: str, note: str, environment: str) -> str:
+def _float(
+    tabulars: Sequence[_Lines], caption: str, note: str, environment: str, gap: float
+) -> str:
     lines = [
         rf"\begin{{{environment}}}[!tp]",
-        rf"\centering\footnotesize\frenchspacing\setlength{{\tabcolsep}}{{{layout.GAP / 2:g}pt}}",
+        rf"\centering\footnotesize\frenchspacing\setlength{{\tabcolsep}}{{{gap / 2:g}pt}}",
         caption,
     ]
     for tabular in tabulars:
@@ -111,10 +143,7 @@ def _float(tabulars: Sequence[_Lines], caption: str, note: str, environment: str
 def _tabulars(panel: Panel, room: float) -> Iterator[_Lines]:
     """A panel's rows, under as many copies of its header as their height calls for."""
     header = _header(panel)
-    rows = [_row(row, panel.widths) for row in panel.sheet.rows]
-    if any(row.height > LINE for row in rows):
-        space = rf"\addlinespace[{ROW_SPACE:g}pt]"
-        rows = [_Lines([*row.source, space], row.height + ROW_SPACE) for row in rows]
+    rows = _rows(panel)
     for stack in _stacks(rows, room - header.height):
         source = [
             rf"\begin{{tabular}}{{@{{}}{_alignment(panel)}@{{}}}}",
@@ -126,6 +155,14 @@ def _tabulars(panel: Panel, room: float) -> Iterator[_Lines]:
         yield _Lines(source, header.height + sum(row.height for row in stack))
 
 
+def _rows(panel: Panel) -> list[_Lines]:
+    rows = [_row(row, panel.widths, panel.sheet.stacked) for row in panel.sheet.rows]
+    if all(row.height <= LINE for row in rows):
+        return rows
+    space = rf"\addlinespace[{ROW_SPACE:g}pt]"
+    return [_Lines([*row.source, space], row.height + ROW_SPACE) for row in rows]
+
+
 def _alignment(panel: Panel) -> str:
     return "l" + ("l" if panel.sheet.prose else "c") * len(panel.sheet.columns)
 
@@ -135,7 +172,7 @@ def _header(panel: Panel) -> _Lines:
     groups: list[list[str]] = [[]]
     blanks, rules, start = [""], [], 1
     for name, size in sheet.groups:
-        lines = wrap(name, layout.span(panel.widths[start : start + size]))
+        lines = wrap(name, layout.span(panel.widths[start : start + size], layout.gap_in(sheet)))
         groups.append([rf"\multicolumn{{{size}}}{{c}}{{{escape(line)}}}" for line in lines])
         blanks.append(rf"\multicolumn{{{size}}}{{c}}{{}}")
         if name:
@@ -154,9 +191,11 @@ def _bottom_aligned(cells: Sequence[list[str]], blanks: Sequence[str]) -> list[s
     return _side_by_side(padded)
 
 
-def _row(row: Row, widths: Sequence[float]) -> _Lines:
+def _row(row: Row, widths: Sequence[float], stacked: bool) -> _Lines:
     boxes = [Box(row.name), *row.boxes]
-    lines = _side_by_side([_box(box, room) for box, room in zip(boxes, widths, strict=True)])
+    lines = _side_by_side(
+        [_box(box, room, stacked) for box, room in zip(boxes, widths, strict=True)]
+    )
     return _Lines(lines, LINE * len(lines))
 
 
@@ -169,8 +208,11 @@ def _wrapped(text: str, room: float) -> list[str]:
     return [escape(line) for line in wrap(text, room)]
 
 
-def _box(box: Box, room: float) -> list[str]:
-    lines = _wrapped(box.text, room) if box.value is None else [_figure(box)]
+def _box(box: Box, room: float, stacked: bool) -> list[str]:
+    if box.value is None:
+        lines = _wrapped(box.text, room)
+    else:
+        lines = list(map(_figure, layout.lines_of(box, stacked)))
     if box.published:
         lines.append(rf"{{\scriptsize({escape(box.marked_published)})}}")
     return lines

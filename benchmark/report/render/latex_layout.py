@@ -5,15 +5,13 @@ All lengths are points. Those of the page are a little under an 11-point, two-co
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from benchmark.report.render.latex_text import BOLD_FOOTNOTE_SIZE, FOOTNOTE_SIZE, SCRIPT_SIZE, width
 from benchmark.report.render.sheet import Box, Sheet
 
 PAGE_WIDTH, COLUMN_WIDTH, PAGE_HEIGHT = 450.0, 219.0, 570.0
-GAP = 6.0
-"""Between two columns."""
 NARROWEST_TEXT = 84.0
 """A table is cut before its texts are wrapped narrower than this."""
 
@@ -28,7 +26,7 @@ class Panel:
     @property
     def width(self) -> float:
         """Of the whole panel."""
-        return span(self.widths)
+        return span(self.widths, gap_in(self.sheet))
 
 
 @dataclass(frozen=True)
@@ -45,18 +43,37 @@ def panels(sheet: Sheet) -> list[Panel]:
     names = _need([Box(row.name) for row in sheet.rows], sheet.corner, "", 1)
     group_sizes = dict(sheet.groups)
     needs = [
-        _need([row.boxes[place] for row in sheet.rows], heading, group, group_sizes.get(group, 1))
+        _need(_lines_in(sheet, place), heading, group, group_sizes.get(group, 1))
         for place, (group, heading) in enumerate(sheet.columns)
     ]
     return [
-        Panel(sheet.with_columns(places), _widths([names, *(needs[place] for place in places)]))
-        for places in _cuts(sheet, needs, room=PAGE_WIDTH - names.least - GAP)
+        Panel(
+            sheet.with_columns(places), _widths(sheet, [names, *(needs[place] for place in places)])
+        )
+        for places in _cuts(sheet, needs, room=PAGE_WIDTH - names.least - gap_in(sheet))
     ]
 
 
-def span(widths: Sequence[float]) -> float:
+def lines_of(box: Box, stacked: bool) -> list[Box]:
+    """A box as it is set: whole, or with its spread and its seeds on lines of their own."""
+    if not stacked:
+        return [box]
+    below = [Box("", 0, spread=box.spread), Box("", 0, seeds=box.seeds)]
+    return [replace(box, spread="", seeds=""), *(own for own in below if own.spread or own.seeds)]
+
+
+def _lines_in(sheet: Sheet, place: int) -> list[Box]:
+    return [line for row in sheet.rows for line in lines_of(row.boxes[place], sheet.stacked)]
+
+
+def gap_in(sheet: Sheet) -> float:
+    """The space between two columns."""
+    return 4.0 if sheet.stacked and len(sheet.columns) > 10 else 6.0
+
+
+def span(widths: Sequence[float], gap: float) -> float:
     """The width of neighbouring columns, with the gaps between them."""
-    return sum(widths) + GAP * (len(widths) - 1)
+    return sum(widths) + gap * (len(widths) - 1)
 
 
 def _need(boxes: Sequence[Box], heading: str, group: str, group_size: int) -> _Need:
@@ -81,7 +98,7 @@ def _cuts(sheet: Sheet, needs: Sequence[_Need], room: float) -> list[list[int]]:
     """The places of each panel's columns."""
 
     def fits(places: Sequence[int]) -> bool:
-        return span([needs[place].least for place in places]) <= room
+        return span([needs[place].least for place in places], gap_in(sheet)) <= room
 
     def packed(blocks: Sequence[list[int]], most_blocks: int) -> list[list[int]]:
         cuts: list[list[int]] = []
@@ -102,17 +119,23 @@ def _cuts(sheet: Sheet, needs: Sequence[_Need], room: float) -> list[list[int]]:
     return even if len(even) == len(fewest) else fewest
 
 
-def _widths(needs: Sequence[_Need]) -> list[float]:
+def _widths(sheet: Sheet, needs: Sequence[_Need]) -> list[float]:
     """What is left over goes first to the texts in the rows, and then to the headings."""
-    widths = _widened([need.least for need in needs], [need.unwrapped_body for need in needs])
-    return _widened(widths, [need.unwrapped_heading for need in needs])
+    widths, wishes = [need.least for need in needs], [need.unwrapped_body for need in needs]
+    room = PAGE_WIDTH - gap_in(sheet) * (len(needs) - 1)
+    if sheet.prose and sum(wishes) > room:  # the longer a column's sentences, the wider it is
+        lacking = [max(wish - own, 0) for own, wish in zip(widths, wishes, strict=True)]
+        share = (room - sum(widths)) / sum(lacking)
+        return [own + share * lack for own, lack in zip(widths, lacking, strict=True)]
+    widths = _widened(widths, wishes, room)
+    return _widened(widths, [need.unwrapped_heading for need in needs], room)
 
 
-def _widened(widths: Sequence[float], wishes: Sequence[float]) -> list[float]:
+def _widened(widths: Sequence[float], wishes: Sequence[float], room: float) -> list[float]:
     """Each column gets an equal share of the spare width, and passes on what it does not need."""
     widened = list(widths)
     modest_first = sorted(range(len(widths)), key=lambda place: wishes[place] - widths[place])
     for served, place in enumerate(modest_first):
-        share = (PAGE_WIDTH - span(widened)) / (len(widths) - served)
+        share = (room - sum(widened)) / (len(widths) - served)
         widened[place] += max(0, min(share, wishes[place] - widths[place]))
     return widened

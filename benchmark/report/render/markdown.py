@@ -7,7 +7,7 @@ from tabulate import tabulate
 
 from benchmark.core.terminal import one_line
 from benchmark.report.render.marks import explanation
-from benchmark.report.render.sheet import Box, Sheet
+from benchmark.report.render.sheet import Box, Row, Sheet
 
 LONGEST_TEXT = 1000
 # An underscore within a word starts no emphasis, so `rent_a_bike` can stay as it is.
@@ -22,10 +22,15 @@ def escape(text: str) -> str:
 def markdown(sheet: Sheet) -> str:
     """A section: the title, the table, what its marks mean, and the caption."""
     headings = [escape(sheet.corner), *(escape(" ".join(column)) for column in sheet.columns)]
-    rows = [[escape(row.name), *map(_markdown_box, row.boxes)] for row in sheet.rows]
+    rows = [[_markdown_name(row), *map(_markdown_box, row.boxes)] for row in sheet.rows]
     table = tabulate(rows, headings, "pipe", disable_numparse=True)
     parts = [f"## {escape(sheet.title)}", table, escape(explanation(sheet)), escape(sheet.caption)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def markdown_rows(sheet: Sheet) -> list[str]:
+    """Each row's line, as `markdown` has it."""
+    return [line for line in markdown(sheet).split("\n") if line.startswith("|")][2:]
 
 
 def plain(sheet: Sheet) -> str:
@@ -56,6 +61,16 @@ def plain_table(sheet: Sheet, heading_width: int = LONGEST_TEXT) -> str:
 
 def _harmless(text: str) -> str:
     return one_line(text, LONGEST_TEXT)
+
+
+def link_to(title: str, text: str = "", file: str = "") -> str:
+    """A link to the section of that title, under the anchor that a git host gives it."""
+    anchor = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+    return f"[{escape(text or title)}]({file}#{anchor})"
+
+
+def _markdown_name(row: Row) -> str:
+    return link_to(row.link.title, row.name, row.link.file) if row.link else escape(row.name)
 
 
 def _markdown_box(box: Box) -> str:

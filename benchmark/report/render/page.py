@@ -2,16 +2,16 @@
 
 import struct
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader
 
 from benchmark.report.render import latex
-from benchmark.report.render.markdown import markdown
+from benchmark.report.render.markdown import markdown, markdown_rows
 from benchmark.report.render.marks import meanings
-from benchmark.report.render.sheet import Sheet
-from benchmark.report.render.sheet_csv import sheet_csv
+from benchmark.report.render.sheet import Chapter, Sheet
+from benchmark.report.render.sheet_csv import csv_lines, sheet_csv
 
 FORMS = {"tex": "LaTeX", "md": "Markdown", "csv": "CSV"}
 
@@ -44,12 +44,12 @@ class Image:
         return f"data:image/png;base64,{b64encode(self.png).decode()}"
 
 
-def page(opening: Opening, chapters: Mapping[str, Sequence[Sheet]], images: Sequence[Image]) -> str:
+def page(opening: Opening, chapters: Sequence[Chapter], images: Sequence[Image]) -> str:
     """The opening, the contents, each chapter's sheets under its heading, and the figures."""
     templates = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
     return templates.get_template("page.html").render(
         opening=opening,
-        chapters={heading: sheets for heading, sheets in chapters.items() if sheets},
+        chapters=chapters,
         images=images,
         forms=FORMS,
         exports=_exports,
@@ -57,11 +57,28 @@ def page(opening: Opening, chapters: Mapping[str, Sequence[Sheet]], images: Sequ
     )
 
 
-def _exports(sheet: Sheet) -> dict[str, dict[str, str]]:
-    """What the buttons copy and save, by version and file ending."""
-    found = {"all": {"tex": latex.table(sheet), "md": markdown(sheet), "csv": sheet_csv(sheet)}}
+def _exports(sheet: Sheet) -> dict[str, dict[str, object]]:
+    """What the buttons copy and save, by version and file ending. `kept` are the rows' places."""
+    places = range(len(sheet.rows))
+    found = {"all": _forms(sheet, latex.table(sheet)) | {"kept": list(places)}}
     if sheet.has_published:
-        ours = sheet.ours_alone()
-        tex = latex.table_of_ours(sheet)
-        found["ours"] = {"tex": tex, "md": markdown(ours), "csv": sheet_csv(ours)}
+        kept = [place for place in places if any(box.text for box in sheet.rows[place].boxes)]
+        found["ours"] = _forms(sheet.ours_alone(), latex.table_of_ours(sheet)) | {"kept": kept}
     return found
+
+
+def _forms(sheet: Sheet, tex: str) -> dict[str, object]:
+    return {
+        "tex": _in_pieces(tex, latex.rows_of(sheet)),
+        "md": _in_pieces(markdown(sheet), markdown_rows(sheet)),
+        "csv": _in_pieces(sheet_csv(sheet), csv_lines(sheet)[1:]),
+    }
+
+
+def _in_pieces(text: str, rows: Sequence[str]) -> dict[str, Sequence[str]]:
+    """A table's rows and what stands around them, so that the page can save them in any order."""
+    around = []
+    for row in reversed(rows):
+        text, _, after = text.rpartition(row)
+        around.append(after)
+    return {"rows": rows, "around": [text, *reversed(around)]}

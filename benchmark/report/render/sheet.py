@@ -21,10 +21,21 @@ class Box:
     published_by: str = ""
     """The earlier work that has the same published figure, if there is one."""
     details: dict[str, str] = field(default_factory=dict)
+    parts: dict[str, str] = field(default_factory=dict)
+    """The pieces of a text that holds several figures, which CSV gives a column each."""
 
     @property
     def marked_published(self) -> str:
         return self.published + (SHARED if self.published and self.published_by else "")
+
+
+@dataclass(frozen=True)
+class Link:
+    """Another sheet, and the Markdown file that holds it."""
+
+    name: str
+    title: str
+    file: str
 
 
 @dataclass(frozen=True)
@@ -33,6 +44,7 @@ class Row:
 
     name: str
     boxes: Sequence[Box]
+    link: Link | None = None
 
     @classmethod
     def of(cls, name: str, texts: Iterable[object]) -> "Row":
@@ -54,6 +66,8 @@ class Sheet:
     rows: Sequence[Row]
     prose: bool = False
     """Whether the boxes hold sentences, which wrap, rather than figures."""
+    stacked: bool = False
+    """Whether LaTeX sets a figure's spread below it, so that more columns fit."""
     summary: str = ""
     """What the figures are, in a sentence or two."""
     footnote: str = ""
@@ -88,7 +102,7 @@ class Sheet:
 
     def with_columns(self, places: Sequence[int]) -> "Sheet":
         """The same rows, with the columns at these places alone."""
-        rows = [Row(row.name, [row.boxes[place] for place in places]) for row in self.rows]
+        rows = [replace(row, boxes=[row.boxes[place] for place in places]) for row in self.rows]
         return replace(self, columns=[self.columns[place] for place in places], rows=rows)
 
     @property
@@ -96,6 +110,15 @@ class Sheet:
         """The column groups with their widths, or nothing if there are none."""
         spans = [(name, len(list(run))) for name, run in groupby(g for g, _ in self.columns)]
         return spans if any(name for name, _ in spans) else []
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """Sheets under a heading, after some sentences."""
+
+    title: str
+    sheets: Sequence[Sheet]
+    sentences: Sequence[str] = ()
 
 
 def plain_columns(*headings: str) -> list[tuple[str, str]]:

@@ -4,17 +4,26 @@ import re
 from decimal import Decimal
 
 from benchmark.core.spreadsheet import rows_as_csv
-from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Sheet
+from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Sheet
 
 _SIGNED_NUMBER = re.compile(r"[+-]\d+\.\d+")
 
 
 def sheet_csv(sheet: Sheet) -> str:
     """A column's figures, followed by its SDs, tests, seeds and published figures if it has any."""
+    return "".join(csv_lines(sheet))
+
+
+def csv_lines(sheet: Sheet) -> list[str]:
+    """The header, and then each row."""
     columns: list[list[object]] = [[sheet.corner, *(row.name for row in sheet.rows)]]
     for place, column in enumerate(sheet.columns):
         heading, boxes = " ".join(column).strip(), [row.boxes[place] for row in sheet.rows]
-        columns.append([heading, *map(_content, boxes)])
+        names = dict.fromkeys(name for box in boxes for name in box.parts)
+        for name in names:
+            columns.append([f"{heading} {name}", *(_content(b.parts.get(name, "")) for b in boxes)])
+        if not names:
+            columns.append([heading, *(_content(box.text) for box in boxes)])
         beside = {
             "SD": [box.spread for box in boxes],
             "test": [{BETTER: "better", WORSE: "worse"}.get(box.mark, "") for box in boxes],
@@ -22,11 +31,11 @@ def sheet_csv(sheet: Sheet) -> str:
             "published": [box.published for box in boxes],
         }
         columns += [[f"{heading} {name}", *texts] for name, texts in beside.items() if any(texts)]
-    return rows_as_csv(zip(*columns, strict=True))
+    return [rows_as_csv([row]) for row in zip(*columns, strict=True)]
 
 
-def _content(box: Box) -> object:
+def _content(text: str) -> object:
     """As text, a number with a sign would be taken for a formula, and get an apostrophe."""
-    if _SIGNED_NUMBER.fullmatch(box.text):
-        return Decimal(box.text)
-    return "" if box.text == MISSING else box.text
+    if _SIGNED_NUMBER.fullmatch(text):
+        return Decimal(text)
+    return "" if text == MISSING else text

@@ -1,14 +1,18 @@
+const NEXT_ORDER = {null: "descending", descending: "ascending", ascending: null};
+
 function sortBy(heading) {
   const table = heading.closest("table");
-  const order = heading.getAttribute("aria-sort") === "descending" ? 1 : -1;
+  const column = heading.cellIndex, body = table.tBodies[0];
+  const next = NEXT_ORDER[heading.getAttribute("aria-sort")], order = next === "ascending" ? 1 : -1;
   for (const other of table.querySelectorAll("[aria-sort]")) other.removeAttribute("aria-sort");
-  heading.setAttribute("aria-sort", order > 0 ? "ascending" : "descending");
+  body.append(...[...body.rows].sort((a, b) => a.dataset.place - b.dataset.place));
+  if (!next) return;
+  heading.setAttribute("aria-sort", next);
   const compare = (a, b) => {
     const [x, y] = [a, b].map(cell => Number(cell.dataset.value ?? parseFloat(cell.textContent)));
     if (isNaN(x) && isNaN(y)) return order * a.textContent.localeCompare(b.textContent);
     return isNaN(x) - isNaN(y) || order * (x - y);
   };
-  const column = heading.cellIndex, body = table.tBodies[0];
   body.append(...[...body.rows].sort((a, b) => compare(a.cells[column], b.cells[column])));
 }
 
@@ -49,11 +53,20 @@ function save(text, name) {
   return `Saved as ${name}.`;
 }
 
+// A wide LaTeX table has each row once in every panel.
+function asShown(section, version, form) {
+  const {rows, around} = version[form], count = version.kept.length;
+  const shown = [...section.querySelectorAll("tbody tr")].map(row => Number(row.dataset.place));
+  const order = shown.map(place => version.kept.indexOf(place)).filter(index => index >= 0);
+  const moved = rows.map((_, slot) => rows[slot - slot % count + order[slot % count]]);
+  return around[0] + moved.map((row, slot) => row + around[slot + 1]).join("");
+}
+
 async function exportTable(button) {
   const section = button.closest("section"), {action, form} = button.dataset;
   const oursAlone = section.querySelector("input")?.checked === false;
   const versions = JSON.parse(section.querySelector("script").textContent);
-  const text = versions[oursAlone ? "ours" : "all"][form];
+  const text = asShown(section, versions[oursAlone ? "ours" : "all"], form);
   const name = `${section.dataset.name}${oursAlone ? "_ours" : ""}.${form}`;
   const outcome = action === "copy" ? await copy(text) : save(text, name);
   section.querySelector("[role=status]").textContent = outcome;

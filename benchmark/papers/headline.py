@@ -1,0 +1,119 @@
+"""The papers' main tables, each in its paper's own rows and columns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from benchmark.papers.fidelity import tables_for
+from benchmark.papers.statements import Headline, ResultTable, papers
+from benchmark.report import captions
+from benchmark.report.pivot import Pivot
+from benchmark.report.published import Figure, methods_of, published
+from benchmark.report.render.sheet import MISSING, Box, Row, Sheet
+from benchmark.report.results import column_boxes, column_heading
+from benchmark.results.statistics import BySeed
+from benchmark.results.tables import Column
+
+
+@dataclass(frozen=True)
+class Place:
+    """One column of a published table, in the table of ours that fills it."""
+
+    pivot: Pivot
+    column: Column
+    metric: str
+
+    @property
+    def setting(self) -> tuple[str, float, str]:
+        """Its data set, known ratio and metric."""
+        names = self.pivot.entries(self.column)[0].names
+        return names["dataset"], float(names["known_ratio"]), self.metric
+
+    @property
+    def values(self) -> list[BySeed]:
+        return [self.pivot.values(row, self.column, self.metric) for row in self.pivot.grid.rows]
+
+
+def headline_sheets(pivots: Sequence[Pivot]) -> Iterator[Sheet]:
+    """One for each main table that these suites fill."""
+    for table in papers().tables:
+        if table.headline and (places := _places(table, tables_for(table, pivots))):
+            yield _sheet(table, table.headline, places)
+
+
+def _places(table: ResultTable, pivots: Sequence[Pivot]) -> list[Place]:
+    """In the paper's order. Where two suites have a column, the first with figures in it counts."""
+    order = list(dict.fromkeys(_setting(figure) for figure in published() if figure.is_in(table)))
+    methods, metrics = methods_of(table), {metric for *_, metric in order}
+    found: dict[tuple[str, float, str], Place] = {}
+    for whole in pivots:
+        rows = {name: own for name, own in whole.table.rows.items() if name in methods}
+        pivot = replace(whole, table=whole.table.model_copy(update={"rows": rows, "baseline": ()}))
+        for column in pivot.grid.columns if rows else ():
+            for place in (Place(pivot, column, m) for m in pivot.table.metrics if m in metrics):
+                if place.setting not in found or not any(found[place.setting].values):
+                    found[place.setting] = place
+    in_paper = [setting for setting in order if setting in found]
+    return [found[setting] for setting in in_paper or found]
+
+
+def _setting(figure: Figure) -> tuple[str, float, str]:
+    return figure.dataset, figure.known_ratio, figure.metric
+
+
+def _sheet(table: ResultTable, headline: Headline, places: Sequence[Place]) -> Sheet:
+    seeds = max(len(values) for place in places for values in place.values)
+    first_figure = next(value for figure, value in published().items() if figure.is_in(table))
+    decimals = 3 if places[0].pivot.is_timed else len(first_figure.partition(".")[2])
+    columns = [_boxes(place, headline, decimals) for place in places]
+    rows = [
+        Row(method, [boxes.get(method, Box(MISSING)) for boxes in columns])
+        for method in methods_of(table)
+    ]
+    summary = _summary(places, seeds)
+    footnote = " ".join(_footnote(places))
+    if headline.marks and not any(box.mark for row in rows for box in row.boxes):
+        footnote = f"No paired t-test sets a row above or below {headline.rivals}. {footnote}"
+    return Sheet(
+        headline.name,
+        headline.title,
+        f"{summary} {footnote}",
+        headline.corner,
+        [column_heading(place.pivot, place.column, place.metric) for place in places],
+        rows,
+        stacked=len(places) > 4,
+        summary=summary,
+        footnote=footnote,
+        rivals=headline.rivals,
+    )
+
+
+def _boxes(place: Place, headline: Headline, decimals: int) -> dict[str, Box]:
+    """A count of seeds is cut to its first number, to keep the column narrow."""
+    pivot, column, metric = place.pivot, place.column, place.metric
+    tests, seeds = pivot.tests(column, metric, headline.marks), max(map(len, place.values))
+    boxes = column_boxes(pivot, column, metric, tests, seeds, decimals)
+    if any(box.seeds for box in boxes.values()):  # a row that is not finished may be the best
+        boxes = {row: replace(box, rank=None) for row, box in boxes.items()}
+    return {row: replace(box, seeds=box.seeds.partition(" ")[0]) for row, box in boxes.items()}
+
+
+def _summary(places: Sequence[Place], seeds: int) -> str:
+    if places[0].pivot.is_timed:
+        return captions.measure(places[0].pivot, seeds)
+    return "On test, in percent: mean \N{PLUS-MINUS SIGN} SD over seeds."
+
+
+def _footnote(places: Sequence[Place]) -> Iterator[str]:
+    """Where each data set's columns come from, and then how our runs depart from the paper."""
+    data_by_origin: dict[str, dict[str, None]] = {}
+    for place in places:
+        counts = [len(values) for values in place.values]
+        seeds = " to ".join(map(str, sorted({min(counts), max(counts)})))
+        origin = f"{place.pivot.source.origin}, {seeds} seed{'' if seeds == '1' else 's'}"
+        data = place.pivot.entries(place.column)[0].shown("dataset")
+        data_by_origin.setdefault(origin, {})[data] = None
+    yield from (f"{', '.join(data)}: {origin}." for origin, data in data_by_origin.items())
+    if departures := dict.fromkeys(filter(None, (p.pivot.table.departures for p in places))):
+        yield f"Departures: {' '.join(departures)}"
+    if places[0].pivot.is_timed:
+        yield captions.hardware(places[0].pivot)

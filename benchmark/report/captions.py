@@ -1,0 +1,106 @@
+"""The words around a table of results."""
+
+from collections.abc import Iterator, Sequence
+
+from benchmark.report.pivot import Pivot
+from benchmark.report.published import methods_of
+from benchmark.results.metric_names import METRICS
+from benchmark.results.statistics import ALPHA
+
+
+def caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[str]:
+    """The sentences of the whole caption. `untested` holds why some rows have no t-test."""
+    source, table, entries = pivot.source, pivot.table, list(pivot.grid.cells.values())
+    results = [result for entry in entries for result in source.results(entry).values()]
+    yield from pivot.outdated_data
+    yield measure(pivot, seeds)
+    yield footnote(pivot)
+    if table.best:
+        yield _choices(pivot)
+    if None in untested:
+        yield (
+            f"Each row is compared with {rivals_of(pivot)} by a two-sided t-test "
+            f"paired by seed, with Holm's correction in each column, at p < {ALPHA}."
+        )
+    if not pivot.is_timed:
+        yield from (f"No t-test where {why}." for why in sorted(filter(None, untested)))
+    yield from (
+        f"Skipped where {why}." for why in sorted({r.skipped for r in results if r.skipped})
+    )
+    if failed := sorted({seed for entry in entries for seed in source.failed_seeds(entry)}):
+        yield f"Some cells failed under seed {', '.join(map(str, failed))}."
+    yield from filter(None, [table.note, *source.manifest.notes])
+
+
+def footnote(pivot: Pivot) -> str:
+    """What must stay with a table wherever it goes: its source, departures, rules and hardware."""
+    table = pivot.table
+    sentences = [f"From {pivot.source.origin}.", table.departures]
+    if table.published and not table.published_rows:
+        added = [row for row in pivot.grid.rows if row not in methods_of(table.published)]
+        sentences.append(f"Not in the paper: {'; '.join(added)}." if added else None)
+    sentences += [None if pivot.is_timed else rules(pivot), hardware(pivot)]
+    return " ".join(filter(None, sentences))
+
+
+def measure(pivot: Pivot, seeds: int) -> str:
+    """What the figures are."""
+    manifest, table = pivot.source.manifest, pivot.table
+    if pivot.is_timed:
+        over = f"{seeds} seeds" if seeds > 1 else "the five"
+        return f"Seconds on one thread: the median of five after a warm-up, and the SD of {over}."
+    what = METRICS[table.metrics[0]] if len(table.metrics) == 1 else "Metrics"
+    total = len(manifest.seeds)
+    count = f"{seeds} of {total}" if seeds < total else str(total)
+    over = "mean \N{PLUS-MINUS SIGN} SD over " if seeds > 1 else ""
+    noun = "seeds" if total > 1 else "seed"
+    return f"{what} on {table.part}, in percent: {over}{count} {noun}."
+
+
+def hardware(pivot: Pivot) -> str:
+    """What we ran on and, beside published seconds, what the paper did."""
+    entries = pivot.grid.cells.values()
+    origins = [r.record.provenance for e in entries for r in pivot.source.results(e).values()]
+    ours = ", ".join(sorted({f"{origin.hardware} with {origin.precision}" for origin in origins}))
+    theirs = pivot.table.published_hardware
+    return f"Hardware: {ours or 'none yet'}." + (f" The paper's: {theirs}." if theirs else "")
+
+
+def rivals_of(pivot: Pivot) -> str:
+    """What a star compares a row with."""
+    names = ", ".join(pivot.grid.baselines)
+    return f"all of {names}" if len(pivot.grid.baselines) > 1 else names
+
+
+def _choices(pivot: Pivot) -> str:
+    """What each row took on the axes that validation chooses on."""
+    chosen, candidates = [], pivot.table.candidates(pivot.source.manifest.entries)
+    for (row, column), entry in pivot.grid.cells.items():
+        place = f"{row} on {pivot.heading(column)}" if len(pivot.grid.columns) > 1 else row
+        if len(candidates[row, column]) > 1 and pivot.source.results(entry):
+            chosen.append(f"{' / '.join(entry.on(pivot.table.best))} for {place}")
+    return (
+        f"Chosen by validation {METRICS[pivot.table.best_by]}: {'; '.join(chosen) or 'none yet'}."
+    )
+
+
+def rules(pivot: Pivot) -> str:
+    """Which threshold rule each row has."""
+    rows_by_rule: dict[str, list[str]] = {}
+    for (row, _), entry in pivot.grid.cells.items():
+        rows_by_rule.setdefault(entry.names["threshold"], []).append(row)
+    if len(rows_by_rule) == 1 or not pivot.table.rows:
+        return f"Threshold rule: {', '.join(rows_by_rule)}."
+    uses = [f"{rule} for {_few(own, pivot.grid.rows)}" for rule, own in rows_by_rule.items()]
+    return f"Threshold rules: {'; '.join(uses)}."
+
+
+def _few(rows: Sequence[str], all_rows: Sequence[str]) -> str:
+    """`MSP / CE` and `MSP / SCL` as `MSP`, unless a row that is not among them starts so too."""
+    taken = {_start(row) for row in all_rows if row not in rows}
+    names = [row if _start(row) in taken else _start(row) for row in rows]
+    return ", ".join(dict.fromkeys(names))
+
+
+def _start(row: str) -> str:
+    return row.partition(" / ")[0]

@@ -1,0 +1,103 @@
+"""What a report holds, and in which order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from benchmark.report.bootstrap import bootstrap_sheet
+from benchmark.report.pivot import Pivot
+from benchmark.report.render.page import Opening
+from benchmark.report.render.sheet import Chapter, Sheet
+from benchmark.report.results import results_sheet
+from benchmark.report.supplement import Supplement
+from benchmark.results.recommendation import recommendation
+from benchmark.results.source import Source
+
+ON_VALIDATION = "That ranking is on validation rows, so the table's best on test may be another."
+
+
+@dataclass(frozen=True)
+class Report:
+    """The headline and the user's own suites, with the studies as an appendix if it is whole."""
+
+    sources: Sequence[Source]
+    pivots: Sequence[Pivot]
+    """Every table of every suite, shown or not."""
+    supplement: Supplement
+    is_whole: bool
+
+    @cached_property
+    def results(self) -> list[tuple[Pivot, Sheet]]:
+        """The suites' tables that get a file: those shown, and those behind the headline."""
+        behind = {pivot.source.manifest.stem for pivot in self.supplement.behind_headline}
+        return [
+            (pivot, results_sheet(pivot))
+            for pivot in self.pivots
+            if self.is_shown(pivot) or pivot.source.manifest.stem in behind
+        ]
+
+    def is_shown(self, pivot: Pivot) -> bool:
+        return self.is_whole or not pivot.source.is_reference
+
+    @cached_property
+    def bootstraps(self) -> list[tuple[Pivot, Sheet]]:
+        """A second test for the user's own tables."""
+        own = [p for p in self.pivots if not p.source.is_reference and not p.equal_footing]
+        return [(pivot, sheet) for pivot in own if (sheet := bootstrap_sheet(pivot))]
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        """The body of the report."""
+        own = [sheet for pivot, sheet in self.results if not pivot.source.is_reference]
+        return _filled(
+            Chapter("What reproduced", self.supplement.verdicts, self.supplement.summary),
+            Chapter("The papers' tables", self.supplement.headline),
+            Chapter("Your results", own),
+        )
+
+    @cached_property
+    def studies(self) -> list[Chapter]:
+        """The reference's tables in full, and how near ours come to the published ones."""
+        if not self.is_whole:
+            return []
+        reference = [sheet for pivot, sheet in self.results if pivot.source.is_reference]
+        return _filled(
+            Chapter("The suites in full", reference, self.supplement.terms),
+            Chapter("Nearness to the papers", self.supplement.fidelity),
+        )
+
+    @cached_property
+    def details(self) -> list[Chapter]:
+        """What stands behind the verdicts and the tests."""
+        return _filled(
+            Chapter("Each claim's comparisons", self.supplement.claims),
+            Chapter("Gaps to the papers", self.supplement.gaps if self.is_whole else []),
+            Chapter("A second test of your results", [sheet for _, sheet in self.bootstraps]),
+        )
+
+    @property
+    def tables(self) -> list[Sheet]:
+        """Those of the body and of the studies."""
+        return [sheet for chapter in (*self.chapters, *self.studies) for sheet in chapter.sheets]
+
+    @cached_property
+    def opening(self) -> Opening:
+        """The user's latest table with the recommended method, or else what reproduced."""
+        own = [source for source in self.sources if not source.is_reference and source.has_results]
+        if latest := max(own, key=_last_run, default=None):
+            pivot, sheet = next(pair for pair in self.results if pair[0].source is latest)
+            sentences = list(recommendation(latest, latest.manifest.entries))
+            if len(sentences) > 1 and pivot.table.part == "test":
+                sentences.append(ON_VALIDATION)
+            return Opening("Your latest result", sentences, sheet)
+        heading = "What reproduced" if self.supplement.summary else "The reference results"
+        return Opening(heading, self.supplement.summary, next(iter(self.tables), None))
+
+
+def _filled(*chapters: Chapter) -> list[Chapter]:
+    return [chapter for chapter in chapters if chapter.sheets]
+
+
+def _last_run(source: Source) -> int:
+    """Each run saves its suite anew, even if it trains nothing."""
+    return source.store.saved_at(source.manifest)

@@ -1,0 +1,100 @@
+"""The four tables that lead a report, and the verdicts above them."""
+
+import re
+from pathlib import Path
+
+import pytest
+from helpers import read_csv
+from invented import invent
+
+import benchmark
+from benchmark.report.render.sheet_csv import csv_lines
+
+FOUR = ["uninl_table1", "uninl_table2", "gda_table2_paper", "uninl_table4"]
+NOISE = [0, 0.2, -0.2, 0.1, -0.1]
+
+
+def sheets(**how):
+    return {sheet.name: sheet for sheet in benchmark.write_report(figures=False, **how).tables}
+
+
+def kncl_gains(gain):
+    """KNCL is that much above CE, which is a point above SCL."""
+
+    def figure(names, seed):
+        own = {"kncl": gain + NOISE[seed], "scl": -1}.get(names["loss"].partition("(")[0], 0)
+        return 60 + seed + own
+
+    return figure
+
+
+def test_a_bare_report_has_the_four_tables_in_their_papers_layouts():
+    found = sheets(latex=True, csv=True)
+    assert list(found) == ["verdicts", *FOUR]
+    shapes = [(len(found[name].rows), len(found[name].columns)) for name in FOUR]
+    assert shapes == [(12, 8), (5, 10), (7, 12), (6, 2)]
+    assert found["uninl_table1"].groups == [("CLINC-Full", 4), ("CLINC-Small", 4)]
+    for name in FOUR:
+        for folder in ("tables", "tables/ours"):
+            source = Path("runs/report", folder, f"{name}.tex").read_text()
+            assert source.count(r"\begin{tabular}") == 1
+            assert "Departures: " in source
+    assert "GRU" in Path("runs/report/tables/clinc_full.tex").read_text()
+    assert not Path("runs/report/tables/leaderboard.tex").exists()
+    assert [line["n"] != "0" for line in read_csv("runs/report/comparison.csv")] == [True] * 244
+
+
+def test_your_run_fills_its_half_and_its_stars_test_kncl_against_ce_and_scl():
+    invent("clinc_full", kncl_gains(3))
+    sheet = sheets()["uninl_table1"]
+    yours = {row.name: row.boxes[3] for row in sheet.rows}
+    assert [name for name, box in yours.items() if box.mark == "*"] == [
+        f"{scorer} / KNCL" for scorer in ("MSP", "LOF", "GDA", "KNN")
+    ]
+    assert (yours["KNN / KNCL"].text, yours["KNN / KNCL"].published) == ("65.00", "76.53")
+    assert "CLINC-Full: your results, 5 seeds. CLINC-Small: the reference" in sheet.footnote
+
+
+def test_a_run_with_holes_stands_beside_the_reference():
+    invent("clinc_full", lambda names, seed: 1.0 if names["scorer"] == "knn" else None)
+    found = sheets()
+    assert "your results" not in found["uninl_table1"].footnote
+    assert found["clinc_full_yours"].rows[9].boxes[0].text == "1.00"
+    assert set(benchmark.load_results("clinc_full").source) == {"yours"}
+
+
+@pytest.mark.parametrize(
+    ("gain", "verdict"),
+    [
+        (9, "Reproduced. Our gain in OOD F1 is +10.0 (+9.8 to +10.2)"),
+        (1, "Reproduced, and smaller than published."),
+        (0, "Undecided, and smaller than published."),
+        (-3, "Contradicted."),
+    ],
+)
+def test_a_claim_has_one_verdict_with_the_papers_gain_beside_ours(gain, verdict):
+    invent("clinc_full", kncl_gains(gain))
+    row = sheets(results="runs/results")["verdicts"].rows[0]
+    assert row.boxes[0].text.startswith(verdict)
+    # Over the better of CE and SCL, the paper's four gains are 7.34, 4.50, 2.69 and 2.36.
+    assert "the paper's +4.2." in row.boxes[0].text
+    (anchor,) = re.findall(r"claims.md#(claim-1-[\w-]+)", Path("runs/report/tables.md").read_text())
+    assert anchor == "claim-1-uninl-kncl-beats-ce-and-scl-under-each-scorer"
+
+
+def test_a_claims_csv_has_a_column_for_each_figure():
+    invent("clinc_full", kncl_gains(3))
+    report = benchmark.write_report(results="runs/results", figures=False)
+    header, first, *_ = (line.split(",") for line in csv_lines(report.supplement.claims[1]))
+    assert [name.split()[-1] for name in header[1:5]] == ["difference", "from", "to", "verdict"]
+    assert first[1:5] == ["3.00", "2.80", "3.20", "reproduced"]
+
+
+@pytest.mark.slow
+def test_the_smoke_suite_fills_all_four_but_never_in_the_references_place():
+    benchmark.run_suite("smoke", seeds=1)
+    found = sheets(results="runs/results")
+    for name in FOUR:
+        assert all(any(box.value is not None for box in row.boxes) for row in found[name].rows)
+        assert not found[name].has_published
+    assert "your results" not in sheets()["uninl_table1"].footnote
