@@ -126,7 +126,7 @@ tables:
       rivals: both CE and SCL under the same scorer
   - paper: uninl
     table: 2
-    suites: [uninl_bert_full, uninl_bert]
+    suites: uninl_bert
     headline:
       name: uninl_table2
       title: "UniNL's Table 2: against other methods on BERT"
@@ -149,6 +149,8 @@ tables:
     headline: {name: uninl_table4, title: "UniNL's Table 4: seconds to train and to score"}
   - {paper: uninl, table: 5, suites: uninl_strategies}
   - {paper: gda, table: 3, suites: gda_supervised}
+
+nearer_suites: {uninl_bert: uninl_bert_full}
 
 terms:
   - "A threshold rule says where a score rejects a row. val_ind_f1 and val_ood_f1 take the cut with

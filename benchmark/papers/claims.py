@@ -17,6 +17,7 @@ from benchmark.report.pivot import Pivot
 from benchmark.report.published import published
 from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, bracketed, plain_columns
 from benchmark.results.metric_names import METRICS
+from benchmark.results.source import Source
 from benchmark.results.statistics import SEEDS_FOR_A_VERDICT, Paired, Verdict, level_of, verdicts
 from benchmark.results.tables import Column
 
@@ -51,7 +52,13 @@ class Judged:
     number: int
     claim: Claim
     contests: list[Contest]
-    origins: list[str]
+    sources: list[Source]
+
+    @property
+    def origins(self) -> str:
+        """A sentence on which runs it is judged by."""
+        listed = (f"{source.manifest.name} from {source.origin}" for source in self.sources)
+        return f"It uses {' and '.join(listed)}."
 
     @property
     def name(self) -> str:
@@ -63,11 +70,11 @@ def judged_claims(pivots: Sequence[Pivot], with_studies: bool) -> Iterator[Judge
     for number, claim in enumerate(papers().claims, 1):
         if not with_studies and claim.suites[0] not in answering_suites():
             continue
-        by_suite = {suite: own for suite in claim.suites if (own := tables_of(suite, pivots))}
-        contests = [contest for own in by_suite.values() for contest in _contests(claim, own)]
-        origins = [f"{suite} from {own[0].source.origin}" for suite, own in by_suite.items()]
+        found = (tables_of(suite, pivots) for suite in claim.suites)
+        suites = [own for own in found if own and claim.pairs.keys() <= set(own[0].grid.rows)]
+        contests = [contest for tables in suites for contest in _contests(claim, tables)]
         if contests:
-            yield Judged(number, claim, contests, origins)
+            yield Judged(number, claim, contests, [tables[0].source for tables in suites])
 
 
 def claim_sheets(claims: Sequence[Judged]) -> list[Sheet]:
@@ -149,7 +156,7 @@ def detail_sheet(judged: Judged) -> Sheet:
     caption = (
         f"The first row minus the second, in {METRICS[judged.claim.metric]} unless the column "
         f"names a metric. The {level:.0%} interval is that of one comparison, and the verdict is "
-        f"corrected for their number. It uses {' and '.join(judged.origins)}."
+        f"corrected for their number. {judged.origins}"
     )
     name, title = f"claim_{judged.number}", f"Claim {judged.name}"
     return Sheet(name, title, caption, "Comparison", plain_columns(*VIEWS), rows)

@@ -11,7 +11,14 @@ from benchmark.core.spreadsheet import as_csv
 from benchmark.papers import operating_points
 from benchmark.papers.case_study import case_study
 from benchmark.papers.claims import claim_sheets, judged_claims
-from benchmark.papers.fidelity import Answers, answers, data_sheet, fidelity_sheets, tables_for
+from benchmark.papers.fidelity import (
+    Answers,
+    answering_cells,
+    answers,
+    data_sheet,
+    fidelity_sheets,
+    tables_for,
+)
 from benchmark.papers.gaps import gap_sheets
 from benchmark.papers.headline import headline_sheets
 from benchmark.papers.statements import papers, source_of
@@ -94,6 +101,10 @@ class Comparison:
         measured = [figure for figure, values in ours.items() if values]
         if measured:
             yield f"We have measured {len(measured)} of the {len(published())} published figures."
+        answering = (source for source, _ in answering_cells(self.pivots).values())
+        own = {f"{s.manifest.name} from {s.origin}": None for s in answering if not s.is_reference}
+        if measured and own:
+            yield f"That counts {' and '.join(own)}."
         if percentages := [figure for figure in measured if not figure.is_seconds]:
             counts = Counter(standings[figure].status for figure in percentages)
             mean_gap = fmean(abs(gap(figure, ours[figure]).mean) for figure in percentages)

@@ -55,10 +55,11 @@ def answering(pivots: Sequence[Pivot]) -> dict[Figure, dict[int, Result]]:
 
 def answering_cells(pivots: Sequence[Pivot]) -> dict[Figure, tuple[Source, Entry]]:
     """The cell that answers each figure. The suites that `papers.yaml` names come before others."""
-    sources, named = [pivot.source for pivot in pivots], answering_suites()
+    sources = [pivot.source for pivot in pivots]
+    named = {id(source_of(sources, suite)) for suite in answering_suites()}
     found: dict[Figure, tuple[Source, Entry]] = {}
     measured: set[Figure] = set()
-    for pivot in sorted(pivots, key=lambda pivot: pivot.source.manifest.name not in named):
+    for pivot in sorted(pivots, key=lambda pivot: id(pivot.source) not in named):
         source, cells = pivot.source, dict(_cells_with_figures(pivot))
         if source is source_of(sources, source.manifest.name) and measured.isdisjoint(cells):
             found |= {figure: (source, entry) for figure, entry in cells.items()}

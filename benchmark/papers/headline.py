@@ -41,7 +41,7 @@ def headline_sheets(pivots: Sequence[Pivot]) -> Iterator[Sheet]:
 
 
 def _places(table: ResultTable, pivots: Sequence[Pivot]) -> list[Place]:
-    """In the paper's order. Where two suites have a column, the first with figures in it counts."""
+    """In the paper's order, or in their own if they are on other data."""
     order = list(dict.fromkeys(_setting(figure) for figure in published() if figure.is_in(table)))
     methods, metrics = methods_of(table), {metric for *_, metric in order}
     found: dict[tuple[str, float, str], Place] = {}
@@ -49,9 +49,8 @@ def _places(table: ResultTable, pivots: Sequence[Pivot]) -> list[Place]:
         rows = {name: own for name, own in whole.table.rows.items() if name in methods}
         pivot = replace(whole, table=whole.table.model_copy(update={"rows": rows, "baseline": ()}))
         for column in pivot.grid.columns if rows else ():
-            for place in (Place(pivot, column, m) for m in pivot.table.metrics if m in metrics):
-                if place.setting not in found or not any(found[place.setting].values):
-                    found[place.setting] = place
+            places = [Place(pivot, column, own) for own in pivot.table.metrics if own in metrics]
+            found |= {place.setting: place for place in places}
     in_paper = [setting for setting in order if setting in found]
     return [found[setting] for setting in in_paper or found]
 
@@ -73,6 +72,8 @@ def _sheet(table: ResultTable, headline: Headline, places: Sequence[Place]) -> S
     footnote = " ".join(_footnote(places))
     if headline.marks and not any(box.mark for row in rows for box in row.boxes):
         footnote = f"No paired t-test sets a row above or below {headline.rivals}. {footnote}"
+    if any(box.seeds for row in rows for box in row.boxes):
+        footnote += " A seed draws the task too, so compare only means over the same seeds."
     return Sheet(
         headline.name,
         headline.title,

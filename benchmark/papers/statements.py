@@ -77,7 +77,6 @@ class ResultTable(Published):
     """A published table of results, and the suites that answer it."""
 
     suites: OneOrMore[str]
-    """Where two of them have results for a figure, the earlier one counts."""
     headline: Headline | None = None
 
 
@@ -96,6 +95,8 @@ class Papers(Spec):
     causes: tuple[Cause, ...]
     tables: tuple[ResultTable, ...]
     data: tuple[DataTable, ...]
+    nearer_suites: dict[str, str]
+    """For a suite, another that follows the paper more closely but has no reference run."""
     terms: tuple[str, ...]
 
 
@@ -125,11 +126,19 @@ def in_order(sources: Sequence[Source]) -> list[Source]:
             return suites.index(source.manifest.name)
         return len(suites) if source.manifest.name in shipped else -1
 
-    # The reference stands beside a run of the user's only where that has holes, so it goes first.
+    # The reference stands beside a run of the user's only where that is partial, so it goes first.
     return sorted(sources, key=lambda s: (place(s), s.manifest.changes, not s.is_reference))
 
 
 def source_of(sources: Sequence[Source], name: str) -> Source | None:
-    """The source that answers a paper for a suite: the plain one, and never one on other data."""
-    fitting = (s for s in sources if s.manifest.name == name and not s.manifest.has_other_data)
-    return next(fitting, None)
+    """The source that answers a paper for a suite: the plain one, and never one on other data.
+
+    A finished run of a suite that is nearer to the paper takes its place.
+    """
+
+    def first(name: str | None) -> Source | None:
+        fitting = (s for s in sources if s.manifest.name == name and not s.manifest.has_other_data)
+        return next(fitting, None)
+
+    own, nearer = first(name), first(papers().nearer_suites.get(name))
+    return nearer if nearer and (not own or nearer.is_finished) else own

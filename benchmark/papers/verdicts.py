@@ -32,8 +32,11 @@ def verdict_sheets(claims: Sequence[Judged], pivots: Sequence[Pivot]) -> list[Sh
         link = Link(details.name, details.title, CLAIMS_FILE)
         rows.append(Row(judged.name, [Box(str(Outcome(judged)))], link))
     for speed in papers().speed_claims:
-        if outcome := speed_verdict(speed, tables_of(speed.suite, pivots)):
-            rows.append(Row.of(f"{NAMES[speed.paper]}: {speed.text}", [". ".join(outcome)]))
+        tables = tables_of(speed.suite, pivots)
+        if outcome := speed_verdict(speed, tables):
+            source = tables[0].source
+            whose = "" if source.is_reference else f" From {source.origin}."
+            rows.append(Row.of(f"{NAMES[speed.paper]}: {speed.text}", [". ".join(outcome) + whose]))
     sheet = Sheet(
         "verdicts", "Verdicts", CAPTION, "Claim", plain_columns("Verdict"), rows, prose=True
     )
@@ -47,7 +50,10 @@ class Outcome:
     judged: Judged
 
     def __str__(self) -> str:
-        return " ".join([f"{self.verdict}.", *self._evidence()])
+        sources, sentences = self.judged.sources, [f"{self.verdict}.", *self._evidence()]
+        if sum(source.is_reference for source in sources) < len(self.judged.claim.suites):
+            sentences.append(self.judged.origins)
+        return " ".join(sentences)
 
     @cached_property
     def as_published(self) -> list[Contest]:

@@ -77,8 +77,10 @@ class ReportFolder:
 
     def _remove_stale(self, current: Collection[str]) -> None:
         """Remove the files made from a suite that has changed since, and forget them."""
+        suites = set(map(_suite_of, current))
         for name, written in list(self._listed.items()):
-            if not all(own in current for own in written.basis.split()):
+            others = set(written.basis.split()).difference(current)
+            if any(_suite_of(fingerprint) in suites for fingerprint in others):
                 self._remove_unless_edited(name)
                 del self._listed[name]
 
@@ -104,6 +106,10 @@ class ReportFolder:
             AttributeError,
         ):  # a missing or damaged list proves nothing
             return {}
+
+
+def _suite_of(fingerprint: str) -> str:
+    return fingerprint.partition(":")[0]
 
 
 def _hash(data: bytes) -> str:

@@ -48,7 +48,8 @@ def gather(names: Sequence[str] = (), results: Path | None = None) -> list[Sourc
 def stored_suites(results: Path | None = None, beside_partial: bool = False) -> list[Source]:
     """With `results`, that store alone. Else the user's suites, and the reference for the rest.
 
-    With `beside_partial`, the reference also stays where the user's run leaves holes in a table.
+    With `beside_partial`, the reference also stays beside a run that is unfinished, or that is of
+    another suite with the same name.
     """
     found = _sources_in(results or paths.RESULTS)
     if results is None:
@@ -57,7 +58,8 @@ def stored_suites(results: Path | None = None, beside_partial: bool = False) -> 
         replaced = {
             own.manifest.stem
             for own in found
-            if own.manifest.stem in shipped and not (beside_partial and _has_holes(own))
+            if own.manifest.stem in shipped
+            if not beside_partial or _can_stand_for(own, shipped[own.manifest.stem])
         }
         found += [source for stem, source in shipped.items() if stem not in replaced]
     if not any(source.has_results for source in found):
@@ -83,10 +85,10 @@ def named(sources: Sequence[Source], names: Sequence[str]) -> list[Source]:
     return chosen
 
 
-def _has_holes(source: Source) -> bool:
-    manifest = source.manifest
-    places = (own for t in manifest.tables for own in t.candidates(manifest.entries).values())
-    return not all(any(map(source.results, entries)) for entries in places)
+def _can_stand_for(own: Source, shipped: Source) -> bool:
+    """Whether the user has run the very suite that is shipped, to its end."""
+    ours, theirs = own.manifest, shipped.manifest
+    return (ours.entries, ours.tables) == (theirs.entries, theirs.tables) and own.is_finished
 
 
 def cells_that_fit(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from benchmark.core.references import bibtex
+from benchmark.core.spec import content_key
 from benchmark.core.spreadsheet import as_csv
 from benchmark.report import spreadsheets
 from benchmark.report.contents import Report
@@ -43,12 +44,22 @@ def write(
     if html:
         chapters = [*report.chapters, *report.studies, *report.details]
         texts["report.html"] = page(report.opening, chapters, images)
-    contents |= _made_from(report.sources, texts)
-    folder.update(contents, current={source.fingerprint for source in stored})
+    contents |= _made_from([*_fingerprints(report.sources), *_headline(report)], texts)
+    folder.update(contents, current={*_fingerprints(stored), *_headline(report)})
 
 
-def _made_from(sources: Iterable[Source], files: Mapping[str, str | bytes]) -> dict[str, Content]:
-    basis = " ".join(sorted({source.fingerprint for source in sources}))
+def _fingerprints(sources: Iterable[Source]) -> list[str]:
+    return sorted({source.fingerprint for source in sources})
+
+
+def _headline(report: Report) -> list[str]:
+    """A fingerprint of which suites fill the headline tables, if the report has any."""
+    behind = _fingerprints(pivot.source for pivot in report.supplement.behind_headline)
+    return [f"(headline):{content_key(behind)}"] if behind else []
+
+
+def _made_from(fingerprints: Sequence[str], files: Mapping[str, str | bytes]) -> dict[str, Content]:
+    basis = " ".join(fingerprints)
     return {
         name: Content(data.encode() if isinstance(data, str) else data, basis)
         for name, data in files.items()
@@ -73,7 +84,7 @@ def _draw(report: Report) -> tuple[list[Image], dict[str, Content]]:
             for picture in pictures:
                 png, stem = picture.render("png"), f"{FIGURES}/{picture.name}"
                 files = {f"{stem}.png": png, f"{stem}.pdf": picture.render("pdf")}
-                contents |= _made_from(sources, files)
+                contents |= _made_from(_fingerprints(sources), files)
                 images.append(Image(picture.name, picture.caption, png))
     return images, contents
 
@@ -131,10 +142,11 @@ def _latex_tables(report: Report) -> dict[str, Content]:
     if report.is_whole:
         added += [*supplement.fidelity, *supplement.claims, *supplement.gaps]
     contents: dict[str, Content] = {}
+    fingerprints = [*_fingerprints(supplement.sources), *_headline(report)]
     for sheet in added:
-        contents |= _made_from(supplement.sources, _latex_files(sheet))
+        contents |= _made_from(fingerprints, _latex_files(sheet))
     for pivot, sheet in (*report.results, *report.bootstraps):
-        contents |= _made_from([pivot.source], _latex_files(sheet))
+        contents |= _made_from([pivot.source.fingerprint], _latex_files(sheet))
     return contents
 
 

@@ -23,9 +23,15 @@ class Source:
     def is_reference(self) -> bool:
         return self.store.root.resolve() == paths.REFERENCE
 
-    @property
+    @cached_property
     def origin(self) -> str:
         whose = "the reference results" if self.is_reference else "your results"
+        if self.manifest.with_reference:
+            borrowed = [self.is_borrowed(e) for e in self.manifest.entries if self.results(e)]
+            if any(borrowed):
+                whose = (
+                    "the reference results" if all(borrowed) else "your and the reference results"
+                )
         changes = ", ".join(self.manifest.changes)
         return f"{whose}, run with {changes}" if changes else whose
 
@@ -58,11 +64,18 @@ class Source:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash that changes with the suite, and with any record of its trainings."""
+        """`STEM:HASH`. The hash changes with the suite, and with any record of its trainings."""
         recipes = {entry.recipe: entry for entry in self.manifest.entries}.values()
         trainings = [entry.training(seed) for entry in recipes for seed in self.manifest.seeds]
         names = sorted(name for key in trainings for name in self.store.names_of(key))
-        return content_key([self.manifest.model_dump_json(), names])
+        return f"{self.manifest.stem}:{content_key([self.manifest.model_dump_json(), names])}"
+
+    @cached_property
+    def is_finished(self) -> bool:
+        """Whether every place of its tables has every seed."""
+        manifest = self.manifest
+        places = (own for t in manifest.tables for own in t.candidates(manifest.entries).values())
+        return all(len(self.results(e)) == len(manifest.seeds) for own in places for e in own)
 
     @property
     def has_results(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import read_csv
+from helpers import read_csv, suite_file
 from invented import invent
 
 import benchmark
@@ -61,6 +61,35 @@ def test_a_run_with_holes_stands_beside_the_reference():
     assert "your results" not in found["uninl_table1"].footnote
     assert found["clinc_full_yours"].rows[9].boxes[0].text == "1.00"
     assert set(benchmark.load_results("clinc_full").source) == {"yours"}
+
+
+def test_a_verdict_and_the_summary_say_where_they_count_your_run():
+    invent("clinc_full", kncl_gains(3))
+    report = benchmark.write_report(figures=False)
+    verdicts = [row.boxes[0].text for row in report.supplement.verdicts[0].rows]
+    assert "clinc_full from your results and clinc_small from the reference" in verdicts[0]
+    assert "It uses" not in verdicts[4]
+    assert "That counts clinc_full from your results." in report.supplement.summary
+
+
+def test_borrowed_records_are_not_called_yours(cli):
+    assert cli("run", "clinc_small", "--with-reference").code == 0
+    assert "your" not in sheets()["uninl_table1"].footnote
+
+
+def test_a_suite_of_yours_with_a_shipped_name_displaces_nothing():
+    invent(suite_file("timing"), lambda names, seed: 50.0)
+    assert sheets().keys() >= {*FOUR, "timing"}
+
+
+@pytest.mark.parametrize(("seeds", "counts"), [(1, False), (5, True)])
+def test_all_of_bert_fills_table_2_and_its_verdict_once_it_is_finished(seeds, counts):
+    sheets(latex=True)
+    invent("uninl_bert_full", kncl_gains(30), seeds=seeds)
+    found = sheets()
+    assert ("your results" in found["uninl_table2"].footnote) == counts
+    assert ("uninl_bert_full" in found["verdicts"].rows[4].boxes[0].text) == counts
+    assert Path("runs/report/tables/uninl_table2.tex").exists() != counts
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,12 @@ def test_a_narrower_report_deletes_no_file_of_a_wider_one(report):
     assert report("mine", "--no-figures") == wider
 
 
+def test_a_report_on_another_store_leaves_the_files_of_this_one(report):
+    before = report("mine", "--latex", "--no-figures")
+    invent(suite_file("other"), lambda names, seed: 50.0, results="elsewhere")
+    assert report("--results", "elsewhere", "--no-figures") == before
+
+
 def test_the_files_of_a_suite_that_has_changed_are_removed_and_no_others(report):
     report("mine", "uninl_k", "--latex", "--csv", "--html")
     invent(suite_file(seeds=[0, 1]), lambda names, seed: 50.0)
