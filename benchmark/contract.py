@@ -53,7 +53,7 @@ def check_method(method: Method | type[Method]) -> None:
 
 @contextmanager
 def _apart(part: Method, scratch: Path) -> Iterator[None]:
-    """With the method registered, and a cache and a random state that end with the check."""
+    """Register the method, and give it a cache and a random state that end with the check."""
     with (
         patch.dict(part.registry, {part.name: type(part)}),
         patch.dict(os.environ, BENCHMARK_CACHE=str(scratch / "cache")),

@@ -45,7 +45,7 @@ def count(text: str) -> int:
 
 
 def share(text: str) -> float:
-    """From `0.05` or `5%`."""
+    """Parse a share, written as `0.05` or `5%`."""
     return float(text.removesuffix("%")) / 100 if text.endswith("%") else float(text)
 
 

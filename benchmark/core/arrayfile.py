@@ -6,7 +6,8 @@ An array that is mostly zeros is stored sparse, and equal arrays are stored once
 import hashlib
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -42,21 +43,27 @@ def save(path: Path, arrays: Mapping[str, Array | Sparse], notes: object = None)
 
 def read(path: Path) -> tuple[Arrays, Any]:
     """The arrays and notes of a file. One with no layout holds plain arrays."""
-    try:
-        with safe_open(path, "np") as file:
-            names, metadata = file.keys(), file.metadata() or {}
-            stored = {name: file.get_tensor(name) for name in names}
+    with opened(path, "np") as (stored, metadata):
         notes = json.loads(metadata["notes"])
         if "layout" not in metadata:
             return dict(stored), notes
         if metadata["sum"] != _checksum(stored, metadata):
             raise ValueError("its checksum differs")
-    except (FileNotFoundError, SafetensorError, KeyError, ValueError) as error:
-        raise InputError(f"{path} is missing or damaged: {first_line(error)}") from None
     layout = json.loads(metadata["layout"])
     firsts = [name for name, description in layout.items() if description["stored_as"] == name]
     arrays = {name: _put_together(name, layout[name], stored) for name in firsts}
     return {name: arrays[description["stored_as"]] for name, description in layout.items()}, notes
+
+
+@contextmanager
+def opened(path: Path, framework: str) -> Iterator[tuple[dict[str, Any], dict[str, str]]]:
+    """A safetensors file's arrays and metadata. A `ValueError` in the block counts as damage."""
+    try:
+        with safe_open(path, framework) as file:
+            names, metadata = file.keys(), file.metadata() or {}
+            yield {name: file.get_tensor(name) for name in names}, metadata
+    except (FileNotFoundError, SafetensorError, KeyError, ValueError) as error:
+        raise InputError(f"{path} is missing or damaged: {first_line(error)}") from None
 
 
 def _taken_apart(array: Array | Sparse) -> tuple[dict[str, Array], dict[str, Any]]:

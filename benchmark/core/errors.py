@@ -21,5 +21,5 @@ def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
 
 
 def first_line(error: BaseException) -> str:
-    """As much of another library's error as fits in one of ours."""
+    """The start of another library's error message, short enough to quote in ours."""
     return (str(error).strip().splitlines() or [type(error).__name__])[0]

@@ -32,7 +32,7 @@ def advance(training: str, stage: int, epoch: int) -> None:
 
 
 def announced(steps: Sequence[T], title: str) -> Iterator[T]:
-    """For work that no epoch covers, in steps of like cost: a line now and then, if it is long."""
+    """Log the progress of long work that has no epochs, and whose steps cost about the same."""
     started = printed = time.monotonic()
     for done, step in enumerate(steps, 1):
         yield step

@@ -13,7 +13,7 @@ _CALL = re.compile(r"([^()]+)\((.*)\)", re.DOTALL)
 
 
 def spell(name: str, options: Mapping[str, object]) -> str:
-    """Such as `knn(k=10)`."""
+    """A part's name and options as one string, such as `knn(k=10)`."""
     listed = ",".join(f"{key}={spell_value(value)}" for key, value in sorted(options.items()))
     return f"{name}({listed})" if listed else name
 

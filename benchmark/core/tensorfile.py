@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 from safetensors.torch import save_file
 from torch import Tensor
 
-from benchmark.core import files, paths
-from benchmark.core.errors import InputError, first_line
+from benchmark.core import arrayfile, files, paths
+from benchmark.core.errors import InputError
 
 Tensors = dict[str, Tensor]
 
@@ -34,20 +34,15 @@ def save(path: Path, tensors: Mapping[str, Tensor], notes: object = None) -> Non
 
 def read(path: Path) -> tuple[Tensors, Any]:
     """A file's tensors and notes. They are copies, since Windows can't replace a mapped file."""
-    try:
-        with safe_open(path, "pt") as file:
-            names, metadata = file.keys(), file.metadata() or {}
-            tensors = {name: file.get_tensor(name).clone() for name in names}
-        text = metadata["notes"]
+    with arrayfile.opened(path, "pt") as (mapped, metadata):
+        tensors, text = {name: own.clone() for name, own in mapped.items()}, metadata["notes"]
         if "checksum" in metadata and metadata["checksum"] != _checksum(tensors, text):
             raise ValueError("its checksum differs")
         return tensors, json.loads(text)
-    except (FileNotFoundError, SafetensorError, KeyError, ValueError) as error:
-        raise InputError(f"{path} is missing or damaged: {first_line(error)}") from None
 
 
 def load(path: Path) -> tuple[Tensors, Any] | None:
-    """The same for a cached file, where a missing or damaged one only means more work."""
+    """A cached file's tensors and notes, or None if it is missing or damaged."""
     with suppress(InputError):
         return read(path)
     return None

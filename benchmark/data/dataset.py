@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, SerializationInfo, ValidationInfo, model_serializer, model_validator
 
-from benchmark.core import files, paths, spelling
+from benchmark.core import files, paths
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import content_key, located
 from benchmark.data import limits, readers
@@ -238,44 +238,6 @@ def names() -> list[str]:
     return [*catalogue(), DEMO]
 
 
-def distinctly_named(datasets: Sequence[Dataset]) -> list[Dataset]:
-    """The same data sets, with an `alias` for each that shares its name with different data.
-
-    Equal ones become one instance, so that they are read once.
-    """
-    named = {}
-    for dataset in dict.fromkeys(datasets):
-        namesakes = [other for other in datasets if str(other) == str(dataset)]
-        if dataset.name is None and len(set(map(_identity, namesakes))) > 1:
-            named[dataset] = dataset.model_copy(update={"alias": _alias(dataset, namesakes)})
-        else:
-            named[dataset] = dataset
-    return [named[dataset] for dataset in datasets]
-
-
-def _identity(dataset: Dataset) -> tuple[str, ReadOptions]:
-    return _location(dataset), dataset.options
-
-
-def _location(dataset: Dataset) -> str:
-    if dataset.joined:
-        return " and ".join(map(_location, dataset.members))
-    if dataset.path is None:
-        return dataset.name or f"{HUB_PREFIX}{dataset.hub}"
-    path = Path(_shortest(dataset.path)).as_posix()
-    return f"./{path}" if path in names() else path
-
-
-def _alias(dataset: Dataset, namesakes: list[Dataset]) -> str:
-    """Its path if others have other paths, with its options if others have the same one."""
-    location = _location(dataset)
-    same_place = [other for other in namesakes if _location(other) == location]
-    name = location if len(same_place) < len(namesakes) else str(dataset)
-    if all(other.options == dataset.options for other in same_place):
-        return name
-    return spelling.spell(name, dataset.options.model_dump(exclude_none=True))
-
-
 def _description(data: Data) -> dict[str, Any]:
     if isinstance(data, list | tuple) and data:
         members = list(map(_description, data))
@@ -284,7 +246,7 @@ def _description(data: Data) -> dict[str, Any]:
         data = _source(str(data))
     if not isinstance(data, Mapping):
         raise InputError(f"data is a path, a name, a mapping or a list of them, not {data!r:.40}")
-    return {**data, "path": _shortest(data["path"])} if "path" in data else {**data}
+    return {**data, "path": shortest_path(data["path"])} if "path" in data else {**data}
 
 
 def _source(text: str) -> dict[str, str]:
@@ -293,7 +255,7 @@ def _source(text: str) -> dict[str, str]:
     return {"name" if text in names() and not Path(text).exists() else "path": text}
 
 
-def _shortest(path: str) -> str:
+def shortest_path(path: str) -> str:
     """One spelling for each file, so that its runs are stored as one suite."""
     full = Path(os.path.normpath(Path(path).expanduser().absolute()))
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)

@@ -25,7 +25,7 @@ def read(path: Path, options: ReadOptions) -> Loaded:
 
 
 def examples_in(path: Path, reading: Reading) -> Iterator[Example]:
-    """Those of a file, folder or zip, not yet checked."""
+    """The examples of a file, folder or zip, not yet checked."""
     return _examples(_open(path, reading))
 
 

@@ -99,7 +99,7 @@ class Card(Spec):
                 )
 
     def needed_plugins(self, folder: Path, given: Sequence[Plugin]) -> list[Plugin]:
-        """Those of the given ones that it was made with. Raise if one is not among them."""
+        """The plug-ins that the detector was made with. Raise if one is not among the given."""
         by_version = {plugin.version_alone: plugin for plugin in given}
         by_version |= {plugin.version: plugin for plugin in given}
         for name, version in self.plugins.items():

@@ -96,7 +96,7 @@ class Detector(persistence.Contents):
         return answers if isinstance(texts, Iterator) else list(answers)
 
     def judge(self, texts: Sequence[str]) -> ScoredTexts:
-        """All that an answer is made from, for one batch of texts."""
+        """Encode, score and classify one batch of texts."""
         texts = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
         with self._turn:  # a tokenizer's settings change as it works
             outputs = self.pipeline.read(texts)

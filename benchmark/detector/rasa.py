@@ -26,7 +26,7 @@ class ParseResult(BaseModel):
 
 
 def parse_result(answer: Prediction) -> ParseResult:
-    """As Rasa's own fallback does, a rejection goes on top of the ranking and keeps the rest."""
+    """A prediction in Rasa's form. A rejection goes on top of the ranking, as its fallback does."""
     ranking = [
         Intent(name=r["intent"], confidence=r["probability"]) for r in answer["ranking"] or []
     ]

@@ -74,7 +74,7 @@ def application(
     log_texts: bool = False,
     hosts: Sequence[str] = guards.LOOPBACK_NAMES,
 ) -> FastAPI:
-    """With a `token`, only `/health`, the page and the OpenAPI file answer without it."""
+    """The web application. Only `/health`, the page and the OpenAPI file need no `token`."""
     # The interactive docs are left out, since they would load their scripts from another host.
     app = FastAPI(title="Intent detector", version=__version__, docs_url=None, redoc_url=None)
     guards.guard(app, hosts)

@@ -71,7 +71,7 @@ def perform_all(
 
 
 def _finished(client: Client, futures: Sequence[Any], deadline: float) -> Iterator[Any]:
-    """Each as it ends. Past the deadline, the rest come unfinished if none is running."""
+    """Yield each future as it ends. Past the deadline, yield the rest once none is running."""
     waiting, ended, has_workers = {future.key: future for future in futures}, Queue[Any](), True
     for future in futures:
         future.add_done_callback(ended.put)

@@ -67,7 +67,7 @@ def trained(
 def cross_validated(
     training: Training, split: Split, hardware: Hardware, with_layers: bool
 ) -> list[Fold]:
-    """What stands in for the validation rows under `calibration: cross`. It is never cached."""
+    """The folds that replace the validation rows under `calibration: cross`. None is cached."""
     if training.recipe.task.calibration != "cross":
         return []
     folds = []

@@ -80,7 +80,7 @@ def fit(
 
 
 def _outputs(block: TorchBlock, trainer: Trainer, rows: Rows) -> Outputs:
-    """As `block.read` gives them, but from the work that training has already cached."""
+    """A block's outputs for these rows, from the tokens that training has already prepared."""
     prepared = trainer.prepared(rows)
     outputs = block.outputs(prepared.tokens, prepared.index)
     if block.with_layers:

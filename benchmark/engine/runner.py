@@ -103,7 +103,7 @@ def _outcomes(
 
 
 def courses(works: Sequence[Work]) -> dict[str, Course]:
-    """By training. A shared stage runs once, so it adds to the time left only once."""
+    """Each training's stages and their cost, for the progress bar. A shared stage counts once."""
     found, counted = {}, set()
     for training in (work.training for work in works):
         recipe, stages = training.recipe, []

@@ -139,7 +139,7 @@ class Stage:
                 member.constrain(self.model)
 
     def model_moments(self) -> Moments:
-        """What a later stage can carry on with: a criterion's own weights end with their stage."""
+        """Adam's state for the model's weights, which a later stage can carry on with."""
         state = self.optimiser.state_dict()["state"]
         return {place: own for place, own in state.items() if place < len(self.weights)}
 

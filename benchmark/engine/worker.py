@@ -97,7 +97,7 @@ def one_thread() -> Iterator[None]:
 
 
 def hardware_for(recipe: Recipe, options: RunOptions) -> Hardware:
-    """What was asked for, but float32 where the encoder would not run in bfloat16 anyway."""
+    """The device and precision asked for, but float32 where the encoder takes no bfloat16."""
     hardware = Hardware.choose(options.device, options.precision)
     takes_bf16 = all(member.bf16_on_gpu for member in recipe.encoder.members())
     return hardware if hardware.device == "cpu" or takes_bf16 else replace(hardware, bf16=False)

@@ -71,7 +71,7 @@ class Network(nn.Module):
     width: int
 
     def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
-        """All the work that training can't change. With `cache`, dear work is kept on disk."""
+        """Take texts as far as no trained weight matters. With `cache`, keep slow work on disk."""
         raise NotImplementedError
 
     def embed(self, tokens: Tokens) -> Tokens:

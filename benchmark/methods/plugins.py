@@ -35,7 +35,7 @@ class Plugin(Spec):
 
     @property
     def version_alone(self) -> str:
-        """That of the file without its modules, which is what a detector of format 1 names."""
+        """The version of the file without its modules, which a detector of format 1 names."""
         return hashlib.sha256(self.source.encode()).hexdigest()[:12]
 
     @property

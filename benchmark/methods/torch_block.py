@@ -39,7 +39,7 @@ class TorchBlock:
 
     @torch.no_grad()
     def outputs(self, tokens: Tokens, index: Tensor, dropout: bool = False) -> Outputs:
-        """Of the prepared texts at `index`, in full precision."""
+        """The outputs for the prepared texts at `index`, in full precision."""
         if not len(index):  # one row tells the widths
             return self.outputs(tokens, torch.zeros(1, dtype=torch.long)).take(slice(0))
         self.model.train(dropout)

@@ -46,7 +46,7 @@ class Contest:
 
 
 @dataclass(frozen=True)
-class Judged:
+class TestedClaim:
     """A claim with all its comparisons."""
 
     number: int
@@ -65,8 +65,8 @@ class Judged:
         return f"{self.number}. {NAMES[self.claim.paper]}: {self.claim.text}"
 
 
-def judged_claims(pivots: Sequence[Pivot], with_studies: bool) -> Iterator[Judged]:
-    """Those that these tables cover. A study's claim is a paper's, under other conditions."""
+def tested_claims(pivots: Sequence[Pivot], with_studies: bool) -> Iterator[TestedClaim]:
+    """The claims that these tables cover. A study repeats a claim under other conditions."""
     for number, claim in enumerate(papers().claims, 1):
         if not with_studies and claim.suites[0] not in answering_suites():
             continue
@@ -74,10 +74,10 @@ def judged_claims(pivots: Sequence[Pivot], with_studies: bool) -> Iterator[Judge
         suites = [own for own in found if own and claim.pairs.keys() <= set(own[0].grid.rows)]
         contests = [contest for tables in suites for contest in _contests(claim, tables)]
         if contests:
-            yield Judged(number, claim, contests, [tables[0].source for tables in suites])
+            yield TestedClaim(number, claim, contests, [tables[0].source for tables in suites])
 
 
-def claim_sheets(claims: Sequence[Judged]) -> list[Sheet]:
+def claim_sheets(claims: Sequence[TestedClaim]) -> list[Sheet]:
     """A count of each claim's verdicts under each view, and then each claim's comparisons."""
     rows = []
     for judged in claims:
@@ -97,7 +97,7 @@ def claim_sheets(claims: Sequence[Judged]) -> list[Sheet]:
 
 
 def tables_of(suite: str, pivots: Sequence[Pivot]) -> list[Pivot]:
-    """Those of the source that answers for a suite."""
+    """The tables of the source that answers for a suite."""
     source = source_of([pivot.source for pivot in pivots], suite)
     return [pivot for pivot in pivots if pivot.source is source]
 
@@ -146,7 +146,7 @@ def _summary(judgements: Sequence[Judgement | None]) -> str:
     return "mixed: " + ", ".join(f"{counts[v]} {v}" for v in get_args(Verdict) if counts[v])
 
 
-def detail_sheet(judged: Judged) -> Sheet:
+def detail_sheet(judged: TestedClaim) -> Sheet:
     """A row for each comparison."""
     level = level_of(judged.claim.kind == "same")
     rows = [

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from benchmark.core.spreadsheet import as_csv
 from benchmark.papers import operating_points
 from benchmark.papers.case_study import case_study
-from benchmark.papers.claims import claim_sheets, judged_claims
+from benchmark.papers.claims import claim_sheets, tested_claims
 from benchmark.papers.fidelity import (
     Answers,
     answering_cells,
@@ -63,7 +63,7 @@ class Comparison:
 
     def supplement(self, with_headline: bool = True, with_studies: bool = True) -> Supplement:
         """All of it, as a report takes it."""
-        claims = list(judged_claims(self.pivots, with_studies))
+        claims = list(tested_claims(self.pivots, with_studies))
         covered = {figure.paper for figure in self.answers}
         data = [data_sheet(table) for table in papers().data if table.paper in covered]
         nearness = fidelity_sheets(self.answers, self.pivots)
@@ -116,7 +116,7 @@ class Comparison:
             )
 
     def _lines(self) -> Iterator[dict[str, Any]]:
-        """Those of `comparison.csv`."""
+        """The lines of `comparison.csv`."""
         for figure, printed in published().items():
             values = self.answers.get(figure, {})
             deviation = spread(values)

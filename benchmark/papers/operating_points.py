@@ -100,7 +100,7 @@ def _metrics_at(false_rejects: float, result: Result) -> Metrics:
 
 
 def lines(points: Sequence[Point]) -> Iterator[dict[str, Any]]:
-    """Those of `operating_points.csv`."""
+    """The lines of `operating_points.csv`."""
     for point in points:
         deviation = spread(point.ours)
         yield point.figure._asdict() | {

@@ -48,7 +48,7 @@ class Standing:
 def standings(
     pivots: Sequence[Pivot], ours: Answers, points: Sequence[Point]
 ) -> dict[Figure, Standing]:
-    """Those of all published figures. One that we have not run, or that is seconds, is open."""
+    """Every published figure's standing. One that we have not run, or that is seconds, is open."""
     trials: dict[Figure, list[Trial]] = {figure: [] for figure in published()}
     for figure, trial in (*_threshold_trials(points), *_listed_trials(pivots)):
         if figure in trials and trial.values:

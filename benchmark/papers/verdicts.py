@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
-from benchmark.papers.claims import RECALL_VIEW, Contest, Judged, detail_sheet, tables_of
+from benchmark.papers.claims import RECALL_VIEW, Contest, TestedClaim, detail_sheet, tables_of
 from benchmark.papers.speed_claims import speed_verdict
 from benchmark.papers.statements import NAMES, papers
 from benchmark.report.pivot import Pivot
@@ -24,7 +24,7 @@ CAPTION = (
 )
 
 
-def verdict_sheets(claims: Sequence[Judged], pivots: Sequence[Pivot]) -> list[Sheet]:
+def verdict_sheets(claims: Sequence[TestedClaim], pivots: Sequence[Pivot]) -> list[Sheet]:
     """A row for each claim that is covered, if any is."""
     rows = []
     for judged in claims:
@@ -47,7 +47,7 @@ def verdict_sheets(claims: Sequence[Judged], pivots: Sequence[Pivot]) -> list[Sh
 class Outcome:
     """What a claim's comparisons come to."""
 
-    judged: Judged
+    judged: TestedClaim
 
     def __str__(self) -> str:
         sources, sentences = self.judged.sources, [f"{self.verdict}.", *self._evidence()]

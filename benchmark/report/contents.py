@@ -77,7 +77,7 @@ class Report:
 
     @property
     def tables(self) -> list[Sheet]:
-        """Those of the body and of the studies."""
+        """The sheets of the body and of the studies."""
         return [sheet for chapter in (*self.chapters, *self.studies) for sheet in chapter.sheets]
 
     @cached_property

@@ -72,7 +72,7 @@ def stored_suites(results: Path | None = None, beside_partial: bool = False) -> 
 
 
 def named(sources: Sequence[Source], names: Sequence[str]) -> list[Source]:
-    """Those of these suites, or all if none is named. It warns of data that has changed."""
+    """The sources of these suites, or all if none is named. It warns of data that has changed."""
     stored = list(dict.fromkeys(source.manifest.name for source in sources))
     wanted = list(map(_suite_name, names))
     for name in wanted:

@@ -37,7 +37,7 @@ def cell_keys(source: Source, entry: Entry) -> Line:
 
 
 def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
-    """Those of `cells.csv`."""
+    """The lines of `cells.csv`."""
     for source in sources:
         for entry in source.manifest.entries:
             keys = cell_keys(source, entry)
@@ -50,7 +50,7 @@ def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
 
 
 def t_test_lines(pivots: Sequence[Pivot]) -> Iterator[Line]:
-    """Those of `tests.csv`."""
+    """The lines of `tests.csv`."""
     for pivot in pivots:
         for column, metric in product(pivot.grid.columns, pivot.table.metrics):
             place = {"table": pivot.name, "column": pivot.heading(column), "metric": metric}

@@ -19,7 +19,7 @@ class Folder:
     path: Path
 
     def paths(self) -> set[Path]:
-        """Those of all files. A packed one has the path that it would have if it were loose."""
+        """The path of every file. A packed one has the path that it would have if it were loose."""
         return {*self.path.glob("*.json"), *self._packed}
 
     def has(self, path: Path) -> bool:

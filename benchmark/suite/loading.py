@@ -12,8 +12,9 @@ from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.references import TEXTOIR
 from benchmark.core.spec import OneOrMore, PlacedError, Spec, as_list, located
+from benchmark.data.aliases import distinctly_named
 from benchmark.data.catalogue import catalogue
-from benchmark.data.dataset import DEMO, Dataset, distinctly_named
+from benchmark.data.dataset import DEMO, Dataset
 from benchmark.results.entries import Entry, narrow
 from benchmark.results.manifest import Manifest, default_name
 from benchmark.results.tables import Name, Table
@@ -178,7 +179,7 @@ def _references(cells: Sequence[Cell], tables: Sequence[Table]) -> tuple[str, ..
 
 
 def _tables(tables: Sequence[Table], entries: Sequence[Entry], lenient: bool) -> tuple[Table, ...]:
-    """With `lenient`, a table that overrides have emptied gives way to the plain layout."""
+    """The tables that fit the cells. With `lenient`, one that does not is dropped, not refused."""
     fitting = []
     for number, table in enumerate(tables):
         try:

@@ -23,7 +23,7 @@ _REGISTRIES: dict[str, Registry[Any]] = {
 
 
 def refuse_repeats(settings: Sequence[str], has_data: bool) -> None:
-    """Of two values for one key, the first would be dropped."""
+    """Refuse two values for one key, since the first would be dropped."""
     keys = [setting.partition("=")[0].strip() for setting in dict.fromkeys(settings)]
     if has_data and "dataset" in keys:
         raise InputError("--set dataset would replace --data: give one of the two")

@@ -25,7 +25,7 @@ class Probe(Part):
         return {name: value for name, value in super().identity().items() if name != "seeds"}
 
     def scorers(self) -> tuple[Scorer, ...]:
-        """Those that it uses. A cell must be able to supply what they read."""
+        """The scorers that it uses. A cell must be able to supply what they read."""
         return (Gda(),)
 
     def measure(self, features: Features, split: Split) -> dict[str, Any]:

@@ -69,7 +69,7 @@ class Builder:
         return detector
 
     def _training_rows(self, how: Calibration) -> tuple[Rows, Rows]:
-        """Those that train the detector, and those that stop it early, if it needs any."""
+        """The rows that train the detector, and the rows that stop it early, if it needs any."""
         if how == "cross":
             return self._with_validation(_all_training_rows(self.corpus))
         corpus = self.corpus

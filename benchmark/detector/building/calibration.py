@@ -127,7 +127,7 @@ def recalibrate(
 
 
 def _copy_files(old: Path, card: Card, fresh: Path) -> None:
-    """Those that no threshold changes, if they are still the ones that were loaded."""
+    """Copy the files that no threshold changes. Raise if the detector has been replaced."""
     with files.held_still(old):
         if Card.read(current(old)) != card:
             raise InputError(f"{old} was replaced while it was being calibrated: calibrate again")

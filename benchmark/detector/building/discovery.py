@@ -95,7 +95,7 @@ def _reduced(vectors: Any) -> Array:
 
 
 def _cluster_labels(vectors: Array, min_size: int) -> Array:
-    """By HDBSCAN (Campello et al., 2013), which leaves stray queries out, as -1."""
+    """Each query's cluster by HDBSCAN (Campello et al., 2013), or -1 for a stray query."""
     if len(vectors) < min_size:
         return np.full(len(vectors), -1)
     options = {"min_cluster_size": min_size, "min_samples": min(3, min_size), "copy": True}
@@ -136,7 +136,7 @@ def check_replaceable(path: Path) -> None:
 
 
 def write(found: dict[str, Any], path: Path) -> None:
-    """With a byte-order mark, since Excel takes that to mean UTF-8."""
+    """Write the clusters as CSV, with the byte-order mark that Excel takes to mean UTF-8."""
     files.write(path, as_csv(["text", "intent"], _lines(found)).encode("utf-8-sig"))
     files.write(_stamp(path), files.content_hash(path))
 

@@ -82,7 +82,7 @@ class Export:
         return [notice(detector.card), *self._what_it_catches(detector, builder.corpus)]
 
     def _what_it_catches(self, detector: Detector, corpus: Corpus) -> list[str]:
-        """On the data's OOD rows, which no detector trains on: those of the test part, if any."""
+        """A sentence on how many of the data's OOD rows it rejects. None of them trained it."""
         rows = corpus.test
         if rows is None:
             rows = three_parts(corpus, 0)[2] if self.calibration == "split" else corpus.train

@@ -57,7 +57,7 @@ def replacing(folder: Path) -> Iterator[Path]:
 
 
 def _copy(detector: Path, folder: Path) -> None:
-    """All that takes space: a copy of each file, and the subfolder that it will move to."""
+    """Do the steps that need disk space: copy each file, and make its subfolder."""
     shutil.rmtree(folder / COPIES, ignore_errors=True)
     for name in [*listing(detector), CARD]:
         for target in (folder / COPIES / name, folder / name):

@@ -41,7 +41,7 @@ def _was_trained_on(detector: Detector, texts: Sequence[str]) -> Array:
 
 
 def _has_stored_features(detector: Detector, texts: Sequence[str]) -> Array:
-    """For a detector that was stored with neither sentences nor fingerprints."""
+    """Tell training rows by their features, where no sentences or fingerprints are stored."""
     state = detector.fitted.state
     banks = [own for own in state.values() if isinstance(own, Bank)]
     if "rows" in state:  # `lof`, and `knn` of format 1

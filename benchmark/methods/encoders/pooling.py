@@ -88,7 +88,7 @@ def refuse_other_pooling(assumed: str, model: str, revision: str | None) -> None
 
 
 def _own_pooling(model: str, revision: str | None) -> Pooling | None:
-    """That of a sentence-transformers model, from its list of modules."""
+    """The pooling of a sentence-transformers model, from its list of modules."""
     if not (modules := _settings(model, revision, "modules.json")):
         return None
     folders = {module["type"].rpartition(".")[2]: module["path"] for module in modules}

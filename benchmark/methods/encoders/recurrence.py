@@ -27,7 +27,7 @@ def final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Ten
 
 
 def plain_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
-    """By torch's own layer."""
+    """The final states, computed by torch's own layer."""
     packed = pack_sequence(list(vectors.split(lengths.tolist())), enforce_sorted=False)
     with torch.autocast(vectors.device.type, enabled=False):
         _, final = layer(packed)
@@ -36,7 +36,7 @@ def plain_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) 
 
 
 def packed_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
-    """By our own loop over time."""
+    """The final states, computed by our own loop over time."""
     dtype = product_dtype(vectors)
     packing = Packing.of(lengths, dtype)
     with torch.autocast("cpu", enabled=False):

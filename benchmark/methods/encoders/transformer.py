@@ -132,7 +132,7 @@ class Plain(Network):
         return self.finish(self.pooled(vectors))
 
     def finish(self, pooled: Tensor) -> Tensor:
-        """All that follows the pooling."""
+        """Turn pooled vectors into features."""
         if self.spec.normalize or self.pooling.normalize:
             pooled = nn.functional.normalize(pooled)
         features: Tensor = self.dropout(self.dense(pooled))

@@ -14,7 +14,7 @@ _WORDS_AND_MARKS = regex.compile(rf"{_WORD}|[,.]")
 
 
 def words(text: str, punctuation: bool = False) -> list[str]:
-    """With `punctuation`, commas and full stops count as words."""
+    """A text's words. With `punctuation`, commas and full stops count as words."""
     pattern = _WORDS_AND_MARKS if punctuation else _WORDS
     folded = unicodedata.normalize("NFKC", text).lower()
     return pattern.findall(folded.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'"))

@@ -26,7 +26,7 @@ class TrainingSet:
         return self.rows.labels.to(self.model.hardware.device)
 
     def features(self) -> Tensor:
-        """Those of every training row, under the weights as they are now."""
+        """The features of every training row, under the weights as they are now."""
         return self._features(self.rows.tokens, self.rows.index)
 
     def encode(self, texts: Sequence[str]) -> Tensor:
@@ -67,7 +67,7 @@ class Batch:
 
     @cached_property
     def logits(self) -> Tensor:
-        """Those of the model's linear classifier."""
+        """The logits of the model's linear classifier."""
         return self.model.head.forward(self.features)
 
     def adversarial_features(self, step: float) -> Tensor | None:

@@ -42,7 +42,7 @@ class KPlusOne(Loss):
 
 
 def mixtures(features: Tensor, labels: Tensor) -> Tensor:
-    """One for each row, on the line between two random rows of different classes."""
+    """A made-up OOD point for each row, between two random rows of different classes."""
     pairs = (labels[:, None] != labels).nonzero()
     if not len(pairs):
         return features[:0]

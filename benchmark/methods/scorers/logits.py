@@ -11,7 +11,7 @@ from benchmark.methods.scorers.base import Scorer, State
 
 
 def precise_logits(rows: Outputs) -> Array:
-    """In double precision, where a confident softmax does not yet round to 1."""
+    """The logits in double precision, where a confident softmax does not yet round to 1."""
     return np.asarray(rows.logits, np.float64)
 
 
