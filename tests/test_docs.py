@@ -21,10 +21,23 @@ def table_rows(text):
 
 def test_the_readmes_headline_rows_are_the_reports():
     tables = (ROOT / "reports" / "tables.md").read_text()
-    rendered = table_rows(tables.split("## UniNL, Table 1 (CLINC-Full)")[1])
+    rendered = table_rows(tables.split("## UniNL's Table 1")[1])
     header, *shown = table_rows(README.partition("\n## ")[0])
     assert shown
     assert [row for row in shown if row not in [own[: len(header)] for own in rendered]] == []
+
+
+def test_the_readmes_verdicts_and_their_figures_are_the_reports():
+    tables = (ROOT / "reports" / "tables.md").read_text()
+    _, *rendered = table_rows(tables.split("## Verdicts")[1].partition("\n## ")[0])
+    _, *shown = table_rows(README.split("\n## What reproduced")[1].partition("\n## ")[0])
+    assert shown
+    for claim, verdict, words in shown:
+        (sentences,) = (
+            own for name, own in rendered if re.search(f"{re.escape(claim)}(]|$)", name)
+        )
+        assert sentences.startswith(f"{verdict}.")
+        assert [own for own in re.findall(r"[+-]?\d+\.\d", words) if own not in sentences] == []
 
 
 def test_the_readmes_leaderboard_is_the_reports():
