@@ -66,7 +66,7 @@ class Comparison:
         claims = list(tested_claims(self.pivots, with_studies))
         covered = {figure.paper for figure in self.answers}
         data = [data_sheet(table) for table in papers().data if table.paper in covered]
-        nearness = fidelity_sheets(self.answers, self.pivots)
+        nearness = fidelity_sheets(self.answers, self.pivots) if with_studies else []
         cases = case_study(source_of(self.sources, "gda_table2")) if with_studies else None
         leading = [table for table in papers().tables if table.headline and with_headline]
         point_lines = operating_points.lines(self.points)

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from scipy.stats import spearmanr
-
 from benchmark.data.catalogue import Counts, catalogue
 from benchmark.papers.statements import (
     NAMES,
@@ -124,6 +122,8 @@ def fidelity_sheets(ours: Answers, pivots: Sequence[Pivot]) -> list[Sheet]:
 
 
 def _rank_agreement(pairs: dict[Figure, tuple[float, float]]) -> str:
+    from scipy.stats import spearmanr  # slow to import, and a short report does without
+
     settings: dict[tuple[object, ...], list[tuple[float, float]]] = {}
     for figure, pair in pairs.items():
         if figure.metric == "ood_f1" or figure.is_seconds:

@@ -1,13 +1,14 @@
 """Paired tests and verdicts. One seed is one class draw and one initialisation for all methods."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, stdev
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
-from scipy.stats import ttest_1samp
+from scipy.special import stdtr, stdtrit
 
 from benchmark.core.features import Array
 
@@ -61,25 +62,26 @@ class Paired:
             return None
         return "the difference is constant" if abs(self.mean) > 1e-9 else "the runs are identical"
 
-    @property
+    # These take the t distribution directly: `scipy.stats` adds seconds to every report.
+    @cached_property
     def t(self) -> float:
-        return float(self._test.statistic)
+        return self.mean / self._standard_error
 
     @property
     def p(self) -> float:
-        return float(self._test.pvalue)
+        return float(2 * stdtr(self.n - 1, -abs(self.t)))
 
     def p_above(self, bound: float) -> float:
         """The one-sided p of the claim that the mean difference is above a bound."""
-        return float(ttest_1samp(self.differences, bound, alternative="greater").pvalue)
+        return float(stdtr(self.n - 1, (bound - self.mean) / self._standard_error))
 
     def interval(self, level: float) -> tuple[float, float]:
-        low, high = self._test.confidence_interval(level)
-        return float(low), float(high)
+        half = float(stdtrit(self.n - 1, (1 + level) / 2)) * self._standard_error
+        return self.mean - half, self.mean + half
 
     @cached_property
-    def _test(self) -> Any:
-        return ttest_1samp(self.differences, 0)
+    def _standard_error(self) -> float:
+        return stdev(self.differences) / math.sqrt(self.n)
 
 
 def holm(p_values: Mapping[K, float]) -> dict[K, float]:
