@@ -114,8 +114,8 @@ def test_a_textbook_bilstm_confirms_both_gda_distances_on_snips():
     splits = [Task(dataset="snips", known_ratio=0.25).split(seed) for seed in range(3)]
     models = [trained(split, Textbook.margin_loss) for split in splits]
 
-    ours = load_results("gda_table2", results=paths.REFERENCE).query(
-        "dataset == 'snips' and known_ratio == 0.25 and loss == 'lmcl' "
+    ours = load_results("gda_equation", results=paths.REFERENCE).query(
+        "dataset == 'snips' and known_ratio == 0.25 and loss == 'The text' "
         "and threshold == 'val_ood_f1' and seed < 3"
     )
     for metric, scorer in {"mahalanobis": "gda", "euclidean": "gda(distance=euclidean)"}.items():
