@@ -89,13 +89,16 @@ def _sheet(table: ResultTable, headline: Headline, places: Sequence[Place]) -> S
 
 
 def _boxes(place: Place, headline: Headline, decimals: int) -> dict[str, Box]:
-    """A count of seeds is cut to its first number, to keep the column narrow."""
+    """An unfinished row shows its count of seeds without the total, to keep the column narrow."""
     pivot, column, metric = place.pivot, place.column, place.metric
     tests, seeds = pivot.tests(column, metric, headline.marks), max(map(len, place.values))
     boxes = column_boxes(pivot, column, metric, tests, seeds, decimals)
-    if any(box.seeds for box in boxes.values()):  # a row that is not finished may be the best
-        boxes = {row: replace(box, rank=None) for row, box in boxes.items()}
-    return {row: replace(box, seeds=box.seeds.partition(" ")[0]) for row, box in boxes.items()}
+    unfinished = [row for row, box in boxes.items() if box.seeds]
+    for row in unfinished:
+        boxes[row] = replace(boxes[row], seeds=str(len(pivot.values(row, column, metric))))
+    if unfinished:  # such a row may be the best
+        return {row: replace(box, rank=None) for row, box in boxes.items()}
+    return boxes
 
 
 def _summary(places: Sequence[Place], seeds: int) -> str:

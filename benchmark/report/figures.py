@@ -15,9 +15,8 @@ MOST_CURVES = 6
 def table_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
     """Up to three figures for each of the user's own tables of test figures."""
     for pivot in pivots:
-        if pivot.equal_footing or pivot.is_timed or pivot.table.part != "test":
-            continue
-        if pivot.source.is_reference:
+        has_test_figures = pivot.table.part == "test" and not pivot.is_timed
+        if pivot.source.is_reference or pivot.equal_footing or not has_test_figures:
             continue
         found = {column: _first_results(pivot, column) for column in pivot.grid.columns}
         filled = dict([item for item in found.items() if item[1]][:MOST_PANELS])
