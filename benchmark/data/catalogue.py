@@ -23,6 +23,7 @@ from benchmark.data.readers import read
 log = logging.getLogger(__name__)
 
 DOWNLOAD_TIMEOUT = 30
+AS_PUBLISHED = ReadOptions(keep_placeholders=True)
 CLINC_DOMAINS = {"domains.json": "b947b579d3b8e74b06f93b01083d8efaff2888b43a3e362533bd88a6e1211b3a"}
 
 
@@ -126,7 +127,7 @@ def clinc_domains() -> dict[str, list[str]]:
 
 
 def _read_clinc(found: list[Path]) -> Corpus:
-    return read(found[0], ReadOptions()).corpus
+    return read(found[0], AS_PUBLISHED).corpus
 
 
 def _read_clinc_oos(found: list[Path]) -> Corpus:
@@ -143,8 +144,9 @@ def _read_clinc_oos(found: list[Path]) -> Corpus:
 
 
 def _read_hint3(found: list[Path]) -> Corpus:
-    train = read(found[0], ReadOptions()).corpus.train
-    test = read(found[1], ReadOptions(ood_label="NO_NODES_DETECTED")).corpus.train
+    traffic = AS_PUBLISHED.overruled_by(ReadOptions(ood_label="NO_NODES_DETECTED"))
+    train = read(found[0], AS_PUBLISHED).corpus.train
+    test = read(found[1], traffic).corpus.train
     return Corpus(train, test=replace(test, pool=tuple(map(_masked, test.pool))))
 
 
@@ -155,7 +157,7 @@ def _masked(text: str) -> str:
 
 
 def _read_tsv(found: list[Path]) -> Corpus:
-    return Corpus(*(read(path, ReadOptions()).corpus.train for path in found))
+    return Corpus(*(read(path, AS_PUBLISHED).corpus.train for path in found))
 
 
 def _read_lines(found: list[Path]) -> Corpus:

@@ -24,6 +24,8 @@ class Rows:
     numbers: Array
     """Each row's number in the file, as its user would count it."""
     source: str
+    templates: Array
+    """The phrase with placeholders that each row was filled in from, or else an empty string."""
 
     @classmethod
     def of(
@@ -32,11 +34,13 @@ class Rows:
         intents: Sequence[str],
         source: str,
         numbers: Sequence[int] | None = None,
+        templates: Sequence[str] | None = None,
     ) -> "Rows":
         """All the rows of a file. Without `numbers` they count from 1."""
         index = np.arange(len(texts))
         counted = index + 1 if numbers is None else np.array(numbers, int)
-        return cls(tuple(texts), index, np.array(intents, object), counted, source)
+        filled_from = np.array(templates or [""] * len(texts), object)
+        return cls(tuple(texts), index, np.array(intents, object), counted, source, filled_from)
 
     def __len__(self) -> int:
         return len(self.index)
@@ -48,8 +52,13 @@ class Rows:
 
     def take(self, rows: Array) -> "Rows":
         """The rows that a mask or a list of positions picks."""
-        index, intents, numbers = self.index[rows], self.intents[rows], self.numbers[rows]
-        return replace(self, index=index, intents=intents, numbers=numbers)
+        return replace(
+            self,
+            index=self.index[rows],
+            intents=self.intents[rows],
+            numbers=self.numbers[rows],
+            templates=self.templates[rows],
+        )
 
     def none(self) -> "Rows":
         """No rows, of the same file."""
@@ -64,7 +73,21 @@ class Rows:
             np.r_[self.intents, other.intents],
             np.r_[self.numbers, other.numbers],
             self.source,
+            np.r_[self.templates, other.templates],
         )
+
+    def copies(self) -> Array:
+        """For each row, a number that it shares with its text's copies and its template's fills."""
+        written = [
+            template or text for template, text in zip(self.templates, self.texts, strict=True)
+        ]
+        return np.unique(np.array(list(map(canonical, written)), object), return_inverse=True)[1]
+
+    def by_intent(self) -> dict[str, Array]:
+        """The positions of each intent's rows."""
+        intents, codes, sizes = np.unique(self.intents, return_inverse=True, return_counts=True)
+        members = np.split(np.argsort(codes, kind="stable"), np.cumsum(sizes)[:-1])
+        return dict(zip(intents, members, strict=True))
 
     def among(self, intents: Sequence[str]) -> Array:
         """A mask of the rows that have one of the intents."""

@@ -46,6 +46,7 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
             [intents.get(example.label, OOD) for example in own],
             own[0].place if len(set(places[part])) == 1 else name,
             [example.number for example in own],
+            [example.template for example in own],
         )
     if "train" not in parts:
         raise InputError(f"{name} has no labelled rows{' under train' if parts else ''}")

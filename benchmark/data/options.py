@@ -39,6 +39,7 @@ class ReadOptions(Spec):
     spread_texts: bool | None = None
     column_per_intent: bool | None = None
     all_sheets: bool | None = None
+    keep_placeholders: bool | None = None
 
     def overruled_by(self, other: "ReadOptions") -> "ReadOptions":
         """These options, but for those that the others give."""

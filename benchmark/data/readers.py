@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmark.core.errors import InputError
-from benchmark.data import archive, limits
+from benchmark.data import archive, limits, placeholders
 from benchmark.data.examples import Loaded, as_corpus
 from benchmark.data.formats import FORMATS
 from benchmark.data.options import ReadOptions
@@ -25,8 +25,12 @@ def read(path: Path, options: ReadOptions) -> Loaded:
 
 
 def examples_in(path: Path, reading: Reading) -> Iterator[Example]:
-    """The examples of a file, folder or zip, not yet checked."""
-    return _examples(_open(path, reading))
+    """The examples of a file, folder or zip, not yet checked. A log's texts stay as they are."""
+    examples = _examples(_open(path, reading))
+    is_log = not reading.labelled or reading.known_intents is not None
+    if is_log or reading.options.keep_placeholders:
+        return examples
+    return placeholders.filled(examples, reading)
 
 
 def announce(reading: Reading, name: object) -> None:

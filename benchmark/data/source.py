@@ -36,6 +36,8 @@ class Example(NamedTuple):
     """Whether the format itself marks it as out of domain, whatever its label."""
     part: str = "train"
     language: str = ""
+    template: str = ""
+    """The phrase with placeholders that it was filled in from, if any."""
 
 
 @dataclass
@@ -55,6 +57,8 @@ class Reading:
     unsplit_tables: list[str] = field(default_factory=list)
     """The places of the tables for which `split_cells` was not given."""
     notices: list[str] = field(default_factory=list)
+    slot_values: dict[str, list[str]] = field(default_factory=dict)
+    """The data's own values for each placeholder, by the name that stands in its phrases."""
     size: int = 0
     json_rows: int = 0
 

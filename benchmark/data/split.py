@@ -168,7 +168,7 @@ class Task(Spec):
     def thinned(self, rows: Rows, seed: int) -> Rows:
         """The share of each class that trains. A smaller one lies within a larger one."""
         random, kept = np.random.RandomState(seed), np.zeros(len(rows), bool)
-        for own in _by_intent(rows).values():
+        for own in rows.by_intent().values():
             count = max(1, round(self.train_fraction * len(own)))
             kept[random.permutation(own)[: min(count, self.shots or count)]] = True
         return rows.take(kept)
@@ -226,9 +226,9 @@ def warn_of_thin_intents(corpus: Corpus) -> None:
 
 def carve(rows: Rows, seed: int, ood_share: float = 1.0) -> tuple[Rows, Rows]:
     """Take a fifth of each class. Copies of a text stay together, and no class leaves training."""
-    groups, random = _copies(rows), np.random.RandomState(seed)
+    groups, random = rows.copies(), np.random.RandomState(seed)
     undecided, taken = np.ones(groups.max() + 1, bool), np.zeros(groups.max() + 1, bool)
-    members = {intent: np.unique(groups[own]) for intent, own in _by_intent(rows).items()}
+    members = {intent: np.unique(groups[own]) for intent, own in rows.by_intent().items()}
     members = {intent: random.permutation(own) for intent, own in members.items()}
     for intent, own in members.items():
         if intent != OOD:
@@ -248,7 +248,7 @@ def cross_folds(rows: Rows, seed: int) -> Iterator[tuple[Rows, Rows]]:
     for fold in range(FOLDS):
         held = rows.take(fold_of_row == fold)
         if len(held) and held_out < ENOUGH_HELD_OUT:
-            held = held.take(np.sort(np.unique(_copies(held), return_index=True)[1]))
+            held = held.take(np.sort(np.unique(held.copies(), return_index=True)[1]))
             held_out += len(held)
             yield rows.take(fold_of_row != fold), held
 
@@ -258,9 +258,9 @@ def _folds(rows: Rows, seed: int) -> Array:
 
     A class that would lie in one fold alone has a text in none, so that it is always trained on.
     """
-    groups, random = _copies(rows), np.random.RandomState(seed)
+    groups, random = rows.copies(), np.random.RandomState(seed)
     by_group, dealt = np.full(groups.max() + 1, FOLDS), 0
-    members = [random.permutation(np.unique(groups[own])) for own in _by_intent(rows).values()]
+    members = [random.permutation(np.unique(groups[own])) for own in rows.by_intent().values()]
     for own in members:
         waiting = own[by_group[own] == FOLDS]
         by_group[waiting] = (dealt + np.arange(len(waiting))) % FOLDS
@@ -269,14 +269,3 @@ def _folds(rows: Rows, seed: int) -> Array:
         if len(set(by_group[own])) == 1:
             by_group[own[0]] = FOLDS
     return np.asarray(by_group[groups])
-
-
-def _copies(rows: Rows) -> Array:
-    """For each row, a number that it shares with the copies of its text."""
-    return np.unique(np.array(list(map(canonical, rows.texts)), object), return_inverse=True)[1]
-
-
-def _by_intent(rows: Rows) -> dict[str, Array]:
-    intents, codes, sizes = np.unique(rows.intents, return_inverse=True, return_counts=True)
-    members = np.split(np.argsort(codes, kind="stable"), np.cumsum(sizes)[:-1])
-    return dict(zip(intents, members, strict=True))
