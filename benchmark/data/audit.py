@@ -8,8 +8,9 @@ from tabulate import tabulate
 
 from benchmark.core.conformal import rows_needed
 from benchmark.core.errors import InputError
+from benchmark.core.text import canonical
 from benchmark.data.confusion import hardest_pairs
-from benchmark.data.corpus import Corpus, canonical
+from benchmark.data.corpus import Corpus
 from benchmark.data.dataset import Dataset
 from benchmark.data.examples import Loaded
 from benchmark.data.source import distinct, some

@@ -16,7 +16,8 @@ from pydantic import Field
 from benchmark.core import files, paths, yamlfile
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Spec, content_key
-from benchmark.data.corpus import OOD, Corpus, Rows, canonical
+from benchmark.core.text import canonical
+from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.options import ReadOptions
 from benchmark.data.readers import read
 

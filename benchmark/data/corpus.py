@@ -1,15 +1,13 @@
 """A data set in memory."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-import regex
 
 from benchmark.core.features import Array
+from benchmark.core.text import canonical
 
-_WORD = regex.compile(r"\w+")
 OOD = ""
 """The intent of a row that the data itself marks as out of scope."""
 
@@ -119,9 +117,3 @@ class Corpus:
         carved = self.validation is None or self.test is None
         parts = [rows for name, rows in self.parts.items() if carved or name != "train"]
         return sum(int((~rows.among(self.intents)).sum()) for rows in parts)
-
-
-def canonical(text: str) -> str:
-    """What two texts share if they are the same but for letter case, spacing and punctuation."""
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return " ".join(_WORD.findall(folded) or folded.split())

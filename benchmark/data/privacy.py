@@ -6,7 +6,8 @@ from dataclasses import replace
 import regex
 
 from benchmark.core.errors import InputError
-from benchmark.data.corpus import Rows, canonical
+from benchmark.core.text import canonical
+from benchmark.data.corpus import Rows
 
 _IDENTIFIER = regex.compile(r"\w@\w|(?:\d\D*){3}")
 _SPACED_WORD = regex.compile(

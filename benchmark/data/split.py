@@ -12,8 +12,9 @@ from pydantic import Field, PositiveInt, model_validator
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.core.spec import Spec
+from benchmark.core.text import canonical
 from benchmark.data.catalogue import catalogue, clinc_domains
-from benchmark.data.corpus import OOD, Corpus, Rows, canonical
+from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.dataset import Dataset
 
 log = logging.getLogger(__name__)

@@ -3,7 +3,8 @@ from collections import Counter
 import pytest
 from helpers import demo_rows, read_csv, records, suite_file, write_rows
 
-from benchmark.data.corpus import OOD, canonical
+from benchmark.core.text import canonical
+from benchmark.data.corpus import OOD
 from benchmark.data.split import Task
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmark.core.spec import Part
-from benchmark.data.corpus import Corpus, Rows, canonical
+from benchmark.core.text import canonical
+from benchmark.data.corpus import Corpus, Rows
 from benchmark.data.split import Split, calibration_rows, carve, cross_folds, three_parts
 from benchmark.detector.building.calibration import HeldOut, calibrated, check_budget
 from benchmark.detector.building.onnx_export import Converter, check_agreement

@@ -17,7 +17,7 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, unit_length
 from benchmark.core.spreadsheet import as_csv
-from benchmark.data.corpus import canonical
+from benchmark.core.text import canonical
 from benchmark.detector.detector import Detector
 
 log = logging.getLogger(__name__)

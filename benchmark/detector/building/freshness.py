@@ -6,7 +6,8 @@ import numpy as np
 
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, unit_length
-from benchmark.data.corpus import Rows, canonical
+from benchmark.core.text import canonical
+from benchmark.data.corpus import Rows
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import matches
 from benchmark.methods.bank import Bank

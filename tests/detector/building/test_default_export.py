@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import benchmark
 from benchmark import Detector
-from benchmark.data.corpus import Rows, canonical
+from benchmark.core.text import canonical
+from benchmark.data.corpus import Rows
 from benchmark.data.split import cross_folds
 
 INPUTS = ROOT / "tests" / "data" / "inputs"
