@@ -21,6 +21,11 @@ def pairs(intents):
 
 
 NINE = sorted(pairs(BIKES))
+HIRE = {
+    "hire_bike": ["hire a red bike", "i need a blue bicycle", "can i rent a tandem"],
+    "report_fault": ["my chain has snapped", "the brake squeaks", "there is a hole in the tyre"],
+    "find_dock": ["where is the nearest dock", "is there a dock in Soho", "show me free docks"],
+}
 
 
 def rows_of(path, part="train", **options):

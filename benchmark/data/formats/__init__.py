@@ -6,6 +6,7 @@ The hub has no file, so `readers` calls its reader directly.
 from benchmark.data.formats import (
     autointent,
     clu,
+    conll,
     delimited,
     dialogflow_cx,
     dialogflow_es,
@@ -33,6 +34,7 @@ FORMATS = (
     seq_in.FORMAT,
     project.FORMAT,
     # Lines of text, and tables
+    conll.FORMAT,
     json_lines.FORMAT,
     fasttext.FORMAT,
     plain_lines.FORMAT,
