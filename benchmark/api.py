@@ -1,15 +1,17 @@
 """Every operation, once. The command line parses its arguments, calls one of these, and prints.
 
 Each imports what it needs when it is called, so that serving a detector takes no torch or pandas.
-Where one takes `data`, that is a path, a data set's name, `hf://owner/name`, a mapping such as a
-suite's `dataset`, or a list of those. A mapping also holds the options for reading it. Bad input
-raises `InputError`.
+Where one takes `data`, that is a path, a data set's name, `hf://owner/name`, a DataFrame, a mapping
+such as a suite's `dataset`, or a list of those. A mapping also holds the options for reading it.
+Bad input raises `InputError`.
 """
 
+import logging
 import os
-from collections.abc import Mapping, Sequence
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from benchmark.core import paths
 from benchmark.core.errors import InputError
@@ -25,7 +27,10 @@ if TYPE_CHECKING:
     from benchmark.report.contents import Report
     from benchmark.results.source import Source
 
-Data = str | Path | Mapping[str, Any] | Sequence[str | Path | Mapping[str, Any]]
+log = logging.getLogger(__name__)
+
+OneSource: TypeAlias = "str | Path | Mapping[str, Any] | pd.DataFrame"
+Data: TypeAlias = "OneSource | Sequence[OneSource]"
 Paths = Sequence[str | Path]
 DEFAULT_SUITE = paths.SUITES / "detector.yaml"
 
@@ -33,7 +38,7 @@ DEFAULT_SUITE = paths.SUITES / "detector.yaml"
 def plan(
     suite: str | Path,
     *,
-    data: Data | None = None,
+    data: "Data | None" = None,
     only: Sequence[str] = (),
     settings: Sequence[str] = (),
     plugins: Paths = (),
@@ -55,13 +60,16 @@ def plan(
         plugins=_listed(plugins),
         **how,
     )
-    return Job.of(request, needs_ood_rows)
+    job = Job.of(request, needs_ood_rows)
+    for note in job.suite.model_notes:
+        log.info("%s", note)
+    return job
 
 
 def run_suite(
     suite: str | Path,
     *,
-    data: Data | None = None,
+    data: "Data | None" = None,
     seeds: int | None = None,
     only: Sequence[str] = (),
     settings: Sequence[str] = (),
@@ -165,7 +173,7 @@ def export(
     suite: str | Path | None = None,
     *,
     out: str | Path,
-    data: Data | None = None,
+    data: "Data | None" = None,
     max_false_rejects: float = 0.05,
     calibration: Literal["split", "cross"] | None = None,
     sentences: bool = True,
@@ -176,19 +184,44 @@ def export(
     """Choose among a suite's methods, train the best on all intents, and save it in `out`.
 
     With no suite, the default candidates are compared. `calibration` overrules the suite's.
-    `how` takes `run_suite`'s other arguments. The result has the printed `paragraphs`, and the
-    number of trainings that `failed`. If no detector could be made, `RuntimeError` is raised.
+    `how` takes `run_suite`'s other arguments. The result has the `detector`, the printed
+    `paragraphs`, and the number of trainings that `failed`. If no detector could be made,
+    `RuntimeError` is raised.
     """
-    from benchmark.detector.building.export import Export
+    from benchmark.detector.folder import check_replaceable
 
     if suite is None and data is None:
         raise InputError("export needs your intents: give --data, or name a suite")
-    if calibration not in (None, "split", "cross"):
-        raise InputError(f"calibration is split or cross, not {calibration!r}")
-    job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
-    calibration = calibration or job.suite.calibration
-    wanted = Export(Path(out), max_false_rejects, calibration, sentences, onnx or int8, int8)
-    return wanted.run(job, is_default=suite is None)
+    check_replaceable(Path(out))
+    made = _built(suite, data, max_false_rejects, calibration, sentences, onnx, int8, how)
+    made.detector.save(out)
+    return made
+
+
+def fit(
+    texts: Iterable[str],
+    labels: Iterable[Any],
+    *,
+    suite: str | Path | None = None,
+    max_false_rejects: float = 0.05,
+    calibration: Literal["split", "cross"] | None = None,
+    sentences: bool = True,
+    onnx: bool = False,
+    int8: bool = False,
+    **how: Any,
+) -> "Detector":
+    """The detector that `export` makes of these texts and their intents. `Detector.save` writes it.
+
+    A label such as `oos` marks an out-of-scope text. The other arguments are those of `export`.
+    It leaves no file in the working folder.
+    """
+    from benchmark.data import frames
+
+    with tempfile.TemporaryDirectory() as name, paths.default_cache(scratch := Path(name)):
+        data = frames.saved(frames.frame_of(texts, labels), scratch)
+        how = {"results": scratch / "results"} | how
+        made = _built(suite, data, max_false_rejects, calibration, sentences, onnx, int8, how)
+    return made.detector
 
 
 def evaluate(
@@ -231,7 +264,7 @@ def calibrate(
     detector: str | Path,
     out: str | Path,
     *,
-    data: Data | None = None,
+    data: "Data | None" = None,
     max_false_rejects: float | None = None,
     plugins: Paths = (),
     **reading: Any,
@@ -303,6 +336,25 @@ def serve(
     server.serve(server.application(loaded, token, log_texts, hosts), host, port)
 
 
+def _built(
+    suite: str | Path | None,
+    data: "Data | None",
+    budget: float,
+    calibration: Literal["split", "cross"] | None,
+    sentences: bool,
+    onnx: bool,
+    int8: bool,
+    how: Mapping[str, Any],
+) -> "Exported":
+    from benchmark.detector.building.export import Export
+
+    if calibration not in (None, "split", "cross"):
+        raise InputError(f"calibration is split or cross, not {calibration!r}")
+    job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
+    wanted = Export(budget, calibration or job.suite.calibration, sentences, onnx or int8, int8)
+    return wanted.run(job, is_default=suite is None)
+
+
 def _listed(given: Any) -> Any:
     """A lone string is one item, not a sequence of letters."""
     return [given] if isinstance(given, str | Path) else given
@@ -318,10 +370,11 @@ def _traffic(detector: "Detector", name: object, data: Data, reading: Mapping[st
     """Labelled rows that can measure or calibrate this detector."""
     from benchmark.data import logs
     from benchmark.data.dataset import Dataset
-    from benchmark.detector.building.freshness import refuse_training_rows
+    from benchmark.detector.building import freshness
 
     rows = logs.labelled_rows(Dataset.described(data, **reading), detector.intents)
-    refuse_training_rows(detector, rows, name)
+    freshness.refuse_training_rows(detector, rows, name)
+    freshness.warn_of_counterexamples(detector, rows, name)
     return rows
 
 

@@ -169,7 +169,7 @@ def _scores(detector: Detector, texts: list[str]) -> Array:
 
 
 def _check_resuming(training: Training, name: str) -> None:
-    split = training.recipe.task.split(0)
+    split = training.recipe.split(0)
     unbroken = Trainer(training, split, Hardware(), resume=False)
     rows = unbroken.prepared(split.train)
     before = rows.tokens.values.clone()

@@ -1,5 +1,5 @@
 # The candidates that `export` compares when no suite is named. The first is taken if the data is too
-# small to compare them. hybrid_search.yaml chose the settings, on validation rows.
+# small to compare them. `model: auto` is MiniLM: the English one, or else the multilingual one.
 name: detector
 title: The default detector's candidates
 seeds: [0, 1, 2]
@@ -10,20 +10,21 @@ cells:
     encoder:
       name: joined
       label: MiniLM + characters
+      tidy: true
       of:
         - &minilm
           name: transformer
-          model: sentence-transformers/all-MiniLM-L6-v2
+          model: auto
           pooling: auto
           trainable_layers: 0
         - char_tfidf
     loss: logistic
     scorer: &guided
-      {name: nnguide, k: 5, confidence: max_logit, weighted: false, approximate_above: 20000, label: nnguide}
+      {name: nnguide, k: 3, confidence: max_logit, weighted: false, approximate_above: 20000, label: nnguide}
 
   # A trained projection is better where the out-of-domain queries lie near the intents.
   - dataset: demo
-    encoder: &projection {<<: *minilm, projection: true, label: MiniLM + projection}
+    encoder: &projection {<<: *minilm, projection: true, tidy: true, label: MiniLM + projection}
     loss: &scl {name: scl, epochs: 6, lr: 0.001, batch_size: 256, adversarial: 0, label: scl}
     scorer: {name: knn, approximate_above: 20000, label: knn}
   - dataset: demo
@@ -31,9 +32,9 @@ cells:
     loss: {stages: [*scl, logistic]}
     scorer: *guided
 
-  # It reads any script, where MiniLM reads English.
+  # It needs no model, and reads any script.
   - dataset: demo
-    encoder: {name: char_tfidf, label: Characters}
+    encoder: {name: char_tfidf, tidy: true, label: Characters}
     loss: logistic
     scorer: *guided
 

@@ -1,5 +1,5 @@
 # A small, fast version of modern.yaml, beside the usual fallbacks. With --data it runs on your own
-# intents. It downloads one model of 90 MB.
+# intents. It downloads one model: 90 MB for English, and a multilingual one of 480 MB otherwise.
 name: quickstart
 title: Quickstart
 seeds: [0, 1, 2, 3, 4]
@@ -13,7 +13,7 @@ cells:
     encoder: &minilm
       name: transformer
       label: MiniLM
-      model: sentence-transformers/all-MiniLM-L6-v2
+      model: auto
       pooling: mean
       trainable_layers: 0
       normalize: true

@@ -57,6 +57,8 @@ class Outputs:
     """More columns of the features, after those of `embeddings`, which are mostly zeros."""
     unknown: Array | None = None
     """Whether the encoder knows no word of a text."""
+    is_fragment: Array | None = None
+    """Whether a text is a lone function word or mark, where the encoder tidies its texts."""
 
     def __post_init__(self) -> None:
         _make_read_only(self)

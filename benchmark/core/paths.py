@@ -1,6 +1,9 @@
 """Every location that the harness reads or writes."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -16,10 +19,22 @@ REPORT = Path("runs/report")
 TRADE_OFF = Path("runs/trade_off.png")
 DISCOVERED = Path("runs/discovered.csv")
 
+_default_cache = ContextVar("default cache", default=Path("runs/cache"))
+
 
 def cache() -> Path:
     """The folder of all that can be computed or downloaded again."""
-    return Path(os.environ.get("BENCHMARK_CACHE") or "runs/cache").expanduser().absolute()
+    return Path(os.environ.get("BENCHMARK_CACHE") or _default_cache.get()).expanduser().absolute()
+
+
+@contextmanager
+def default_cache(folder: Path) -> Iterator[None]:
+    """In this block and thread, the cache is this folder unless the user has named one."""
+    before = _default_cache.set(folder)
+    try:
+        yield
+    finally:
+        _default_cache.reset(before)
 
 
 def cached(kind: str, key: str) -> Path:

@@ -4,6 +4,7 @@ Training reports through the log, which is what travels from a worker to the run
 """
 
 import logging
+import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -39,6 +40,23 @@ def announced(steps: Sequence[T], title: str) -> Iterator[T]:
         if (now := time.monotonic()) > printed + PLAIN_EVERY_SECONDS:
             printed, left = now, (now - started) * (len(steps) / done - 1)
             log.info("%s [%d%%, %s]", title, 100 * done // len(steps), _time_left(left))
+
+
+def tracked(steps: Sequence[T], title: str) -> Iterator[T]:
+    """As `announced`, but with a bar where one can be drawn."""
+    if (console := _console()).is_terminal:
+        yield from bars.track(steps, title, console=console, transient=True)
+    else:
+        yield from announced(steps, title)
+
+
+def _in_notebook() -> bool:
+    return "ipykernel" in sys.modules
+
+
+def _console() -> Console:
+    """A notebook can redraw one line of text, so its bar needs no widgets."""
+    return Console(stderr=True, force_jupyter=False, force_terminal=_in_notebook() or None)
 
 
 def _time_left(seconds: float) -> str:
@@ -94,7 +112,7 @@ class Progress(logging.Handler):
         self.left = {key: course.cost for key, course in courses.items()}
         self.total, self.pace = sum(self.left.values()), Pace()
         self.printed = time.monotonic()
-        console = Console(stderr=True)
+        console = _console()
         self.bars = bars.Progress(
             bars.TextColumn("{task.description}", markup=False),
             bars.BarColumn(),
@@ -129,7 +147,7 @@ class Progress(logging.Handler):
         self.pace.add(cost / epochs)
         if key not in self.running:
             self.running[key] = self.bars.add_task(
-                inert(course.title), total=course.cost, status=""
+                inert(course.title), total=course.cost, visible=not _in_notebook(), status=""
             )
         self.bars.update(self.running[key], completed=done, status=status)
         self._refresh()

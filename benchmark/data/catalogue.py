@@ -59,6 +59,7 @@ class PublicSet(Spec):
     paper: str
     notice: str | None = None
     has_domains: bool = False
+    language: str = "en"
     counts: Counts
 
     @property

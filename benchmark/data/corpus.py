@@ -74,12 +74,19 @@ class Rows:
             np.r_[self.templates, other.templates],
         )
 
+    @property
+    def as_written(self) -> list[str]:
+        """Each row's text before any placeholder was filled."""
+        return [template or text for template, text in zip(self.templates, self.texts, strict=True)]
+
     def copies(self) -> Array:
         """For each row, a number that it shares with its text's copies and its template's fills."""
-        written = [
-            template or text for template, text in zip(self.templates, self.texts, strict=True)
-        ]
-        return np.unique(np.array(list(map(canonical, written)), object), return_inverse=True)[1]
+        written = np.array(list(map(canonical, self.as_written)), object)
+        return np.unique(written, return_inverse=True)[1]
+
+    def distinct(self) -> "Rows":
+        """The first of each set of copies."""
+        return self.take(np.sort(np.unique(self.copies(), return_index=True)[1]))
 
     def by_intent(self) -> dict[str, Array]:
         """The positions of each intent's rows."""

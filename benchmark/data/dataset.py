@@ -12,11 +12,12 @@ from pydantic import Field, SerializationInfo, ValidationInfo, model_serializer,
 from benchmark.core import files, paths
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import content_key, located
-from benchmark.data import limits, readers
+from benchmark.data import frames, limits, readers
 from benchmark.data.catalogue import catalogue
 from benchmark.data.corpus import OOD, Corpus
 from benchmark.data.examples import Loaded, as_corpus, in_language
 from benchmark.data.formats import hub
+from benchmark.data.languages import ENGLISH, languages_of
 from benchmark.data.options import ReadOptions, listed
 from benchmark.data.source import Example, Reading
 
@@ -45,6 +46,7 @@ class _Memory:
 
     summary: Summary | None = None
     loaded: Loaded | None = None
+    languages: tuple[str, ...] = ()
 
 
 class Dataset(ReadOptions):
@@ -185,6 +187,15 @@ class Dataset(ReadOptions):
         assert self._memory.summary is not None
         return self._memory.summary
 
+    def languages(self) -> tuple[str, ...]:
+        """The ISO 639 codes of the languages of its intents' training rows."""
+        if self.name is not None:
+            return (catalogue()[self.name].language if self.is_public else ENGLISH,)
+        if not self._memory.languages:
+            train = self.load().train
+            self._memory.languages = languages_of(train.take(train.intents != OOD).texts)
+        return self._memory.languages
+
     @cached_property
     def _memory(self) -> _Memory:
         return _Memory()
@@ -242,10 +253,14 @@ def _description(data: Data) -> dict[str, Any]:
     if isinstance(data, list | tuple) and data:
         members = list(map(_description, data))
         return {"joined": members} if len(members) > 1 else members[0]
+    if frames.is_frame(data):
+        data = frames.saved(data)
     if isinstance(data, str | Path):
         data = _source(str(data))
     if not isinstance(data, Mapping):
-        raise InputError(f"data is a path, a name, a mapping or a list of them, not {data!r:.40}")
+        raise InputError(
+            f"data is a path, a name, a DataFrame, a mapping or a list of them, not {data!r:.40}"
+        )
     return {**data, "path": shortest_path(data["path"])} if "path" in data else {**data}
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -13,9 +13,12 @@ from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.core.spec import Spec
 from benchmark.core.text import canonical
+from benchmark.data import folds
 from benchmark.data.catalogue import catalogue, clinc_domains
 from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.dataset import Dataset
+from benchmark.data.perturbations import Perturbation, perturbed
+from benchmark.methods.tidier import Tidier
 
 log = logging.getLogger(__name__)
 
@@ -24,9 +27,6 @@ STAND_IN_RATIO = 0.75
 FEWEST_OOD_ROWS = 10
 CARVED_SHARE = 0.2
 THIN = 5
-FOLDS = 5
-ENOUGH_HELD_OUT = 2000
-"""Cross-validation stops at the fold that brings it this many rows."""
 INTENTS_PER_DOMAIN = 15
 ClassDraw = Literal["uniform", "weighted", "most_frequent"]
 Domain = Literal[
@@ -45,6 +45,8 @@ class Split:
     test: Rows
     outside: Rows
     """The training rows of held-out classes, shuffled. Only N+1 classification sees them."""
+    tidier: Tidier | None = None
+    """What the texts have been through."""
 
     @property
     def parts(self) -> tuple[Rows, Rows, Rows]:
@@ -57,6 +59,19 @@ class Split:
 
     def ood_rows(self, rows: Rows) -> int:
         return int((~rows.among(self.classes)).sum())
+
+    def folds(self, seed: int) -> Iterator["Split"]:
+        """One split for each fold of the training rows, which has that fold as its test rows."""
+        for train, held in folds.cross_folds(self.train, seed):
+            yield replace(self, train=train, test=held)
+
+    def tidied_by(self, tidier: Tidier) -> "Split":
+        """The same rows, with tidied texts. Parts that shared a pool still do."""
+        parts = (*self.parts, self.outside)
+        pools = {id(rows.pool): rows.pool for rows in parts}
+        tidied = {key: tuple(map(tidier.tidied, pool)) for key, pool in pools.items()}
+        train, validation, test, outside = (replace(r, pool=tidied[id(r.pool)]) for r in parts)
+        return Split(self.classes, train, validation, test, outside, tidier)
 
 
 class Task(Spec):
@@ -73,6 +88,8 @@ class Task(Spec):
     """Only the intents of this domain of CLINC, so that the held-out ones lie near the known."""
     calibration: Literal["split", "cross"] = "split"
     """With `cross`, validation rows train too, and thresholds come from cross-validated scores."""
+    perturbation: Perturbation = "none"
+    """How the test rows are changed. Training and validation rows stay as they are."""
 
     @model_validator(mode="after")
     def _can_be_split(self) -> Self:
@@ -138,12 +155,14 @@ class Task(Spec):
             "train_fraction": self.train_fraction,
             "out_of_scope": self.keeps_out_of_scope,
             **self.later_options,
+            **({"folds": folds.VERSION} if self.calibration == "cross" else {}),
         }
 
     @property
     def later_options(self) -> dict[str, Any]:
         """Those newer than stored records, where they are set."""
-        return self.model_dump(include={"shots", "domain", "calibration"}, exclude_defaults=True)
+        later = {"shots", "domain", "calibration", "perturbation"}
+        return self.model_dump(include=later, exclude_defaults=True)
 
     def split(self, seed: int) -> Split:
         corpus = self.dataset.load()
@@ -162,7 +181,7 @@ class Task(Spec):
             classes,
             self.thinned(train.take(known), seed),
             validation,
-            test,
+            perturbed(test, self.perturbation, seed),
             train.take(np.random.RandomState(seed).permutation(outside)),
         )
 
@@ -241,32 +260,3 @@ def carve(rows: Rows, seed: int, ood_share: float = 1.0) -> tuple[Rows, Rows]:
     if not taken[groups[rows.intents != OOD]].any():
         raise InputError(f"{rows.source} has too few rows to split: give intents 4 or more each")
     return rows.take(~taken[groups]), rows.take(taken[groups])
-
-
-def cross_folds(rows: Rows, seed: int) -> Iterator[tuple[Rows, Rows]]:
-    """For each fold, the rows that train and those held out, where a text counts once."""
-    fold_of_row, held_out = _folds(rows, seed), 0
-    for fold in range(FOLDS):
-        held = rows.take(fold_of_row == fold)
-        if len(held) and held_out < ENOUGH_HELD_OUT:
-            held = held.take(np.sort(np.unique(held.copies(), return_index=True)[1]))
-            held_out += len(held)
-            yield rows.take(fold_of_row != fold), held
-
-
-def _folds(rows: Rows, seed: int) -> Array:
-    """Each row's fold, evenly within each class. Copies of a text share theirs.
-
-    A class that would lie in one fold alone has a text in none, so that it is always trained on.
-    """
-    groups, random = rows.copies(), np.random.RandomState(seed)
-    by_group, dealt = np.full(groups.max() + 1, FOLDS), 0
-    members = [random.permutation(np.unique(groups[own])) for own in rows.by_intent().values()]
-    for own in members:
-        waiting = own[by_group[own] == FOLDS]
-        by_group[waiting] = (dealt + np.arange(len(waiting))) % FOLDS
-        dealt += len(waiting)
-    for own in members:
-        if len(set(by_group[own])) == 1:
-            by_group[own[0]] = FOLDS
-    return np.asarray(by_group[groups])

@@ -14,11 +14,12 @@ from benchmark.core.spec import Part, Spec, content_key, located
 from benchmark.methods.plugins import Plugin
 from benchmark.results.records import PartSettings
 
-FORMAT = 2
+FORMAT = 3
 CARD = "detector.json"
 ARRAYS = "detector.safetensors"
 SENTENCES = "sentences.json"
 CALIBRATION = "calibration.json"
+TIDIER = "tidier.json"
 NOTICE = "README.txt"
 ENCODER = "encoder"
 PLUGINS = "plugins"
@@ -47,6 +48,10 @@ class Card(Spec):
     max_false_rejects: float
     calibration: Calibration = "split"
     calibration_rows: int
+    paraphrases_held_out: bool = False
+    """Whether cross-validation held a row out together with the rows like it."""
+    counterexamples: int = 0
+    """How many out-of-scope rows it learned from."""
     temperature: float | None = None
     """What a row's affinities are divided by before the softmax that ranks the intents."""
     unknown_words: Literal["rejected", "scored", "format 1"] = "format 1"
@@ -64,6 +69,16 @@ class Card(Spec):
             if path.is_absolute() or ".." in path.parts:
                 raise ValueError(f"{path} lies outside the folder")
         return listed
+
+    @property
+    def method_name(self) -> str:
+        return self.method or f"{self.encoder['name']} with {self.scorer['name']}"
+
+    @property
+    def models(self) -> list[str]:
+        """The names of the pretrained models in its encoder."""
+        members = self.encoder.get("of", [self.encoder])
+        return list(dict.fromkeys(str(own["model"]) for own in members if "model" in own))
 
     def write(self, folder: Path) -> None:
         """Write the card last, with the hashes of the files that are there, and its own."""

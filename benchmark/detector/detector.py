@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import overload
@@ -15,7 +15,7 @@ from benchmark.core.conformal import p_values
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Outputs
 from benchmark.data.limits import MAX_CHARACTERS
-from benchmark.detector import persistence
+from benchmark.detector import folder, persistence
 from benchmark.detector.sentences import Neighbour
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
@@ -51,6 +51,8 @@ class ScoredTexts:
     scores: Array
     classes: Array
     always_rejected: Array
+    closeness: Array
+    """To the detector's counterexamples."""
 
     @property
     def decisive_scores(self) -> Array:
@@ -73,6 +75,18 @@ class Detector(persistence.Contents):
     ) -> "Detector":
         """Needs no network. It runs no code from the folder, other than `plugins` that you name."""
         return cls(**vars(persistence.load(Path(path), plugins, device)))
+
+    def save(self, path: str | Path) -> None:
+        """Write the folder that `export` writes. It replaces a detector there, and nothing else."""
+        if self.card.format == 1:
+            raise InputError("a detector of format 1 can't be saved again: copy its folder")
+        with self._turn, folder.replacing(Path(path)) as fresh:
+            persistence.save(self, fresh)
+
+    def __repr__(self) -> str:
+        card = self.card
+        facts = [f"{len(card.intents)} intents", card.method_name, *card.models, card.runtime]
+        return f"<Detector: {'; '.join(facts)}; {100 * card.max_false_rejects:g}% false rejects>"
 
     @property
     def intents(self) -> tuple[str, ...]:
@@ -99,12 +113,21 @@ class Detector(persistence.Contents):
         """Encode, score and classify one batch of texts."""
         texts = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
         with self._turn:  # a tokenizer's settings change as it works
-            outputs = self.pipeline.read(texts)
-            scores, classes = self.fitted.scores(outputs), self.fitted.classes(outputs)
-        always_rejected = np.array([not text.strip() for text in texts])
+            judged = self.judge_outputs(self.pipeline.read(texts))
+        is_blank = np.array([not text.strip() for text in texts])
+        return replace(judged, always_rejected=judged.always_rejected | is_blank)
+
+    def judge_outputs(self, outputs: Outputs) -> ScoredTexts:
+        """Score and classify texts that the pipeline has read."""
+        scores, classes = self.fitted.scores(outputs), self.fitted.classes(outputs)
+        closeness = np.zeros(len(outputs))
+        if self.counterexamples:
+            closeness = self.counterexamples.closeness(outputs)
+            scores = scores + self.counterexamples.weight * closeness
+        always_rejected = np.zeros(len(outputs), bool)
         if self.card.unknown_words == "format 1" and outputs.unknown is not None:
-            always_rejected |= outputs.unknown
-        return ScoredTexts(outputs, scores, classes, always_rejected)
+            always_rejected = outputs.unknown
+        return ScoredTexts(outputs, scores, classes, always_rejected, closeness)
 
     def judge_all(self, texts: Sequence[str]) -> Iterator[ScoredTexts]:
         for start in range(0, len(texts), TEXTS_AT_ONCE):

@@ -4,13 +4,9 @@ import textwrap
 
 from benchmark.detector.card import SENTENCES, Card
 
-_SET_ON = {
-    "split": "rows that took no part in training, early stopping or the recommendation",
-    "cross": "rows, each scored by a model trained without it, before all rows trained this one",
-    "traffic": "in-domain rows of labelled traffic",
-}
 _TRAFFIC = (
-    "Expect more false rejects on real traffic, which is unlike a training file: see `calibrate`."
+    "No real traffic was measured. Yours may be rejected more often, and `calibrate` sets the "
+    "threshold on it."
 )
 
 
@@ -18,20 +14,22 @@ def notice(card: Card) -> str:
     """What the detector is, what its budget promises, and what its folder holds."""
     budget, count = card.max_false_rejects, card.calibration_rows
     wobble = 100 * (budget * (1 - budget) / count) ** 0.5
-    method = card.method or f"{card.encoder['name']} with {card.scorer['name']}"
+    models = f", on {' and '.join(card.models)}" if card.models else ""
     promise = (
-        f"of new in-domain texts that are drawn like those rows, at most {100 * budget:g}% are"
+        f"of new in-domain texts that are drawn like those rows, at most {100 * budget:g}% are "
+        "rejected on average."
     )
     if card.calibration == "cross":
         promise = (
-            f"The aim: {promise} rejected on average. It is no strict guarantee, since the "
-            "threshold comes from models with four fifths of the rows."
+            f"The aim: {promise} It is no strict guarantee, since the threshold comes from models "
+            "with four fifths of the rows."
         )
     else:
-        promise = f"The guarantee: {promise} rejected on average."
+        promise = f"The guarantee: {promise}"
     paragraphs = [
-        f"A detector for {len(card.intents)} intents: {method}. It rejects scores above "
-        f"{card.threshold:.6g}, a threshold set on {count} {_SET_ON[card.calibration]}.",
+        f"A detector for {len(card.intents)} intents: {card.method_name}{models}. It rejects "
+        f"scores above {card.threshold:.6g}.",
+        f"Measured: it rejects at most {100 * budget:g}% of {count} {_measured_on(card)}.",
         f"{promise} This one detector's rate differs from that by chance, with a standard "
         f"deviation of about {wobble:.1f} points.",
         *([] if card.calibration == "traffic" else [_TRAFFIC]),
@@ -40,6 +38,15 @@ def notice(card: Card) -> str:
         _privacy(card),
     ]
     return "\n\n".join(textwrap.fill(text, 100, break_on_hyphens=False) for text in paragraphs)
+
+
+def _measured_on(card: Card) -> str:
+    if card.calibration == "traffic":
+        return "in-domain rows of labelled traffic"
+    if card.calibration == "split":
+        return "rows that took no part in training or in the choice of a method"
+    company = "with its paraphrases" if card.paraphrases_held_out else "in turn"
+    return f"training rows, each held out {company}"
 
 
 def _privacy(card: Card) -> str:

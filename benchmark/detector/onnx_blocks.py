@@ -29,8 +29,9 @@ TOKENS_AT_ONCE = 1024
 class OnnxBlock:
     """A folder with a tokenizer and two graphs."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, owner: object = None) -> None:
+        """`owner` is kept for as long as the block, since a temporary folder goes with it."""
+        self.folder, self._owner = folder, owner
         head, self.settings = arrayfile.read(folder / SETTINGS)
         self.head = Head(**head) if head else None
         self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))

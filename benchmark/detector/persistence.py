@@ -21,17 +21,20 @@ from benchmark.detector.card import (
     NOTICE,
     PLUGINS,
     SENTENCES,
+    TIDIER,
     Card,
     block_folder,
     block_prefix,
     current,
 )
+from benchmark.detector.counterexamples import Counterexamples
 from benchmark.detector.notice import notice
 from benchmark.detector.sentences import Sentences
 from benchmark.methods.bank import Bank
 from benchmark.methods.pipeline import Block, Pipeline
 from benchmark.methods.plugins import Plugin, install_all
 from benchmark.methods.scorers import SCORERS, FittedScorer
+from benchmark.methods.tidier import Tidier
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,6 +49,8 @@ class Contents:
     """The sorted scores of the rows that set the threshold."""
     fingerprints: Array | None = None
     """Those of the training sentences, where the sentences are left out."""
+    counterexamples: Counterexamples | None = None
+    plugins: Sequence[Plugin] = ()
 
 
 def check_plugins_fit(plugins: Sequence[Plugin]) -> None:
@@ -57,26 +62,39 @@ def check_plugins_fit(plugins: Sequence[Plugin]) -> None:
                 raise InputError(f"two plug-ins have different files called {name}: rename one")
 
 
-def save(detector: Contents, folder: Path, plugins: Sequence[Plugin] = ()) -> None:
+def save(detector: Contents, folder: Path) -> None:
     """Into an empty folder, with a copy of each plug-in that it needs."""
     arrays, blocks = detector.fitted.arrays(), detector.pipeline.blocks
     for number, block in enumerate(blocks):
         block.save(block_folder(folder, number, len(blocks)))
         arrays |= prefixed(block_prefix(number, len(blocks)), block.weights())
+    _check_graphs(detector.card, folder)
     if detector.pipeline.head:
         arrays |= prefixed("head", vars(detector.pipeline.head))
+    if detector.pipeline.tidier:
+        detector.pipeline.tidier.save(folder / TIDIER)
+    if detector.counterexamples:
+        arrays |= prefixed("counterexamples", detector.counterexamples.arrays())
     if detector.sentences:
         arrays |= prefixed("sentences", detector.sentences.bank.arrays())
         files.write(folder / SENTENCES, json.dumps(detector.sentences.rows))
     if detector.fingerprints is not None:
         arrays["fingerprints"] = detector.fingerprints
     arrayfile.save(folder / ARRAYS, arrays)
-    for plugin in plugins:
-        if plugin.version in detector.card.plugins.values():
+    needed = set(detector.card.plugins.values())
+    for plugin in detector.plugins:
+        if needed & {plugin.version, plugin.version_alone}:
             for name, source in plugin.sources.items():
                 files.write(folder / PLUGINS / name, source)
     assert detector.calibration is not None
     save_calibrated(detector.card, detector.calibration, folder)
+
+
+def _check_graphs(card: Card, folder: Path) -> None:
+    """A loaded detector's ONNX graphs are copied from its old folder, which may have changed."""
+    for name, expected in card.files.items():
+        if name.endswith(".onnx") and files.content_hash(folder / name) != expected:
+            raise InputError("the folder that this detector was loaded from has been replaced")
 
 
 def save_calibrated(card: Card, scores: Array, folder: Path) -> None:
@@ -96,7 +114,8 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
     """Check the card and every file, and only then read them."""
     card = Card.read(folder)
     card.check_files(folder)
-    for plugin in card.needed_plugins(folder, install_all(plugins)):
+    needed = card.needed_plugins(folder, install_all(plugins))
+    for plugin in needed:
         plugin.install()  # once more, in case a later one has taken its methods' names
     with located(str(folder / CARD)):
         scorer = SCORERS.build(card.scorer)
@@ -107,15 +126,26 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
         sentences = _sentences(folder, arrays) if card.contains_training_sentences else None
     except (OSError, json.JSONDecodeError, KeyError) as error:  # format 1 has no hashes to tell by
         raise InputError(f"the detector in {folder} is damaged: {first_line(error)}") from None
-    head = Head.stored_in(arrays)
+    tidier = Tidier.load(folder / TIDIER) if TIDIER in card.files else None
+    pipeline = Pipeline(blocks, Head.stored_in(arrays), tidier)
     fitted = FittedScorer.from_arrays(
         scorer, arrays, rejects_unknown=card.unknown_words == "rejected"
     )
     calibration = None
     if CALIBRATION in card.files:
         calibration = np.array(json.loads((folder / CALIBRATION).read_bytes()))
+    counterexamples = None
+    if card.counterexamples:
+        counterexamples = Counterexamples.from_arrays(unprefixed("counterexamples", arrays))
     return Contents(
-        card, Pipeline(blocks, head), fitted, sentences, calibration, arrays.get("fingerprints")
+        card,
+        pipeline,
+        fitted,
+        sentences,
+        calibration,
+        arrays.get("fingerprints"),
+        counterexamples,
+        needed,
     )
 
 

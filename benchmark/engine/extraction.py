@@ -1,6 +1,6 @@
 """From a training to its features, by way of the cache."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from benchmark.core.features import PARTS, Examples, Features, Head, text_array
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.core.timing import repeated_seconds
 from benchmark.data.corpus import Rows
-from benchmark.data.split import Split, cross_folds
+from benchmark.data.split import Split
 from benchmark.engine.fitting import TrainedPipeline, fit
 from benchmark.engine.provenance import provenance
 from benchmark.methods.hardware import Hardware
@@ -70,11 +70,10 @@ def cross_validated(
     """The folds that replace the validation rows under `calibration: cross`. None is cached."""
     if training.recipe.task.calibration != "cross":
         return []
-    folds = []
-    for train, held in cross_folds(split.train, training.seed):
-        own = replace(split, train=train, test=held)
-        folds.append(Fold(held, fit(training, own, hardware, with_layers=with_layers).features))
-    return folds
+    return [
+        Fold(fold.test, fit(training, fold, hardware, with_layers=with_layers).features)
+        for fold in split.folds(training.seed)
+    ]
 
 
 def _encode(done: TrainedPipeline, split: Split) -> None:

@@ -68,14 +68,15 @@ def fit(
         blocks.append(block)
         trainers.append(trainer)
 
-    pipeline, examples = Pipeline(blocks), []
+    pipeline, examples = Pipeline(blocks, tidier=split.tidier), []
     for rows, *outputs in zip(split.parts, *by_block, strict=True):
         combined = pipeline.combine(outputs, rows.texts)
         examples.append(Examples(**vars(combined), labels=split.labels(rows)))
     examples[0] = replace(examples[0], noisy=noisy)
     if recipe.solver:
         head = recipe.solver.solve(examples[0])
-        pipeline, examples = Pipeline(blocks, head), [e.classified_by(head) for e in examples]
+        pipeline = replace(pipeline, head=head)
+        examples = [rows.classified_by(head) for rows in examples]
     return TrainedPipeline(pipeline, Features(split.classes, *examples), histories, trainers)
 
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from benchmark.data.dataset import Dataset
 from benchmark.methods.encoders import Encoder
+from benchmark.suite.auto_model import MULTILINGUAL
 from benchmark.suite.cells import Cell
 
 MOST_UNREAD = 1 / 3
 SAMPLE = 500
-MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def legible(cells: Sequence[Cell]) -> tuple[list[Cell], list[str]]:

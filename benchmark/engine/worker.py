@@ -114,7 +114,7 @@ def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
         if not (work := planned.left(store)):
             return
         hardware = hardware_for(training.recipe, options)
-        split = training.recipe.task.split(training.seed)
+        split = training.recipe.split(training.seed)
         with_layers = any(scoring.scorer.reads_layers for scoring in work.scorings)
         model = trained(training, split, hardware, options.deadline, with_layers)
         folds = cross_validated(training, split, hardware, with_layers)

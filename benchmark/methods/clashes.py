@@ -31,6 +31,6 @@ def refuse_clashes(part: Part, base: type[Part]) -> None:
     for subclass in takewhile(lambda own: own is not base, type(part).mro()):
         for option in base.added_options.keys() & get_annotations(subclass).keys():
             raise InputError(
-                f"{part.name} declares `{option}`, which the training loop applies to every loss. "
+                f"{part.name} declares `{option}`, which the harness applies to each of its kind. "
                 "Rename it or, if that is what you want, delete it and set it in the suite"
             )

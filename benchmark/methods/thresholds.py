@@ -1,13 +1,13 @@
 """Rules that choose the score above which a row is rejected."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from benchmark.core.conformal import conformal_threshold, rows_needed
+from benchmark.core.conformal import balanced, conformal_threshold, rows_needed
 from benchmark.core.features import Array
 from benchmark.core.spec import Part, Registry
 from benchmark.methods.metrics import Scored, decision_metrics
@@ -73,16 +73,22 @@ class IndQuantile(Rule):
 
     name = "ind_quantile"
     reads = "in-domain rows"
+    added_options: ClassVar[Mapping[str, object]] = {"balanced": False}
     alpha: float = Field(0.05, gt=0, lt=1)
+    balanced: bool = False
+    """As `export` does, keep a big intent from setting the threshold for the small ones."""
 
     def choose(self, evidence: Evidence) -> float:
-        scores = evidence.validation.scores[~evidence.validation.is_ood]
+        rows = evidence.validation
+        scores, labels = rows.scores[~rows.is_ood], rows.labels[~rows.is_ood]
         if len(scores) < (needed := rows_needed(self.alpha)):
             raise CannotCalibrateError(
                 f"{100 * self.alpha:g}% false rejects takes {needed} in-domain rows "
                 f"to calibrate on, and there are {len(scores)}"
             )
-        return conformal_threshold(scores, self.alpha)
+        return conformal_threshold(
+            balanced(scores, labels) if self.balanced else scores, self.alpha
+        )
 
 
 class ByIntents(Rule):

@@ -188,6 +188,8 @@ class Pivot:
             elif axis in ("shots", "domain"):
                 named = f", {value} rows an intent" if axis == "shots" else f", {value}"
                 words.append("" if value == ALL else named)
+            elif axis == "perturbation":
+                words.append("" if value == "none" else f", {value}")
             elif axis not in ("class_draw", "out_of_scope", "calibration"):
                 is_bound = axis == "threshold" and self.entries(column)[0].is_oracle
                 words.append(f", {value} (upper bound)" if is_bound else f", {value}")

@@ -12,7 +12,7 @@ from benchmark.core.spec import Spec
 ALL = "all"
 TASK_AXES = (
     "dataset", "known_ratio", "class_draw", "train_fraction", "out_of_scope", "shots", "domain",
-    "calibration",
+    "calibration", "perturbation",
 )  # fmt: skip
 METHOD_AXES = ("encoder", "loss", "scorer", "threshold")
 AXES = TASK_AXES + METHOD_AXES

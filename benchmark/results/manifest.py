@@ -46,7 +46,7 @@ def default_name(suite_file: Path) -> str:
     return re.sub(r"\W", "_", suite_file.stem)
 
 
-_AXES_THAT_FORMAT_1_MAY_LACK = {"shots": ALL, "domain": ALL, "calibration": "split"}
+_LATER_AXES = {"shots": ALL, "domain": ALL, "calibration": "split", "perturbation": "none"}
 _RULES_OF_FORMAT_1: dict[str, RuleReads] = {
     "ind_quantile": "in-domain rows",
     "by_intents": "in-domain rows",
@@ -59,11 +59,11 @@ _RULES_OF_FORMAT_1: dict[str, RuleReads] = {
 
 def upgraded(content: dict[str, Any]) -> dict[str, Any]:
     """A stored manifest in today's format."""
-    if content["format"] > 1:
-        return content
     entries = []
     for entry in content["entries"]:
-        names = _AXES_THAT_FORMAT_1_MAY_LACK | entry["names"]
-        reads = _RULES_OF_FORMAT_1.get(spelling.parse(names["threshold"])["name"], "nothing")
-        entries.append(entry | {"names": names, "rule_reads": reads})
+        entry = entry | {"names": _LATER_AXES | entry["names"]}
+        if content["format"] == 1:
+            rule = spelling.parse(entry["names"]["threshold"])["name"]
+            entry["rule_reads"] = _RULES_OF_FORMAT_1.get(rule, "nothing")
+        entries.append(entry)
     return content | {"format": 2, "entries": entries}

@@ -9,7 +9,8 @@ from pydantic import BeforeValidator, model_validator
 from benchmark.core import spelling
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Spec, content_key
-from benchmark.data.split import Task
+from benchmark.data.split import Split, Task
+from benchmark.data.wording import tidier_for
 from benchmark.methods.clashes import refuse_clashes
 from benchmark.methods.encoders import ENCODERS, Encoder
 from benchmark.methods.losses import LOSSES, Logistic, Loss, Objective
@@ -98,7 +99,18 @@ class Recipe(Spec):
         """How one of the encoder's members is trained."""
         is_trained = member.trains or member is self.encoder
         stages = tuple(stage for stage in self.stages if is_trained and isinstance(stage, Loss))
-        return Recipe(task=self.task, encoder=member, stages=stages, timed=self.timed)
+        alone = member.model_copy(update={"tidy": self.tidies})
+        return Recipe(task=self.task, encoder=alone, stages=stages, timed=self.timed)
+
+    @property
+    def tidies(self) -> bool:
+        """All members of an encoder read the same texts, so one's `tidy` holds for all."""
+        return any(encoder.tidy for encoder in (self.encoder, *self.encoder.members()))
+
+    def split(self, seed: int) -> Split:
+        """The task's rows, as the encoder reads them."""
+        split = self.task.split(seed)
+        return split.tidied_by(tidier_for(split.train)) if self.tidies else split
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -125,6 +137,7 @@ class Recipe(Spec):
             "shots": str(task.shots or ALL),
             "domain": task.domain or ALL,
             "calibration": task.calibration,
+            "perturbation": task.perturbation,
             "encoder": str(self.encoder),
             "loss": "+".join(map(str, self.stages)) or NO_LOSS,
         }

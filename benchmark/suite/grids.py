@@ -18,6 +18,7 @@ from benchmark.methods.losses import LOSSES, Objective
 from benchmark.methods.scorers import SCORERS, Scorer
 from benchmark.methods.thresholds import EVERY_RULE, RULES, Rule
 from benchmark.results.entries import NO_LOSS, TASK_AXES
+from benchmark.suite.auto_model import is_auto, with_model_for
 from benchmark.suite.cells import Cell, Recipe
 from benchmark.suite.probes import PROBES
 from benchmark.suite.sweeps import mixes, variants
@@ -53,6 +54,7 @@ class CellGrid(Spec):
     shots: Choices = (None,)
     domain: Choices = (None,)
     calibration: Choices = ("split",)
+    perturbation: Choices = ("none",)
     encoder: Choices
     loss: Choices = (None,)
     scorer: Choices
@@ -76,10 +78,16 @@ class CellGrid(Spec):
         for values in product(*(getattr(self, axis) for axis in TASK_AXES)):
             task = Task.model_validate(dict(zip(TASK_AXES, values, strict=True)))
             for encoder, loss in product(encoders, losses):
-                recipe = Recipe(task=task, encoder=encoder.value, stages=loss.value, timed=timed)
+                with_model = with_model_for(task.dataset, encoder.value)
+                recipe = Recipe(task=task, encoder=with_model, stages=loss.value, timed=timed)
                 for scoring in scorings:
                     swept = encoder.swept | loss.swept | scoring.swept
                     yield Cell(recipe, scoring.value.scorer, scoring.value.rule, probes, swept)
+
+    @property
+    def picks_its_model(self) -> bool:
+        """Whether an encoder says `model: auto`."""
+        return any(is_auto(encoder.value) for encoder in self._each("encoder", _encoders))
 
     def _each(self, axis: str, build: Callable[[Any], list[T]]) -> list[T]:
         built, items = [], getattr(self, axis)

@@ -12,6 +12,7 @@ from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.references import TEXTOIR
 from benchmark.core.spec import OneOrMore, PlacedError, Spec, as_list, located
+from benchmark.data import frames
 from benchmark.data.aliases import distinctly_named
 from benchmark.data.catalogue import catalogue
 from benchmark.data.dataset import DEMO, Dataset
@@ -19,6 +20,7 @@ from benchmark.results.entries import Entry, narrow
 from benchmark.results.manifest import Manifest, default_name
 from benchmark.results.tables import Name, Table
 from benchmark.suite import overrides
+from benchmark.suite.auto_model import model_note
 from benchmark.suite.cells import Cell
 from benchmark.suite.grids import CellGrid
 
@@ -52,6 +54,8 @@ class Suite:
     manifest: Manifest
     cells: tuple[Cell, ...]
     calibration: Literal["split", "cross"]
+    model_notes: tuple[str, ...] = ()
+    """What `model: auto` came to, for each data set."""
 
     def only(self, filters: Sequence[str]) -> list[Cell]:
         entries = narrow([cell.entry for cell in self.cells], filters)
@@ -116,10 +120,12 @@ def _resolve(
         raise InputError(f"this is {size:,} cells over all seeds, and the limit is {MAX_CELLS:,}")
     further = range(max(listed) + 1, max(listed) + 1 + count - len(listed))
 
+    grids = _with_distinct_data(grids)
     cells = _cells(grids, file.timed, MAX_CELLS // seeds, needs_ood_rows)
     entries = tuple(cell.entry for cell in cells)
     given = data.model_dump(exclude_none=True) if data else {}
-    changes = (*(f"data.{option}={value}" for option, value in given.items()), *settings)
+    of_data = (frames.without_folder(f"data.{option}={value}") for option, value in given.items())
+    changes = (*of_data, *settings)
     manifest = Manifest(
         name=file.name,
         changes=changes,
@@ -131,7 +137,8 @@ def _resolve(
         tables=_tables(file.tables, entries, lenient=bool(changes)),
         entries=entries,
     )
-    return Suite(manifest, cells, file.calibration)
+    picking = {own: None for grid in grids if grid.picks_its_model for own in grid.dataset}
+    return Suite(manifest, cells, file.calibration, tuple(map(model_note, picking)))
 
 
 def _cells(
@@ -139,7 +146,7 @@ def _cells(
 ) -> tuple[Cell, ...]:
     """A cell that two grids list counts once, with the probes of both."""
     cells: dict[tuple[str, str, str], Cell] = {}
-    for number, grid in enumerate(_with_distinct_data(grids)):
+    for number, grid in enumerate(grids):
         with located("cells", number):
             for count, cell in enumerate(grid.expand(timed), len(cells)):
                 if count >= most:

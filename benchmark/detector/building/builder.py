@@ -1,23 +1,25 @@
 """From a cell to a calibrated detector in memory."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
+from benchmark.core.features import Features
+from benchmark.core.progress import tracked
 from benchmark.core.spec import Part
 from benchmark.core.text import canonical
-from benchmark.data.corpus import Corpus, Rows
-from benchmark.data.split import Split, calibration_rows, carve, cross_folds, three_parts
-from benchmark.detector.building.calibration import HeldOut, calibrated, check_budget
+from benchmark.data import privacy
+from benchmark.data.corpus import OOD, Corpus, Rows
+from benchmark.data.split import Split, calibration_rows, carve, three_parts
+from benchmark.data.wording import tidier_for
+from benchmark.detector.building.calibration import HeldOut, calibrated_on, check_budget
 from benchmark.detector.building.onnx_export import Converter, check_agreement
 from benchmark.detector.card import FORMAT, Calibration, Card
+from benchmark.detector.counterexamples import Counterexamples
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import fingerprints
 from benchmark.detector.sentences import Sentences
-from benchmark.engine.fitting import TrainedPipeline, fit
+from benchmark.engine.fitting import fit
 from benchmark.engine.provenance import provenance
 from benchmark.methods.bank import Bank
 from benchmark.methods.hardware import Hardware
@@ -26,18 +28,6 @@ from benchmark.methods.scorers import FittedScorer
 from benchmark.results.entries import method_name
 from benchmark.results.recommendation import METHOD
 from benchmark.suite.cells import Cell, Training
-
-log = logging.getLogger(__name__)
-
-
-def check_rows(corpus: Corpus, budget: float, how: Calibration) -> None:
-    """Refuse a budget that this data can't promise, before anything trains."""
-    check_budget(budget)
-    if how == "split":
-        check_budget(budget, len(calibration_rows(corpus)), "can be set aside")
-    else:
-        held_out = sum(len(held) for _, held in cross_folds(_all_training_rows(corpus), 0))
-        check_budget(budget, held_out, "can be cross-validated")
 
 
 @dataclass(frozen=True)
@@ -48,79 +38,100 @@ class Builder:
     seed: int
     hardware: Hardware
     plugins: Sequence[Plugin] = ()
-    converter: Converter | None = None
     keeps_sentences: bool = True
+    converter: Converter | None = None
 
     @property
     def corpus(self) -> Corpus:
         return self.cell.recipe.task.dataset.load()
 
+    def check_rows(self, budget: float, how: Calibration) -> None:
+        """Refuse a budget that this data can't promise, before anything trains."""
+        check_budget(budget)
+        if how == "split":
+            check_budget(budget, len(calibration_rows(self.corpus)), "can be set aside")
+        else:
+            folds = self._as_read(self._split(how)).folds(self.seed)
+            check_budget(budget, sum(len(fold.test) for fold in folds), "can be cross-validated")
+
     def build(self, budget: float, how: Calibration) -> Detector:
-        in_torch = self._final(*self._training_rows(how))
-        detector = self._converted(in_torch)
+        as_written = self._split(how)
+        split = self._as_read(as_written)
+        features, in_torch = self._fit(split)
+        in_torch.fitted.arrays()  # so that a state which can't be saved is refused now
+        trained, _ = self._with_validation(as_written)
+        detector = self._converted(self._with_sentences(in_torch, trained, features))
         if how == "split":
             held_out = HeldOut.asked_of(detector, calibration_rows(self.corpus))
         else:
-            held_out = self._cross_validated()
-        card = calibrated(detector.card, held_out.scores, budget, how)
-        card = card.model_copy(update={"temperature": held_out.temperature()})
-        detector = replace(detector, card=card, calibration=np.sort(held_out.scores))
+            folds = tracked(list(split.folds(self.seed)), "Calibrating by cross-validation")
+            held_out = HeldOut.joined([self._held_out(fold) for fold in folds])
+        detector = calibrated_on(held_out, detector, budget, how)
         if self.converter:
             check_agreement(detector, in_torch.pipeline, self.corpus.train.texts)
         return detector
 
-    def _training_rows(self, how: Calibration) -> tuple[Rows, Rows]:
-        """The rows that train the detector, and the rows that stop it early, if it needs any."""
+    def _split(self, how: Calibration) -> Split:
+        """The rows that train. The validation part holds the counterexamples, and no test row."""
+        corpus, task = self.corpus, self.cell.recipe.task
         if how == "cross":
-            return self._with_validation(_all_training_rows(self.corpus))
-        corpus = self.corpus
-        train, validation, _ = (
-            r.take(r.among(corpus.intents)) for r in three_parts(corpus, self.seed)
-        )
-        if self.cell.needs_validation:
-            return train, validation
-        return train.joined(validation), validation.none()
-
-    def _cross_validated(self) -> HeldOut:
-        log.info("Calibrating by cross-validation.")
-        folds = cross_folds(_all_training_rows(self.corpus), self.seed)
-        parts = [self._held_out(train, held) for train, held in folds]
-        return HeldOut.joined(parts)
-
-    def _held_out(self, train: Rows, held: Rows) -> HeldOut:
-        done, detector = self._fit(*self._with_validation(train), held)
-        if self.converter and self.converter.int8:  # its scores differ, so it must give its own
-            return HeldOut.asked_of(self._converted(detector), held)
-        rows, fitted = done.features.test, detector.fitted
-        return HeldOut(fitted.scores(rows.unlabelled()), fitted.affinities(rows), rows.labels)
-
-    def _final(self, train: Rows, validation: Rows) -> Detector:
-        done, detector = self._fit(train, validation, train.none())
-        detector.fitted.arrays()  # so that a state which can't be saved is refused now
-        trained = self.cell.recipe.task.thinned(train, self.seed)
+            train = _all_but_the_test_file(corpus)
+            validation = train.none()
+        else:
+            train, validation, _ = three_parts(corpus, self.seed)
+            if not self.cell.needs_validation:
+                train, validation = train.joined(validation), validation.none()
+        train, validation = (rows.take(rows.among(corpus.intents)) for rows in (train, validation))
+        taught = counterexamples_in(corpus)
         if not self.keeps_sentences:
-            return replace(detector, fingerprints=fingerprints(map(canonical, trained.texts)))
-        banks = [value for value in detector.fitted.state.values() if isinstance(value, Bank)]
-        sentences = Sentences(
-            list(zip(trained.texts, trained.intents, strict=True)),
-            banks[0] if banks else Bank.of(done.features.train),
-        )
-        return replace(detector, sentences=sentences)
+            taught = privacy.without_identifiers(taught)
+        validation = validation.joined(taught) if len(validation) else taught
+        train = task.thinned(train, self.seed)
+        return Split(tuple(corpus.intents), train, validation, train.none(), train.none())
 
-    def _fit(self, train: Rows, validation: Rows, test: Rows) -> tuple[TrainedPipeline, Detector]:
-        recipe, scorer = self.cell.recipe, self.cell.scorer
-        train, classes = recipe.task.thinned(train, self.seed), tuple(self.corpus.intents)
-        split = Split(classes, train, validation, test, train.none())
-        training = Training(recipe=recipe, seed=self.seed)
+    def _as_read(self, split: Split) -> Split:
+        if not self.cell.recipe.tidies:
+            return split
+        shown = split.train if self.keeps_sentences else privacy.without_identifiers(split.train)
+        return split.tidied_by(tidier_for(shown))
+
+    def _with_validation(self, split: Split) -> tuple[Rows, Rows]:
+        """The training and validation rows, with some carved out if the cell needs any."""
+        if not self.cell.needs_validation or split.validation.among(split.classes).any():
+            return split.train, split.validation
+        train, carved = carve(split.train, self.seed)
+        return train, carved.joined(split.validation)
+
+    def _fit(self, split: Split) -> tuple[Features, Detector]:
+        train, validation = self._with_validation(split)
         done = fit(
-            training,
-            split,
+            Training(recipe=self.cell.recipe, seed=self.seed),
+            replace(split, train=train, validation=validation),
             self.hardware,
-            with_layers=scorer.reads_layers,
+            with_layers=self.cell.scorer.reads_layers,
             private=not self.keeps_sentences,
         )
-        fitted = FittedScorer.fit(scorer, done.features.train, done.features.known_validation)
-        return done, Detector(self._card(classes, fitted), done.pipeline, fitted)
+        features = done.features
+        fitted = FittedScorer.fit(self.cell.scorer, features.train, features.known_validation)
+        detector = Detector(self._card(split.classes, fitted), done.pipeline, fitted)
+        taught = features.validation.take(features.is_ood(features.validation))
+        if len(taught):
+            counterexamples = Counterexamples.of(taught, _training_bank(fitted, features))
+            detector = replace(detector, counterexamples=counterexamples)
+        return features, replace(detector, plugins=self.plugins)
+
+    def _held_out(self, fold: Split) -> HeldOut:
+        features, detector = self._fit(fold)
+        if self.converter and self.converter.int8:  # its scores differ, so it must give its own
+            return HeldOut.asked_of(self._converted(detector), fold.test)
+        return HeldOut.of(detector, [detector.judge_outputs(features.test.unlabelled())], fold.test)
+
+    def _with_sentences(self, detector: Detector, trained: Rows, features: Features) -> Detector:
+        if not self.keeps_sentences:
+            return replace(detector, fingerprints=fingerprints(map(canonical, trained.texts)))
+        rows = list(zip(trained.texts, trained.intents, strict=True))
+        bank = _training_bank(detector.fitted, features)
+        return replace(detector, sentences=Sentences(rows, bank))
 
     def _converted(self, detector: Detector) -> Detector:
         if not self.converter:
@@ -128,9 +139,6 @@ class Builder:
         runtime = "onnx int8" if self.converter.int8 else "onnx"
         card = detector.card.model_copy(update={"runtime": runtime})
         return replace(detector, card=card, pipeline=self.converter.convert(detector.pipeline))
-
-    def _with_validation(self, rows: Rows) -> tuple[Rows, Rows]:
-        return carve(rows, self.seed) if self.cell.needs_validation else (rows, rows.none())
 
     def _card(self, classes: tuple[str, ...], fitted: FittedScorer) -> Card:
         recipe, scorer = self.cell.recipe, self.cell.scorer
@@ -163,7 +171,18 @@ class Builder:
         )
 
 
-def _all_training_rows(corpus: Corpus) -> Rows:
-    """Every in-domain row but those of a test file, which stay apart to measure the detector."""
-    rows = corpus.train if corpus.validation is None else corpus.train.joined(corpus.validation)
-    return rows.take(rows.among(corpus.intents))
+def counterexamples_in(corpus: Corpus) -> Rows:
+    """The distinct out-of-scope rows that a detector learns from."""
+    rows = _all_but_the_test_file(corpus)
+    return rows.take(rows.intents == OOD).distinct()
+
+
+def _all_but_the_test_file(corpus: Corpus) -> Rows:
+    """A test file stays apart, to measure the detector."""
+    return corpus.train if corpus.validation is None else corpus.train.joined(corpus.validation)
+
+
+def _training_bank(fitted: FittedScorer, features: Features) -> Bank:
+    """The scorer's own, if it has one, so that the detector stores and indexes the rows once."""
+    banks = [value for value in fitted.state.values() if isinstance(value, Bank)]
+    return banks[0] if banks else Bank.of(features.train)

@@ -1,21 +1,22 @@
 """Setting a detector's threshold from in-domain scores, at export and again later."""
 
 import shutil
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from scipy.special import log_softmax
 
 from benchmark.core import files
-from benchmark.core.conformal import conformal_threshold, rows_needed
+from benchmark.core.conformal import balanced, conformal_threshold, rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.data.corpus import Rows
-from benchmark.detector.building import folder as folders
+from benchmark.detector import folder as folders
 from benchmark.detector.card import CALIBRATION, NOTICE, Calibration, Card, current
-from benchmark.detector.detector import Detector
+from benchmark.detector.counterexamples import DEVIATIONS
+from benchmark.detector.detector import Detector, ScoredTexts
 from benchmark.detector.persistence import save_calibrated
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
@@ -34,22 +35,33 @@ class HeldOut:
 
     scores: Array
     affinities: Array
+    closeness: Array
     labels: Array
+
+    @classmethod
+    def of(cls, detector: Detector, batches: Iterable[ScoredTexts], rows: Rows) -> "HeldOut":
+        """From what the detector made of these rows."""
+        columns = [
+            (own.decisive_scores, detector.fitted.affinities(own.outputs), own.closeness)
+            for own in batches
+        ]
+        scores, affinities, closeness = map(np.concatenate, zip(*columns, strict=True))
+        places = {intent: place for place, intent in enumerate(detector.intents)}
+        return cls(scores, affinities, closeness, np.array([places[own] for own in rows.intents]))
 
     @classmethod
     def asked_of(cls, detector: Detector, rows: Rows) -> "HeldOut":
         """Score rows through `Detector.judge`."""
-        scores, affinities = [], []
-        for judged in detector.judge_all(rows.texts):
-            scores.append(judged.decisive_scores)
-            affinities.append(detector.fitted.affinities(judged.outputs))
-        places = {intent: place for place, intent in enumerate(detector.intents)}
-        labels = np.array([places[intent] for intent in rows.intents])
-        return cls(np.concatenate(scores), np.concatenate(affinities), labels)
+        return cls.of(detector, detector.judge_all(rows.texts), rows)
 
     @classmethod
     def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    def deviation(self) -> float:
+        """The scores' standard deviation, without the texts that are always rejected."""
+        scored = self.scores[self.scores < UNKNOWN_SCORE]
+        return float(scored.std()) if len(set(scored)) > 1 else 1.0
 
     def temperature(self) -> float:
         """The one under which the true intents are likeliest.
@@ -86,14 +98,33 @@ def calibrated(card: Card, scores: Array, budget: float, how: Calibration) -> Ca
     threshold = conformal_threshold(scores, budget)
     if threshold >= UNKNOWN_SCORE:
         raise InputError(
-            f"{(scores >= UNKNOWN_SCORE).sum()} of {len(scores)} calibration rows have no word "
-            "that the encoder knows, which is over the budget: use a pretrained encoder, or more "
-            "rows"
+            f"{(scores >= UNKNOWN_SCORE).sum()} of {len(scores)} calibration rows are fragments or "
+            "have no word that the encoder knows, which is over the budget: use a pretrained "
+            "encoder, or more rows"
         )
     low, high = np.quantile(scores[scores <= threshold], [0.05, 1])
     threshold += float(MARGIN * (high - low))
     changes = {"threshold": threshold, "max_false_rejects": budget, "calibration": how}
     return card.model_copy(update=changes | {"calibration_rows": len(scores)})
+
+
+def calibrated_on(
+    held_out: HeldOut, detector: Detector, budget: float, how: Calibration
+) -> Detector:
+    """A new detector with its threshold, its temperature and its counterexamples' weight."""
+    check_budget(budget, len(held_out.scores), "can be held out")
+    scores, counterexamples = held_out.scores, detector.counterexamples
+    if counterexamples:
+        counterexamples = replace(counterexamples, weight=DEVIATIONS * held_out.deviation())
+        scores = scores + counterexamples.weight * held_out.closeness
+    scores = balanced(scores, held_out.labels)
+    changes = {
+        "temperature": held_out.temperature(),
+        "paraphrases_held_out": how == "cross",
+        "counterexamples": len(counterexamples.bank) if counterexamples else 0,
+    }
+    card = calibrated(detector.card, scores, budget, how).model_copy(update=changes)
+    return replace(detector, card=card, calibration=scores, counterexamples=counterexamples)
 
 
 def recalibrate(

@@ -52,6 +52,9 @@ def candidates(job: Job) -> list[Cell]:
 
 def choose(job: Job, cells: list[Cell], is_default: bool) -> Choice:
     """The one method left, or else the best on validation. It runs what the store lacks."""
+    if is_default and cells[0].recipe.task.n_intents == 2:
+        # Two logits tell only which side of one line a text is on, and not how far off it lies.
+        cells = [cell for cell in cells if not cell.scorer.reads_logits] or cells
     if len(group([cell.entry for cell in cells], METHOD)) == 1:
         return Choice(cells[0])
     try:

@@ -1,22 +1,20 @@
-"""From a suite and a user's data to a detector's folder."""
+"""From a suite and a user's data to a detector."""
 
 import logging
-import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from statistics import fmean
 
 from benchmark.core.errors import InputError, first_line
 from benchmark.data.corpus import Corpus
-from benchmark.data.split import three_parts, warn_of_thin_intents
-from benchmark.detector.building import folder
-from benchmark.detector.building.builder import Builder, check_rows
+from benchmark.data.split import warn_of_thin_intents
+from benchmark.detector.building.builder import Builder, counterexamples_in
 from benchmark.detector.building.choosing import candidates, choose
 from benchmark.detector.building.onnx_export import Converter, check_size, is_convertible
 from benchmark.detector.card import Calibration
 from benchmark.detector.detector import Detector
 from benchmark.detector.notice import notice
-from benchmark.detector.persistence import check_plugins_fit, save
+from benchmark.detector.persistence import check_plugins_fit
 from benchmark.engine.job import Job
 from benchmark.engine.worker import hardware_for
 from benchmark.suite.cells import Cell
@@ -30,17 +28,17 @@ class ExportFailedError(RuntimeError):
 
 @dataclass(frozen=True)
 class Exported:
-    """What an export has to say, and how many trainings failed on the way."""
+    """A new detector, what its export has to say, and how many trainings failed on the way."""
 
+    detector: Detector
     paragraphs: list[str]
     failed: int = 0
 
 
 @dataclass(frozen=True)
 class Export:
-    """What kind of detector to write, and where."""
+    """What kind of detector to make."""
 
-    out: Path
     max_false_rejects: float = 0.05
     calibration: Calibration = "split"
     sentences: bool = True
@@ -48,48 +46,56 @@ class Export:
     int8: bool = False
 
     def run(self, job: Job, is_default: bool) -> Exported:
-        """Refuse what would fail at the end, then choose a method, train it and save it."""
-        folder.check_replaceable(self.out)
+        """Refuse what would fail at the end, then choose a method and train it."""
         check_plugins_fit(job.options.plugins)
         cells = candidates(job)
         if self.onnx:
             cells = _convertible(cells)
-        corpus = cells[0].recipe.task.dataset.load()
-        check_rows(corpus, self.max_false_rejects, self.calibration)
-        warn_of_thin_intents(corpus)
-        hardware_for(cells[0].recipe, job.options)
+        first = self._builder(cells[0], job)
+        first.check_rows(self.max_false_rejects, self.calibration)
+        warn_of_thin_intents(first.corpus)
         choice = choose(job, cells, is_default)
         if choice.cell is None:
             raise ExportFailedError("no candidate could be trained")
         try:
-            said = self.write(choice.cell, job)
+            builder = self._builder(choice.cell, job)
+            detector = builder.build(self.max_false_rejects, self.calibration)
         except (InputError, OSError):
             raise
         except Exception as error:  # a failed cell, as under `run`
             raise ExportFailedError(f"{type(error).__name__}: {first_line(error)}") from error
         reasons = ["\n".join(choice.reasons)] if choice.reasons else []
-        return Exported([*reasons, *said], choice.failed)
+        said = [*reasons, notice(detector.card), *_what_it_catches(detector, first.corpus)]
+        return Exported(detector, said, choice.failed)
 
-    def write(self, cell: Cell, job: Job) -> list[str]:
+    def _builder(self, cell: Cell, job: Job) -> Builder:
         hardware, plugins = hardware_for(cell.recipe, job.options), job.options.plugins
-        with tempfile.TemporaryDirectory() as scratch:
-            texts = cell.recipe.task.dataset.load().train.texts
-            converter = Converter(Path(scratch), self.int8, texts) if self.onnx else None
-            builder = Builder(cell, job.seeds[0], hardware, plugins, converter, self.sentences)
-            detector = builder.build(self.max_false_rejects, self.calibration)
-            with folder.replacing(self.out) as fresh:
-                save(detector, fresh, plugins)
-        return [notice(detector.card), *self._what_it_catches(detector, builder.corpus)]
+        texts = cell.recipe.task.dataset.load().train.texts
+        converter = Converter(self.int8, texts) if self.onnx else None
+        return Builder(cell, job.seeds[0], hardware, plugins, self.sentences, converter)
 
-    def _what_it_catches(self, detector: Detector, corpus: Corpus) -> list[str]:
-        """A sentence on how many of the data's OOD rows it rejects. None of them trained it."""
-        rows = corpus.test
-        if rows is None:
-            rows = three_parts(corpus, 0)[2] if self.calibration == "split" else corpus.train
-        if not (texts := rows.take(~rows.among(corpus.intents)).texts):
-            return []
+
+def _what_it_catches(detector: Detector, corpus: Corpus) -> Iterator[str]:
+    """A sentence on the out-of-scope rows that it learned from, and one on those of a test file."""
+    if taught := counterexamples_in(corpus).texts:
+        yield _on_counterexamples(detector, taught)
+    if corpus.test and (texts := corpus.test.take(~corpus.test.among(corpus.intents)).texts):
         caught = fmean(answer["ood"] for answer in detector.predict(texts))
-        return [f"It catches {caught:.0%} of {len(texts)} out-of-domain rows in {rows.source}."]
+        yield f"It catches {caught:.0%} of {len(texts)} out-of-domain rows in {corpus.test.source}."
+
+
+def _on_counterexamples(detector: Detector, texts: list[str]) -> str:
+    taught, rejected, rejected_unseen = detector.counterexamples, 0, 0
+    assert taught is not None
+    for judged in detector.judge_all(texts):
+        to_the_others = taught.closeness(judged.outputs, k=2)
+        unseen = detector.fitted.scores(judged.outputs) + taught.weight * to_the_others
+        rejected += int((judged.decisive_scores > detector.threshold).sum())
+        rejected_unseen += int((unseen > detector.threshold).sum())
+    said = f"It learned from {len(texts)} out-of-scope row(s), and rejects {rejected} of them."
+    if len(texts) > 1:
+        said += f" With each left out in turn, it catches {rejected_unseen / len(texts):.0%}."
+    return said
 
 
 def _convertible(cells: list[Cell]) -> list[Cell]:

@@ -1,5 +1,6 @@
 """Refusing to measure or calibrate a detector on the sentences that it was trained on."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,10 +13,14 @@ from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import matches
 from benchmark.methods.bank import Bank
 
+log = logging.getLogger(__name__)
+
 MOST_TRAINED = 0.25
 """Real traffic repeats some training phrases, but in at most this share of its distinct texts."""
 FEW = 5
 SAME_FEATURES = 0.9999
+COPY_DISTANCE = 0.2
+"""8-bit weights put up to this much between a text and the stored features of its copy."""
 
 
 def refuse_training_rows(detector: Detector, rows: Rows, name: object) -> None:
@@ -28,6 +33,21 @@ def refuse_training_rows(detector: Detector, rows: Rows, name: object) -> None:
             f"{trained} of the {len(texts)} different in-domain texts in {rows.source} are "
             f"training rows of {name}, which rejects new texts far more often than those. Give "
             "labelled queries that it was not trained on"
+        )
+
+
+def warn_of_counterexamples(detector: Detector, rows: Rows, name: object) -> None:
+    """Asking for them shows that a correction took, but their recall is no rate for new texts."""
+    texts, taught = rows.take(~rows.among(detector.intents)).texts, detector.counterexamples
+    if not (texts and taught):
+        return
+    distances = [taught.distances(judged.outputs) for judged in detector.judge_all(texts)]
+    if (count := int((np.concatenate(distances) <= COPY_DISTANCE).sum())) > MOST_TRAINED * len(
+        texts
+    ):
+        log.warning(
+            "%s learned from %d of the %d out-of-domain rows in %s, and catches fewer new ones",
+            *(name, count, len(texts), rows.source),
         )
 
 

@@ -4,6 +4,7 @@ import logging
 import shutil
 import tempfile
 import warnings
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -69,31 +70,38 @@ def _sample(texts: Sequence[str]) -> Sequence[str]:
     return texts[:: max(1, len(texts) // CHECKED_TEXTS)]
 
 
+class _Scratch:
+    """A temporary folder that lasts as long as this object."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp())
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+
 @dataclass
 class Converter:
-    """Writes graphs under `scratch`. A frozen model's is made once, however often it is asked."""
+    """Writes graphs in temporary folders. A frozen model's is made once, however often asked."""
 
-    scratch: Path
     int8: bool
     texts: Sequence[str]
     """On these, 8-bit weights are compared with the full ones."""
-    _frozen: dict[str, Path] = field(default_factory=dict)
+    _frozen: dict[str, _Scratch] = field(default_factory=dict)
 
     def convert(self, pipeline: Pipeline) -> Pipeline:
-        return Pipeline(list(map(self._block, pipeline.blocks)), pipeline.head)
+        return replace(pipeline, blocks=list(map(self._block, pipeline.blocks)))
 
     def _block(self, block: Block) -> Block:
         if not isinstance(block, TorchBlock):
             return block
-        network, folder = block.model.eval().network, Path(tempfile.mkdtemp(dir=self.scratch))
+        network, scratch = block.model.eval().network, _Scratch()
         assert isinstance(network, Plain), "is_convertible has seen to this"
-        spec, pretrained = network.spec, network.pretrained
+        spec, pretrained, folder = network.spec, network.pretrained, scratch.path
         if spec.key in self._frozen:
-            shutil.copyfile(self._frozen[spec.key], folder / BACKBONE)
+            shutil.copyfile(self._frozen[spec.key].path / BACKBONE, folder / BACKBONE)
         else:
             self._write_backbone(network, block.with_layers, folder / BACKBONE)
             if spec.trainable_layers == 0:
-                self._frozen[spec.key] = folder / BACKBONE
+                self._frozen[spec.key] = scratch
 
         pooled = torch.ones(2, network.width, device=block.model.hardware.device)
         names = list(block.fields(network.finish(pooled)))
@@ -106,7 +114,7 @@ class Converter:
         }
         head = block.head()
         arrayfile.save(folder / SETTINGS, vars(head) if head else {}, settings)
-        return OnnxBlock(folder)
+        return OnnxBlock(folder, scratch)
 
     def _write_backbone(self, network: Plain, with_layers: bool, path: Path) -> None:
         ids = torch.ones(2, 3, dtype=torch.long, device=network.pretrained.model.device)

@@ -8,4 +8,4 @@ from benchmark.methods.encoders.transformer import Transformer
 
 ENCODERS.add(BiLstm, Transformer, Tfidf, CharTfidf, Joined)
 
-__all__ = ["ENCODERS", "CharTfidf", "Encoder", "Joined"]
+__all__ = ["ENCODERS", "CharTfidf", "Encoder", "Joined", "Transformer"]

@@ -1,9 +1,9 @@
 """What an encoder is."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from benchmark.core.features import Array
 from benchmark.core.spec import Part, Registry
+from benchmark.methods import tidier
 from benchmark.methods.network import Network, Tokens, dropout
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,13 @@ class Encoder(Part):
     lr: ClassVar[float] = 1e-3
     batch_size: ClassVar[int] = 200
     """With `lr`, what a loss uses unless it sets its own."""
+    added_options: ClassVar[Mapping[str, object]] = {"tidy": False}
+
+    tidy: bool = False
+    """Drop greetings and thanks from each text, and reject a lone function word or mark."""
+
+    def identity(self) -> dict[str, Any]:
+        return super().identity() | ({"tidy": tidier.VERSION} if self.tidy else {})
 
     @property
     def trains(self) -> bool:

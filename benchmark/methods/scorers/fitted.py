@@ -14,7 +14,7 @@ from benchmark.methods.clashes import misfit_hooks
 from benchmark.methods.scorers.base import Scorer, State
 
 UNKNOWN_SCORE = 1e30
-"""What a text scores if the encoder knows no word of it."""
+"""What a text scores if the encoder knows no word of it, or if it is a fragment."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,9 @@ class FittedScorer:
         if scores.shape != (len(rows),) or not np.isfinite(scores).all():
             raise FloatingPointError(f"{self.scorer} must give each row one finite score")
         if self.rejects_unknown and rows.unknown is not None:
-            return np.where(rows.unknown, UNKNOWN_SCORE, scores)
+            scores = np.where(rows.unknown, UNKNOWN_SCORE, scores)
+        if rows.is_fragment is not None:
+            scores = np.where(rows.is_fragment, UNKNOWN_SCORE, scores)
         return scores
 
     def classes(self, rows: Outputs) -> Array:
