@@ -396,4 +396,5 @@ def _frame(sources: "Sequence[Source]") -> "pd.DataFrame":
 
     from benchmark.report import spreadsheets
 
-    return pd.DataFrame(spreadsheets.cell_lines(sources), columns=spreadsheets.CELL_COLUMNS)
+    lines = list(spreadsheets.cell_lines(sources))
+    return pd.DataFrame(lines, columns=spreadsheets.cell_columns(lines))

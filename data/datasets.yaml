@@ -252,3 +252,171 @@ curekart:
     vocabulary: 693
     mean_length: 6.0
     test_in_train: 8
+
+banking_oos:
+  title: Banking-OOS
+  layout: near_and_far
+  folder: banking_oos
+  address: https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/BANKING77-OOS
+  files:
+    train/seq.in: 5ba97261ce844b33e85b2af8f271927699f2ab3d79f99daac074d22abd79453d
+    train/label: b4cfaddcc42b3fab9668972a0060753c692285dc8dff552c9fa779c428775370
+    valid/seq.in: 5dcde9139ca2134514ebfd7a6349a5173a8381d2502e67691a5f20b56cfa3af4
+    valid/label: 80dc3cae40e49d97d36ef192d79ef1d3bdea242c5ff80954cdd9fc982096dcbe
+    test/seq.in: dc38952ebf63fcb1cdde63bd4fcd5cdf064cafa44fe4d13ab240640b4f06c5ca
+    test/label: 8109bbb25c13d3ce28c6c9dd819dbba0e008e6726e707446b752004f2fceb33d
+    id-oos/valid/seq.in: 859a89edce0e726fc914e1bc20c3405cb3393cedc956a66959c62353e05f076a
+    id-oos/valid/label: 43de2d0f989003ddb89a7372a1ccb46a5411affd1ba2ab56b6a3ccc64a31379e
+    id-oos/test/seq.in: faeeb6fa5c97b249f234d2f468d37fe90a94ffdab5fa2812ad00ca201721f11c
+    id-oos/test/label: 271824cddfe249fccc267eedf927b4297cb25819828445932e729bddfd3d241c
+    ood-oos/valid/seq.in: d1e14f587ab3a090392072be5a3dcf4255b8fbc0f85970f7e684db3ba6e84ccc
+    ood-oos/valid/label: 1c6451b4179275857f2b21d73214035c6c735bde699322e75f07d0379ac6ca14
+    ood-oos/test/seq.in: 5602a8ce5239fe5f44d121f3b56c7bd42345ca60fa52c1f696b98ced108fc0d2
+    ood-oos/test/label: 76511ff731744ba700867c09ce1d07661ee5266c6ea269b2209f4310555d68b1
+  licence: none stated; made from Banking77 (CC BY 4.0) and CLINC (CC BY 3.0)
+  credit: Zhang et al., 2022, from the rows of Casanueva et al., 2020, and Larson et al., 2019
+  paper: zhang2022oos
+  ood_sets: [near, far]
+  counts:
+    intents: 50
+    train: 5905
+    validation: 1506
+    test: 2000
+    out_of_scope: [0, 730, 2080]
+    vocabulary: 3277
+    mean_length: 12.8
+    test_in_train: 11
+
+clinc_banking:
+  title: CLINC-Banking
+  layout: near_and_far
+  folder: clinc_banking
+  address: https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC-Single-Domain-OOS/banking
+  files:
+    train/seq.in: db9512614fb810c05ca33031b9f24cef7e78391ff3e492c2ac68c7f4c95bc3f0
+    train/label: c1c0c5bd70844c65891178fd414ba1dabf28cbde8a493b559f4e0bcf6b48e5ed
+    valid/seq.in: 78aa35b1379358522b4bad813593a7a4576a8281da98b1ea6f672f4b0a9e13a2
+    valid/label: c1c0c5bd70844c65891178fd414ba1dabf28cbde8a493b559f4e0bcf6b48e5ed
+    test/seq.in: 99b1759810aa54784361d5a0aa028535d24a3587d348a5c19c8e85b78505a85b
+    test/label: c1c0c5bd70844c65891178fd414ba1dabf28cbde8a493b559f4e0bcf6b48e5ed
+    id-oos/valid/seq.in: 4c1fd090275df5a2baf0f3ce1912d138bd02eba1a04e86433eca28e4a10af293
+    id-oos/valid/label: efba9fa2ca8818c41525a788c0005272eee15d272e30b87bc738a3b20cb72b38
+    id-oos/test/seq.in: b8c3c07232cd74669e531805c389c7b5e31b0de58cea436ec5d82e1a25ea0645
+    id-oos/test/label: d9a8dbe23b9f24d2f67c534a8e7a772b2d76172ba70907c6f7f9d09bd7f55db9
+    ood-oos/valid/seq.in: d1e14f587ab3a090392072be5a3dcf4255b8fbc0f85970f7e684db3ba6e84ccc
+    ood-oos/valid/label: 1c6451b4179275857f2b21d73214035c6c735bde699322e75f07d0379ac6ca14
+    ood-oos/test/seq.in: 5602a8ce5239fe5f44d121f3b56c7bd42345ca60fa52c1f696b98ced108fc0d2
+    ood-oos/test/label: 76511ff731744ba700867c09ce1d07661ee5266c6ea269b2209f4310555d68b1
+  licence: none stated; made from CLINC (CC BY 3.0)
+  credit: Zhang et al., 2022, from the rows of Larson et al., 2019
+  paper: zhang2022oos
+  ood_sets: [near, far]
+  counts:
+    intents: 10
+    train: 500
+    validation: 500
+    test: 500
+    out_of_scope: [0, 600, 1350]
+    vocabulary: 538
+    mean_length: 9.4
+    test_in_train: 0
+
+clinc_credit_cards:
+  title: CLINC-Credit cards
+  layout: near_and_far
+  folder: clinc_credit_cards
+  address: https://raw.githubusercontent.com/jianguoz/Few-Shot-Intent-Detection/fa9553312b1dba54b1be0aae2d30b13171f898e5/Datasets/CLINC-Single-Domain-OOS/credit_cards
+  files:
+    train/seq.in: dcf439829eb88c73c8060fbb5ae1e0c23e4be7da36a7268a55f786f6187f0bf0
+    train/label: ddd52397e552fd37d31a492971843d5d9bcb754dbe1fa8c9782f53fac82a620f
+    valid/seq.in: dee05eaadc3c0b629764e56aca339e763879f40f119aa001796f115f753f92a3
+    valid/label: ddd52397e552fd37d31a492971843d5d9bcb754dbe1fa8c9782f53fac82a620f
+    test/seq.in: 2a161f5e27118fda20e59964f59d85528bfd78e2010eb3644a315eded11a23a2
+    test/label: ddd52397e552fd37d31a492971843d5d9bcb754dbe1fa8c9782f53fac82a620f
+    id-oos/valid/seq.in: 283fa9237713bbf495000019d03072f195f0b54e573a4a44c9adf5a31e65b643
+    id-oos/valid/label: efba9fa2ca8818c41525a788c0005272eee15d272e30b87bc738a3b20cb72b38
+    id-oos/test/seq.in: de395dd624b212645b0de9f1f6e2e635c8768cc75292c7284b34341e6077951b
+    id-oos/test/label: d9a8dbe23b9f24d2f67c534a8e7a772b2d76172ba70907c6f7f9d09bd7f55db9
+    ood-oos/valid/seq.in: d1e14f587ab3a090392072be5a3dcf4255b8fbc0f85970f7e684db3ba6e84ccc
+    ood-oos/valid/label: 1c6451b4179275857f2b21d73214035c6c735bde699322e75f07d0379ac6ca14
+    ood-oos/test/seq.in: 5602a8ce5239fe5f44d121f3b56c7bd42345ca60fa52c1f696b98ced108fc0d2
+    ood-oos/test/label: 76511ff731744ba700867c09ce1d07661ee5266c6ea269b2209f4310555d68b1
+  licence: none stated; made from CLINC (CC BY 3.0)
+  credit: Zhang et al., 2022, from the rows of Larson et al., 2019
+  paper: zhang2022oos
+  ood_sets: [near, far]
+  counts:
+    intents: 10
+    train: 500
+    validation: 500
+    test: 500
+    out_of_scope: [0, 600, 1350]
+    vocabulary: 503
+    mean_length: 9.5
+    test_in_train: 0
+
+xsid_de:
+  title: xSID German
+  layout: xsid
+  folder: xsid
+  address: https://raw.githubusercontent.com/mainlp/xsid/761d926c3f2e9f6bea13192d2f39cec1d04d9777/data/xSID-0.7
+  files:
+    de.valid.conll: 36fa82c92a5da4b53330d38f5f0c4b80b9cdafe8b0a320d4baab6e2de8f63ef8
+    de.test.conll: 3940bd10101babf1c29ae238d2c788a91e4b25b9dbd5b7a162de52cab552354b
+  licence: CC BY-SA 4.0
+  credit: van der Goot et al., 2021 (xSID 0.7)
+  paper: vandergoot2021xsid
+  language: de
+  counts:
+    intents: 15
+    train: 300
+    validation: 0
+    test: 500
+    out_of_scope: [0, 0, 0]
+    vocabulary: 732
+    mean_length: 7.3
+    test_in_train: 70
+
+xsid_ar:
+  title: xSID Arabic
+  layout: xsid
+  folder: xsid
+  address: https://raw.githubusercontent.com/mainlp/xsid/761d926c3f2e9f6bea13192d2f39cec1d04d9777/data/xSID-0.7
+  files:
+    ar.valid.conll: b06a509a5bcec84c68825c6e595890ff9a2a4b16e790bdd853d160323545d689
+    ar.test.conll: 3153e7b07c6e73e5641eca5813ce1fa81b746428d1c4078829a9c009627a770a
+  licence: CC BY-SA 4.0
+  credit: van der Goot et al., 2021 (xSID 0.7)
+  paper: vandergoot2021xsid
+  language: ar
+  counts:
+    intents: 15
+    train: 300
+    validation: 0
+    test: 500
+    out_of_scope: [0, 0, 0]
+    vocabulary: 787
+    mean_length: 7.0
+    test_in_train: 70
+
+xsid_zh:
+  title: xSID Chinese
+  layout: xsid
+  folder: xsid
+  address: https://raw.githubusercontent.com/mainlp/xsid/761d926c3f2e9f6bea13192d2f39cec1d04d9777/data/xSID-0.7
+  files:
+    zh.valid.conll: 1b04574369210b6b652e2a5fc1a0fec86e66462988ae54b200b2fea0825a4b93
+    zh.test.conll: a5f03ff29b9fbf63be8b8001376b9bcf955081fe9967aa2d496e2985a5536e41
+  licence: CC BY-SA 4.0
+  credit: van der Goot et al., 2021 (xSID 0.7)
+  paper: vandergoot2021xsid
+  language: zh
+  counts:
+    intents: 15
+    train: 300
+    validation: 0
+    test: 500
+    out_of_scope: [0, 0, 0]
+    vocabulary: 697
+    mean_length: 5.1
+    test_in_train: 71

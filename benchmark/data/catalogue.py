@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -45,7 +45,7 @@ class PublicSet(Spec):
     """One data set of the catalogue."""
 
     title: str
-    layout: Literal["clinc", "clinc_oos", "hint3", "tsv", "lines"]
+    layout: Literal["clinc", "clinc_oos", "hint3", "tsv", "lines", "near_and_far", "xsid"]
     folder: str
     address: str
     files: dict[str, str]
@@ -60,6 +60,8 @@ class PublicSet(Spec):
     notice: str | None = None
     has_domains: bool = False
     language: str = "en"
+    ood_sets: tuple[str, ...] = ()
+    """The labels of its named sets of out-of-domain rows."""
     counts: Counts
 
     @property
@@ -163,12 +165,39 @@ def _read_tsv(found: list[Path]) -> Corpus:
 
 
 def _read_lines(found: list[Path]) -> Corpus:
+    train, validation, test = _paired_lines(found)
+    return Corpus(_without_copied_validation(train, validation), validation, test)
+
+
+def _read_near_and_far(found: list[Path]) -> Corpus:
+    """Zhang et al. (2022) keep each kind of OOD row in a folder, and give both one label."""
+    train, validation, test, *outside = _paired_lines(found)
+    near_validation, near_test, far_validation, far_test = outside
+
+    def with_ood_sets(inside: Rows, near: Rows, far: Rows) -> Rows:
+        intents = [*inside.intents, *["near"] * len(near), *["far"] * len(far)]
+        return Rows.of(inside.texts + near.texts + far.texts, intents, inside.source)
+
+    return Corpus(
+        train,
+        with_ood_sets(validation, near_validation, far_validation),
+        with_ood_sets(test, near_test, far_test),
+    )
+
+
+def _read_xsid(found: list[Path]) -> Corpus:
+    """Its own training files are machine translations, so its validation file trains."""
+    train, test = (read(path, AS_PUBLISHED).corpus.train for path in found)
+    return Corpus(train, test=test)
+
+
+def _paired_lines(found: list[Path]) -> list[Rows]:
+    """The rows of files that come in pairs: a text a line, then a label a line."""
     lines = [
         [line.strip() for line in path.read_text(encoding="utf-8").removesuffix("\n").split("\n")]
         for path in found
     ]
-    train, validation, test = (Rows.of(lines[i], lines[i + 1], found[i].name) for i in (0, 2, 4))
-    return Corpus(_without_copied_validation(train, validation), validation, test)
+    return [Rows.of(lines[i], lines[i + 1], found[i].name) for i in range(0, len(found), 2)]
 
 
 def _without_copied_validation(train: Rows, validation: Rows) -> Rows:
@@ -190,13 +219,15 @@ _READERS: dict[str, Callable[[list[Path]], Corpus]] = {
     "hint3": _read_hint3,
     "tsv": _read_tsv,
     "lines": _read_lines,
+    "near_and_far": _read_near_and_far,
+    "xsid": _read_xsid,
 }
 
 
-def recount(corpus: Corpus) -> Counts:
+def recount(corpus: Corpus, ood_sets: Sequence[str] = ()) -> Counts:
     """The catalogue's figures, from the data. Words are what white space parts, in lower case."""
     parts = {"train": corpus.train, "validation": Rows.of([], [], ""), **corpus.parts}
-    inside = {name: rows.take(rows.intents != OOD) for name, rows in parts.items()}
+    inside = {name: rows.take(~rows.among([OOD, *ood_sets])) for name, rows in parts.items()}
     sentences = [text.lower().split() for text in inside["train"].texts]
     trained = set(map(canonical, inside["train"].texts))
     return Counts.model_validate(

@@ -10,6 +10,7 @@ from benchmark.core.text import canonical
 
 OOD = ""
 """The intent of a row that the data itself marks as out of scope."""
+MOST_OOD_SETS = 20
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,12 @@ class Corpus:
     def intents(self) -> list[str]:
         """The training intents, sorted."""
         return sorted(set(self.train.intents) - {OOD})
+
+    @property
+    def ood_sets(self) -> tuple[str, ...]:
+        """The test file's labels that no training row has. Each names a set of OOD rows."""
+        labels = set() if self.test is None else set(self.test.intents) - {OOD, *self.intents}
+        return tuple(sorted(labels)) if len(labels) <= MOST_OOD_SETS else ()
 
     @property
     def ood_rows(self) -> int:

@@ -45,6 +45,10 @@ class Split:
     test: Rows
     outside: Rows
     """The training rows of held-out classes, shuffled. Only N+1 classification sees them."""
+    out_of_scope: Rows
+    """The training rows that the data marks as such. Only outlier exposure sees them."""
+    ood_sets: tuple[str, ...] = ()
+    """The labels of the OOD rows that are also measured apart."""
     tidier: Tidier | None = None
     """What the texts have been through."""
 
@@ -67,11 +71,13 @@ class Split:
 
     def tidied_by(self, tidier: Tidier) -> "Split":
         """The same rows, with tidied texts. Parts that shared a pool still do."""
-        parts = (*self.parts, self.outside)
-        pools = {id(rows.pool): rows.pool for rows in parts}
+        parts = {name: rows for name, rows in vars(self).items() if isinstance(rows, Rows)}
+        pools = {id(rows.pool): rows.pool for rows in parts.values()}
         tidied = {key: tuple(map(tidier.tidied, pool)) for key, pool in pools.items()}
-        train, validation, test, outside = (replace(r, pool=tidied[id(r.pool)]) for r in parts)
-        return Split(self.classes, train, validation, test, outside, tidier)
+        changes: dict[str, Any] = {
+            name: replace(rows, pool=tidied[id(rows.pool)]) for name, rows in parts.items()
+        }
+        return replace(self, **changes, tidier=tidier)
 
 
 class Task(Spec):
@@ -183,6 +189,8 @@ class Task(Spec):
             validation,
             perturbed(test, self.perturbation, seed),
             train.take(np.random.RandomState(seed).permutation(outside)),
+            train.take(train.intents == OOD),
+            corpus.ood_sets,
         )
 
     def thinned(self, rows: Rows, seed: int) -> Rows:

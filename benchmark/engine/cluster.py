@@ -15,7 +15,7 @@ import dask
 import torch
 from distributed import Client, LocalCluster, get_worker
 
-from benchmark.core import progress
+from benchmark.core import paths, progress
 from benchmark.core.errors import InputError, first_line
 from benchmark.engine.plan import Work
 from benchmark.engine.worker import Outcome, RunOptions, perform
@@ -56,6 +56,8 @@ def perform_all(
         client.subscribe_topic(topic, _relog)
         stack.callback(_stop_listening, client, topic)
         variables = {name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ}
+        if not scheduler:  # local workers share this process's cache, wherever it is
+            variables["BENCHMARK_CACHE"] = str(paths.cache())
         place = (os.getcwd(), variables)
         futures = {
             client.submit(

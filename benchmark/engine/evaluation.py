@@ -1,7 +1,8 @@
 """From features to the evaluations of a record."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from benchmark.engine.extraction import Fold
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.methods.scorers import FittedScorer, Scorer
 from benchmark.methods.thresholds import CannotCalibrateError, Evidence, Rule
+from benchmark.results.metric_names import on_ood_set
 from benchmark.results.records import Decision, Evaluation, Histogram, Metrics
 from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
 from benchmark.suite.probes import histogram
@@ -41,18 +43,8 @@ def evaluate(
         ),
         "test": _scored_rows(fitted, features.test, split.test),
     }
-    n_classes, native = len(features.classes), scorer.native_threshold(fitted.state)
-    validation, test = (_scored(rows[part], n_classes) for part in SCORED_PARTS)
-    evaluation = Evaluation(
-        key=scorer.key,
-        scorer=scorer.model_dump(mode="json"),
-        version=scorer.version,
-        native_threshold=native,
-        validation=_ranking(validation),
-        test=_ranking(test),
-        histogram=Histogram.model_validate(histogram(test.scores, test.is_ood)),
-        decisions=decide(rules, rows, n_classes, native),
-    )
+    native = scorer.native_threshold(fitted.state)
+    evaluation = measured(scorer, rules, rows, len(features.classes), native, split.ood_sets)
     if timings:
         evaluation = evaluation.with_timings(
             fit_seconds=repeated_seconds(lambda: scorer.fit(features.train, known)),
@@ -61,12 +53,61 @@ def evaluate(
     return evaluation, rows
 
 
-def decide(
-    rules: Sequence[Rule], rows: RowsByPart, n_classes: int, native: float | None
-) -> list[Decision]:
-    """Each rule's threshold and metrics, from scored rows alone."""
-    validation, test = (_scored(rows[part], n_classes) for part in SCORED_PARTS)
-    return [_decide(rule, validation, test, native) for rule in rules]
+def measured(
+    scorer: Scorer,
+    rules: Sequence[Rule],
+    rows: RowsByPart,
+    n_classes: int,
+    native: float | None,
+    ood_sets: Sequence[str],
+) -> Evaluation:
+    """A scorer's metrics, and each rule's threshold and metrics, from scored rows alone."""
+    validation, test = (_Part(rows[part], n_classes, ood_sets) for part in SCORED_PARTS)
+    return Evaluation(
+        key=scorer.key,
+        scorer=scorer.model_dump(mode="json"),
+        version=scorer.version,
+        native_threshold=native,
+        validation=validation.ranking_metrics(),
+        test=test.ranking_metrics(),
+        histogram=Histogram.model_validate(histogram(test.all.scores, test.all.is_ood)),
+        decisions=[_decide(rule, validation, test, native) for rule in rules],
+    )
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A part's rows. Each metric is taken of all, and again with one named OOD set at a time."""
+
+    rows: ScoredRows
+    n_classes: int
+    ood_sets: Sequence[str]
+
+    @property
+    def all(self) -> Scored:
+        return self._only(slice(None))
+
+    def ranking_metrics(self) -> Metrics:
+        return self._each(
+            lambda own: ranking_metrics(own.scores[~own.is_ood], own.scores[own.is_ood])
+        )
+
+    def decision_metrics(self, threshold: float) -> Metrics:
+        return self._each(
+            lambda own: decision_metrics(own.labels, own.decide(threshold), own.n_classes)
+        )
+
+    def _each(self, measure: Callable[[Scored], Metrics]) -> Metrics:
+        found = measure(self.all)
+        for name in self.ood_sets:
+            if (in_set := self.rows.intents == name).any():
+                own = measure(self._only(in_set | ~self.all.is_ood))
+                found |= {on_ood_set(metric, name): value for metric, value in own.items()}
+        return found
+
+    def _only(self, kept: Array | slice) -> Scored:
+        rows = self.rows
+        return Scored(rows.scores[kept], rows.predicted[kept], rows.labels[kept], self.n_classes)
 
 
 def _scored_rows(fitted: FittedScorer, examples: Examples, source: Rows) -> ScoredRows:
@@ -83,16 +124,8 @@ def _out_of_fold(scorer: Scorer, folds: Sequence[Fold]) -> ScoredRows:
     return ScoredRows(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def _scored(rows: ScoredRows, n_classes: int) -> Scored:
-    return Scored(rows.scores, rows.predicted, rows.labels, n_classes)
-
-
-def _ranking(rows: Scored) -> Metrics:
-    return ranking_metrics(rows.scores[~rows.is_ood], rows.scores[rows.is_ood])
-
-
-def _decide(rule: Rule, validation: Scored, test: Scored, native: float | None) -> Decision:
-    settings = rule.model_dump(mode="json")
+def _decide(rule: Rule, validation_part: _Part, test_part: _Part, native: float | None) -> Decision:
+    settings, validation, test = rule.model_dump(mode="json"), validation_part.all, test_part.all
     try:
         shown_test = test if rule.reads == "test rows" else None
         threshold = rule.choose(Evidence(validation, native, shown_test))
@@ -108,15 +141,11 @@ def _decide(rule: Rule, validation: Scored, test: Scored, native: float | None) 
         key=rule.key,
         rule=settings,
         threshold=threshold,
-        validation=_decision_metrics(validation, threshold),
-        test=_decision_metrics(test, threshold),
+        validation=validation_part.decision_metrics(threshold),
+        test=test_part.decision_metrics(threshold),
         most_rejected=_commonest(validation.labels[~accepted & ~is_ood]),
         most_attracting=_commonest(validation.predicted[accepted & is_ood]),
     )
-
-
-def _decision_metrics(rows: Scored, threshold: float) -> Metrics:
-    return decision_metrics(rows.labels, rows.decide(threshold), rows.n_classes)
 
 
 def _commonest(classes: Array) -> list[tuple[int, int]]:

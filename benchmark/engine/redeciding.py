@@ -1,7 +1,8 @@
 """A new threshold rule on a scorer that has run: it takes stored rows, and no model or data."""
 
-from benchmark.engine.evaluation import decide
+from benchmark.engine.evaluation import measured
 from benchmark.engine.plan import Work
+from benchmark.results.metric_names import ood_sets_in
 from benchmark.results.records import now
 from benchmark.results.store import Store
 
@@ -16,9 +17,13 @@ def decide_from_rows(work: Work, store: Store) -> None:
         for result in earlier:
             if rows := result.rows():
                 record, evaluation = result.record, result.evaluation
-                native = evaluation.native_threshold
-                decisions = decide(scoring.rules, rows, len(record.classes), native)
-                evaluations = [evaluation.model_copy(update={"decisions": decisions})]
+                facts = (
+                    len(record.classes),
+                    evaluation.native_threshold,
+                    ood_sets_in(evaluation.test),
+                )
+                again = measured(scoring.scorer, scoring.rules, rows, *facts)
+                evaluations = [evaluation.model_copy(update={"decisions": again.decisions})]
                 changes = {"created": now(), "evaluations": evaluations, "probes": []}
                 store.add(record.model_copy(update=changes), {scoring.scorer.key: rows})
                 break

@@ -83,6 +83,8 @@ class Trainer:
 
     def stage(self, loss: Loss) -> Stage:
         train = TrainingSet(self.model, self._train_rows(loss), self.split.classes)
+        if any(member.takes_out_of_scope for member in loss.members()):
+            train.out_of_scope = self.prepared(self.split.out_of_scope)
         return Stage(loss, train, self._validation_rows())
 
     def _train_rows(self, loss: Loss) -> Prepared:

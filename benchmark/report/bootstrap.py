@@ -14,7 +14,7 @@ from benchmark.core.features import Array
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.report.pivot import Pivot
 from benchmark.report.render.sheet import MISSING, Row, Sheet, bracketed, plain_columns
-from benchmark.results.metric_names import METRICS, with_derived
+from benchmark.results.metric_names import metric_title, with_derived
 from benchmark.results.statistics import holm, resamples
 from benchmark.results.store import Result
 from benchmark.results.tables import Column
@@ -49,10 +49,13 @@ def resampled_metric(result: Result, part: str, metric: str) -> Array | None:
     rows, classes = stored[part], len(result.record.classes)
     scored = Scored(rows.scores, rows.predicted, rows.labels, classes)
     decided = scored.decide(result.decision.threshold or 0.0)
-    ind, ood = np.flatnonzero(~scored.is_ood), np.flatnonzero(scored.is_ood)
+    needs_decision = metric in result.decision.on(part)
+    metric, _, ood_set = metric.partition("@")
+    ind = np.flatnonzero(~scored.is_ood)
+    ood = np.flatnonzero(rows.intents == ood_set if ood_set else scored.is_ood)
     values = []
     for drawn in resamples([ind, ood], RESAMPLES):
-        if metric in result.decision.on(part):
+        if needs_decision:
             values.append(decision_metrics(rows.labels[drawn], decided[drawn], classes)[metric])
         else:
             found = ranking_metrics(*np.split(rows.scores[drawn], [len(ind)]))
@@ -98,10 +101,10 @@ def bootstrap_sheet(pivot: Pivot) -> Sheet | None:
     if not rows:
         return None
     caption = (
-        f"Each row minus {pivot.grid.baselines[0]}, in {METRICS[metric]}. The bootstrap draws the "
-        f"rows of the first seed {RESAMPLES} times: would other test rows give these two models "
-        "the same order? The t-test runs over seeds: would other trainings? Both p have Holm's "
-        "correction."
+        f"Each row minus {pivot.grid.baselines[0]}, in {metric_title(metric)}. The bootstrap "
+        f"draws the rows of the first seed {RESAMPLES} times: would other test rows give these two "
+        "models the same order? The t-test runs over seeds: would other trainings? Both p have "
+        "Holm's correction."
     )
     columns = plain_columns("95% interval over rows", "p over rows", "p over seeds")
     return Sheet(

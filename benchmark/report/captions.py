@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import methods_of
-from benchmark.results.metric_names import METRICS
+from benchmark.results.metric_names import metric_title
 from benchmark.results.statistics import ALPHA
 
 
@@ -49,7 +49,7 @@ def measure(pivot: Pivot, seeds: int) -> str:
     if pivot.is_timed:
         over = f"{seeds} seeds" if seeds > 1 else "the five"
         return f"Seconds on one thread: the median of five after a warm-up, and the SD of {over}."
-    what = METRICS[table.metrics[0]] if len(table.metrics) == 1 else "Metrics"
+    what = metric_title(table.metrics[0]) if len(table.metrics) == 1 else "Metrics"
     total = len(manifest.seeds)
     count = f"{seeds} of {total}" if seeds < total else str(total)
     over = "mean \N{PLUS-MINUS SIGN} SD over " if seeds > 1 else ""
@@ -79,9 +79,8 @@ def _choices(pivot: Pivot) -> str:
         place = f"{row} on {pivot.heading(column)}" if len(pivot.grid.columns) > 1 else row
         if len(candidates[row, column]) > 1 and pivot.source.results(entry):
             chosen.append(f"{' / '.join(entry.on(pivot.table.best))} for {place}")
-    return (
-        f"Chosen by validation {METRICS[pivot.table.best_by]}: {'; '.join(chosen) or 'none yet'}."
-    )
+    metric = metric_title(pivot.table.best_by)
+    return f"Chosen by validation {metric}: {'; '.join(chosen) or 'none yet'}."
 
 
 def rules(pivot: Pivot) -> str:

@@ -10,7 +10,7 @@ from benchmark.report.pivot import Pivot, Test
 from benchmark.report.published import Figure, first_published_by, methods_of, printed
 from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet
 from benchmark.results.entries import Entry, group
-from benchmark.results.metric_names import METRICS
+from benchmark.results.metric_names import metric_title
 from benchmark.results.source import repeats
 from benchmark.results.statistics import ALPHA, BySeed, holm, spread
 from benchmark.results.tables import Column
@@ -60,7 +60,7 @@ def column_heading(pivot: Pivot, column: Column, metric: str) -> tuple[str, str]
     """A column's group and its own heading."""
     heading = pivot.heading(column)
     if len(pivot.table.metrics) > 1 or len(pivot.grid.columns) == 1:
-        return heading, METRICS[metric]
+        return heading, metric_title(metric)
     data, dash, share = heading.rpartition("-")
     return (data, share) if dash and share[:-1].isdigit() else ("", heading)
 
@@ -71,7 +71,8 @@ def _row_name(pivot: Pivot, row: str) -> str:
     remarks = {
         "upper bound": all(entry.is_oracle for entry in entries),
         "reference": any(map(pivot.source.is_borrowed, entries)),
-        "saw OOD rows": pivot.table.ranked and entries[0].rule_reads == "OOD rows",
+        "saw OOD rows": any(entry.trains_on_out_of_scope for entry in entries)
+        or (pivot.table.ranked and entries[0].rule_reads == "OOD rows"),
     }
     listed = ", ".join(remark for remark, applies in remarks.items() if applies)
     return f"{row} ({listed})" if listed else row
@@ -193,7 +194,11 @@ def _extra_column(
     boxes = dict.fromkeys(pivot.grid.rows, Box("")) | {row: _p_box(p) for row, p in found.items()}
     for row, p in holm({row: own.p for row, own in over_rows.items()}).items():
         boxes[row] = Box(f"{_p_box(p).text} over rows", p) if found else _p_box(p)
-    heading = f"p ({METRICS[metric]})" if found else f"Bootstrap p over rows ({METRICS[metric]})"
+    heading = (
+        f"p ({metric_title(metric)})"
+        if found
+        else f"Bootstrap p over rows ({metric_title(metric)})"
+    )
     return (heading, boxes) if found or over_rows else None
 
 
@@ -206,7 +211,7 @@ def _means(pivot: Pivot) -> tuple[str, dict[str, Box]]:
     for row in pivot.grid.rows:
         mean = pivot.row_means.get(row)
         boxes[row] = Box(MISSING) if mean is None else Box(f"{mean:.{decimals(metric)}f}", mean)
-    return "Mean" if len(pivot.table.metrics) == 1 else f"Mean {METRICS[metric]}", boxes
+    return "Mean" if len(pivot.table.metrics) == 1 else f"Mean {metric_title(metric)}", boxes
 
 
 def _ratio(pivot: Pivot, row: str, base: str, metric: str) -> Box:

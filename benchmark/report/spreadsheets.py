@@ -36,6 +36,11 @@ def cell_keys(source: Source, entry: Entry) -> Line:
     return {"suite": source.manifest.name} | entry.names | shares | labels | spelled | origin
 
 
+def cell_columns(lines: Sequence[Line]) -> list[str]:
+    """The fixed columns, then the metrics of any named OOD sets."""
+    return [*CELL_COLUMNS, *dict.fromkeys(key for line in lines for key in line if "@" in key)]
+
+
 def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
     """The lines of `cells.csv`."""
     for source in sources:

@@ -10,7 +10,7 @@ from benchmark.report.pivot import Pivot
 from benchmark.report.render import drawing
 from benchmark.report.render.drawing import Picture
 from benchmark.results.entries import AXES, Entry, group, method_name
-from benchmark.results.metric_names import METRICS, is_seconds
+from benchmark.results.metric_names import is_seconds, metric_title
 
 MOST_PANELS, MOST_LINES, MOST_TICKS = 9, 12, 8
 WIDE_RANGE = 30
@@ -60,13 +60,17 @@ def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:
             if points:
                 drawing.curve(axes, points, name, number)
         _mark_values(axes, places)
-        axes.set(xlabel=option, ylabel=METRICS[metric] + ("" if is_seconds(metric) else " (%)"))
+        axes.set(
+            xlabel=option, ylabel=metric_title(metric) + ("" if is_seconds(metric) else " (%)")
+        )
         if len(panel_axes) == len(pivot.table.columns):
             axes.set_title(drawing.wrapped(pivot.heading(setting[0].on(panel_axes))))
         else:
             axes.set_title(drawing.wrapped(", ".join(setting[0].on(panel_axes))))
     drawing.legend_above(figure)
-    caption = f"{pivot.title}: {METRICS[metric]} on {part} over {option}; mean and SD over seeds."
+    caption = (
+        f"{pivot.title}: {metric_title(metric)} on {part} over {option}; mean and SD over seeds."
+    )
     if len(lines) > MOST_LINES:
         caption += f" It shows the first {MOST_LINES} of {len(lines)} methods."
     if len(settings) > MOST_PANELS:

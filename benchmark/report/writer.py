@@ -159,9 +159,10 @@ def _latex_files(sheet: Sheet) -> dict[str, str]:
 
 def _spreadsheets(report: Report) -> dict[str, str]:
     """They cover every suite, shown or not."""
-    cells, tests = spreadsheets.cell_lines(report.sources), spreadsheets.t_test_lines(report.pivots)
+    cells = list(spreadsheets.cell_lines(report.sources))
+    tests = spreadsheets.t_test_lines(report.pivots)
     return {
-        "cells.csv": as_csv(spreadsheets.CELL_COLUMNS, cells),
+        "cells.csv": as_csv(spreadsheets.cell_columns(cells), cells),
         "tests.csv": as_csv(spreadsheets.TEST_COLUMNS, tests),
         **report.supplement.spreadsheets,
     }

@@ -33,6 +33,7 @@ class Entry(Spec):
     scorer: str
     rule: str
     rule_reads: RuleReads
+    trains_on_out_of_scope: bool = False
     swept: dict[str, str] = Field(default_factory=dict)
     """The options that the suite gave a list for, such as `scorer.k`, with this cell's values."""
 

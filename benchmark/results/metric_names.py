@@ -1,5 +1,7 @@
 """The metrics that a table may show."""
 
+from collections.abc import Iterable
+
 METRICS = {
     "ind_acc": "IND acc",
     "ind_f1": "IND F1",
@@ -22,12 +24,30 @@ METRICS = {
 }
 
 
+def on_ood_set(metric: str, ood_set: str) -> str:
+    """The name of a metric that counts one named set's OOD rows alone, such as `auroc@near`."""
+    return f"{metric}@{ood_set}"
+
+
+def ood_sets_in(metrics: Iterable[str]) -> list[str]:
+    """The named sets that some of these metrics are of."""
+    return list(dict.fromkeys(metric.partition("@")[2] for metric in metrics if "@" in metric))
+
+
+def metric_title(metric: str) -> str:
+    """What a table calls a metric."""
+    base, _, ood_set = metric.partition("@")
+    return f"{METRICS[base]}, {ood_set}" if ood_set else METRICS[base]
+
+
 def with_derived(stored: dict[str, float]) -> dict[str, float]:
     """These metrics, and those that follow from them and so are not stored."""
-    if "fpr95_ood_accepted" not in stored:
-        return stored
     # The same point of the ROC curve, from the other side.
-    return stored | {"ood_recall_at_5": round(100 - stored["fpr95_ood_accepted"], 4)}
+    return stored | {
+        metric.replace("fpr95_ood_accepted", "ood_recall_at_5", 1): round(100 - value, 4)
+        for metric, value in stored.items()
+        if metric.startswith("fpr95_ood_accepted")
+    }
 
 
 def is_seconds(metric: str) -> bool:

@@ -22,13 +22,19 @@ def _one_of(kind: str, choices: Sequence[str]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _known_metric(name: str) -> str:
+    if name.partition("@")[0] not in METRICS:
+        raise unknown("metric", name, METRICS)
+    return name
+
+
 def _as_text(given: Any) -> Any:
     return spelling.spell_value(given) if isinstance(given, int | float) else given
 
 
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]{0,99}$")]
 Axis = Annotated[str, _one_of("axis", AXES)]
-Metric = Annotated[str, _one_of("metric", list(METRICS))]
+Metric = Annotated[str, AfterValidator(_known_metric)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Selector = dict[Axis, Text]
 Column = tuple[str, ...]

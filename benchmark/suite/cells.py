@@ -92,6 +92,10 @@ class Recipe(Spec):
         return bool(self.solver or self.classifier)
 
     @property
+    def takes_out_of_scope(self) -> bool:
+        return any(own.takes_out_of_scope for loss in self.losses for own in loss.members())
+
+    @property
     def is_sparse(self) -> bool:
         return any(member.gives_sparse for member in self.encoder.members())
 
@@ -220,6 +224,7 @@ class Cell:
             scorer=self.scorer.key,
             rule=self.rule.key,
             rule_reads=self.rule.reads,
+            trains_on_out_of_scope=self.recipe.takes_out_of_scope,
             swept=self.swept,
         )
 
@@ -239,6 +244,7 @@ def _lack(recipe: Recipe, scorer: Scorer) -> str | None:
         return f"needs a linear classifier's weights, and {classifier.name} has a head of its own"
     if scorer.needs_layers and not encoder.has_layers:
         return f"needs each layer's output, and {encoder.name} has no layers: use a transformer"
-    if recipe.is_sparse and not scorer.takes_sparse:
+    has_dense = not all(member.gives_sparse for member in encoder.members())
+    if recipe.is_sparse and not (scorer.takes_sparse or (scorer.skips_sparse and has_dense)):
         return "needs dense features, and those of char_tfidf are sparse"
     return None

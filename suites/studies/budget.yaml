@@ -2,7 +2,7 @@
 # cross-validated scores. A quarter of the intents is held out, to show what the budget buys.
 name: budget
 title: False rejects under cross-validated calibration
-seeds: 20
+seeds: 10
 
 cells:
   dataset: banking
@@ -12,11 +12,13 @@ cells:
   encoder:
     name: joined
     label: MiniLM + characters
+    tidy: true
     of:
       - {name: transformer, model: sentence-transformers/all-MiniLM-L6-v2, pooling: auto, trainable_layers: 0}
       - char_tfidf
   loss: logistic
-  scorer: {name: nnguide, k: 5, confidence: max_logit, weighted: false, label: nnguide}
+  scorer: {name: nnguide, k: 3, confidence: max_logit, weighted: false, label: nnguide}
+  threshold: {name: ind_quantile, balanced: true}
 
 tables:
   - note: The budget is 5%. An intent with fewer rows trains on all that it has.

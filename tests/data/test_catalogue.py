@@ -97,7 +97,7 @@ def test_atis_loses_one_copy_of_each_validation_row_and_warns_of_its_licence(ser
 
 @pytest.mark.parametrize("name", list(catalogue()))
 def test_the_catalogues_counts_are_those_of_the_data(name):
-    assert recount(public_data(name)) == catalogue()[name].counts
+    assert recount(public_data(name), catalogue()[name].ood_sets) == catalogue()[name].counts
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,7 @@ class Builder:
             taught = privacy.without_identifiers(taught)
         validation = validation.joined(taught) if len(validation) else taught
         train = task.thinned(train, self.seed)
-        return Split(tuple(corpus.intents), train, validation, train.none(), train.none())
+        return Split(tuple(corpus.intents), train, validation, train.none(), train.none(), taught)
 
     def _as_read(self, split: Split) -> Split:
         if not self.cell.recipe.tidies:

@@ -11,9 +11,10 @@ from benchmark.methods.losses.knn_cl import KnnCl
 from benchmark.methods.losses.logistic import Logistic
 from benchmark.methods.losses.margin import Lmcl, NPlusOneLmcl
 from benchmark.methods.losses.multitask import Multitask
+from benchmark.methods.losses.outlier_exposure import OutlierExposure
 from benchmark.methods.losses.seg import Seg
 
 LOSSES.add(CrossEntropy, Scl, Kncl, Lmcl, Sigmoid, NPlusOne, KnnCl, Multitask, Logistic)
-LOSSES.add(Seg, KPlusOne, Arpl, DaAdb, NPlusOneLmcl)
+LOSSES.add(Seg, KPlusOne, Arpl, DaAdb, NPlusOneLmcl, OutlierExposure)
 
 __all__ = ["LOSSES", "Batch", "Logistic", "Loss", "Objective", "TrainingSet"]

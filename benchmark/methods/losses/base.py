@@ -30,6 +30,8 @@ class Loss(Objective):
     """Whether the stage trains the classifier, so that its logits mean something."""
     open_class: ClassVar[bool] = False
     """Whether the classifier has one more class, the last, for rows that are out of domain."""
+    takes_out_of_scope: ClassVar[bool] = False
+    """Whether it reads `batch.train.out_of_scope`. Tables then mark it as having seen OOD rows."""
     cost: ClassVar[float] = 1.0
     """A rough price of one epoch, where cross-entropy's is 1. It orders the work."""
     added_options: ClassVar[Mapping[str, object]] = {

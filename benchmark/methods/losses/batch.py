@@ -19,6 +19,8 @@ class TrainingSet:
     model: Model
     rows: Prepared
     classes: tuple[str, ...]
+    out_of_scope: Prepared | None = None
+    """The data's own out-of-scope training rows, for a loss with `takes_out_of_scope`."""
     _prepared: dict[tuple[str, ...], Tokens] = field(default_factory=dict)
 
     @property

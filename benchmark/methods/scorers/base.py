@@ -41,6 +41,11 @@ class Scorer(Part):
         return self.needs_logits or self.needs_head
 
     @property
+    def skips_sparse(self) -> bool:
+        """Whether its options say to read the dense columns alone."""
+        return False
+
+    @property
     def reads_layers(self) -> bool:
         return any(member.needs_layers for member in self.members())
 

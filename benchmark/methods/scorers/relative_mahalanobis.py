@@ -1,3 +1,6 @@
+from collections.abc import Mapping
+from typing import ClassVar
+
 import numpy as np
 from pydantic import NonNegativeFloat
 
@@ -16,7 +19,14 @@ class RelativeMahalanobis(Scorer):
 
     name = "relative_mahalanobis"
     paper = "ren2021relative"
+    added_options: ClassVar[Mapping[str, object]] = {"dense_only": False}
     ridge: NonNegativeFloat = 1e-6
+    dense_only: bool = False
+    """Beside `char_tfidf`, read the other members' features and leave the n-grams out."""
+
+    @property
+    def skips_sparse(self) -> bool:
+        return self.dense_only
 
     def fit(self, train: Examples, validation: Examples) -> State:
         gda = Gda(ridge=self.ridge)
