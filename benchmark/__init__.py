@@ -20,6 +20,8 @@ if TYPE_CHECKING:
         load_rows,
         run_suite,
         serve,
+        splits,
+        submit,
         write_report,
     )
     from benchmark.contract import check_method
@@ -48,6 +50,8 @@ __all__ = [
     "load_rows",
     "run_suite",
     "serve",
+    "splits",
+    "submit",
     "write_report",
 ]
 

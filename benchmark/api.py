@@ -101,6 +101,34 @@ def run_suite(
     return _frame([source])
 
 
+def splits(suite: str | Path, out: str | Path, **cells: Any) -> Path:
+    """Write every row of a suite's tasks and seeds to `out/rows.csv`, and return that path.
+
+    `cells` takes `run_suite`'s `data`, `seeds`, `only`, `settings` and `plugins`.
+    """
+    from benchmark.submissions.splits import write_rows
+
+    return write_rows(plan(suite, **cells), Path(out))
+
+
+def submit(
+    suite: str | Path,
+    file: str | Path,
+    *,
+    name: str,
+    results: str | Path = paths.RESULTS,
+    **cells: Any,
+) -> "pd.DataFrame":
+    """Add a method's answers for the rows of `splits` to the suite's tables, under `name`.
+
+    The CSV file has `id`, `intent`, and `score` or `rejected`. `cells` is as for `splits`. It
+    returns the suite's rows of `load_results`.
+    """
+    from benchmark.submissions import storing
+
+    return _frame([storing.submit(plan(suite, results=results, **cells), Path(file), name)])
+
+
 def load_results(*suites: str, results: str | Path | None = None) -> "pd.DataFrame":
     """One row for each finished cell and seed, with the columns of `cells.csv`.
 

@@ -17,7 +17,7 @@ methods
 data
 suite
 report engine
-detector papers
+detector papers submissions
 api contract
 speed
 cli

@@ -81,6 +81,8 @@ def _parser() -> argparse.ArgumentParser:
     for name, add_arguments, summary in [
         ("run", _run, "run the cells of a suite that the store lacks, and print its tables"),
         ("report", _report, "turn stored records into tables, verdicts and figures"),
+        ("splits", _splits, "write a suite's exact rows, for a method that runs elsewhere"),
+        ("submit", _submit, "add a file of scores or answers to a suite's tables"),
         ("errors", _errors, "show what a method gets wrong, and where two methods disagree"),
         ("list", _plugins, "list the suites, data sets, encoders, losses, scorers and rules"),
         ("audit", _audit, "say what is wrong with a data set"),
@@ -96,27 +98,37 @@ def _parser() -> argparse.ArgumentParser:
     return top
 
 
-def suite_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """What `run` and `export` share, by the names that the Python functions give it."""
+def cell_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """What picks and changes a suite's cells, by the names that the Python functions give it."""
     from benchmark.data.dataset import Dataset
 
     data = None if arguments.data is None else Dataset.named_by(arguments.data, **arguments.reading)
     renamed = {"data": data, "settings": arguments.set, "plugins": arguments.plugin}
-    same = ("seeds", "only", "jobs", "scheduler", "device", "precision", "results")
-    return renamed | {name: getattr(arguments, name) for name in same}
+    return renamed | {"seeds": arguments.seeds, "only": arguments.only}
 
 
-def _suite(command: argparse.ArgumentParser) -> None:
+def suite_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """What `run` and `export` share."""
+    same = ("jobs", "scheduler", "device", "precision", "results")
+    return cell_options(arguments) | {name: getattr(arguments, name) for name in same}
+
+
+def _cells(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--data", action="append", metavar="PATH", help=f"use this data in every cell: {DATA_HELP}")
     reading.add_flags(command)
-    add("--seeds", type=count, metavar="N", help="run the first N seeds")
+    add("--seeds", type=count, metavar="N", help="take the first N seeds")
     for flag, meaning in {
         "--only": "keep the cells that fit, such as scorer=knn",
         "--set": "change the suite, such as loss.epochs=2 or encoder.vectors=glove",
     }.items():
         add(flag, action="append", default=[], metavar="KEY=VALUE", help=f"{meaning}; repeatable")
     _plugins(command)
+
+
+def _suite(command: argparse.ArgumentParser) -> None:
+    _cells(command)
+    add = command.add_argument
     add("--jobs", type=count, default=1, metavar="N", help="workers on this machine (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="join a running dask scheduler")
     add("--device", default="auto", help="auto, cpu, cuda or cuda:N")
@@ -152,6 +164,22 @@ def _report(command: argparse.ArgumentParser) -> None:
     add("--summary", action="store_true", help=meaning)
 
 
+def _splits(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("suite", help=SUITE_HELP)
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for rows.csv")
+    _cells(command)
+
+
+def _submit(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("suite", help=SUITE_HELP)
+    add("file", type=Path, help="a CSV file with id, intent, and score or rejected")
+    add("--name", required=True, help="what tables call the method")
+    add("--results", type=Path, default=paths.RESULTS, metavar="DIR", help="default: %(default)s")
+    _cells(command)
+
+
 def _audit(command: argparse.ArgumentParser) -> None:
     command.add_argument("data", nargs="+", help=DATA_HELP)
     command.add_argument("--json", action="store_true", help="print one JSON object")
@@ -166,9 +194,7 @@ def _export(command: argparse.ArgumentParser) -> None:
     meaning = f"{BUDGET_HELP} (default: %(default)s)"
     add("--max-false-rejects", type=share, default=0.05, metavar="SHARE", help=meaning)
     add("--no-sentences", action="store_true", help="leave the training sentences out")
-    meaning = (
-        "on rows set aside, or on cross-validated scores (default: cross, or split with a suite)"
-    )
+    meaning = "on rows set aside, or on cross-validated scores (default: the suite's own key)"
     add("--calibration", choices=["split", "cross"], help=meaning)
     add("--onnx", action="store_true", help="write a detector that needs no torch")
     add("--int8", action="store_true", help="as --onnx, with 8-bit weights: smaller and faster")

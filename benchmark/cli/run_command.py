@@ -7,6 +7,7 @@ from benchmark.report.pivot import pivots
 from benchmark.report.render.markdown import plain
 from benchmark.report.results import results_sheet
 from benchmark.results.recommendation import advice
+from benchmark.results.source import Source
 
 
 def execute(arguments: Namespace) -> bool:
@@ -20,9 +21,13 @@ def execute(arguments: Namespace) -> bool:
         print(*runner.describe(job.works, job.options.store()), sep="\n")
         return True
     source, tally = job.run()
-    for pivot in pivots([source]):
-        if not pivot.equal_footing:
-            print(plain(results_sheet(pivot)))
+    print_tables(source)
     for line in advice(source, [cell.entry for cell in job.cells]):
         print(line)
     return not tally.failed
+
+
+def print_tables(source: Source) -> None:
+    for pivot in pivots([source]):
+        if not pivot.equal_footing:
+            print(plain(results_sheet(pivot)))

@@ -12,6 +12,8 @@ Sparse: TypeAlias = Any
 """A `scipy.sparse.csr_array`."""
 
 PARTS = ("train", "validation", "test")
+_SHARED = ("head", "class_names")
+"""The fields that hold for all rows."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Outputs:
         return len(self.embeddings)
 
     def take(self, rows: Array | slice) -> Self:
-        by_row = {k: v[rows] for k, v in vars(self).items() if v is not None and k != "head"}
+        by_row = {k: v[rows] for k, v in vars(self).items() if v is not None and k not in _SHARED}
         return replace(self, **by_row)
 
     def classified_by(self, head: Head) -> Self:
@@ -80,6 +82,8 @@ class Examples(Outputs):
     """Outputs with their classes: 0 to K - 1 are the known ones, and K is out of domain."""
 
     labels: Array
+    class_names: tuple[str, ...] = ()
+    """The known intents' names, in the order of the labels."""
     noisy: Array | None = None
     """The embeddings once more, with dropout on. Only training rows have them."""
 

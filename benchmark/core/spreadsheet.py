@@ -17,7 +17,11 @@ def rows_as_csv(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+def opens_a_formula(value: object) -> bool:
+    """Whether a spreadsheet would run this value."""
+    return isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
+
+
 def _inert(value: object) -> object:
-    """A spreadsheet would run a text that opens like a formula. An apostrophe keeps it text."""
-    formula = isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if formula else value
+    """An apostrophe keeps a text from being run."""
+    return f"'{value}" if opens_a_formula(value) else value

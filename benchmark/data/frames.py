@@ -1,5 +1,6 @@
 """A DataFrame as data. It is read from a private copy on disk, which workers can open too."""
 
+import re
 import tempfile
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -12,6 +13,7 @@ from benchmark.core.spec import content_key
 from benchmark.data import limits
 
 FILE = "DataFrame.jsonl"
+_BEFORE_A_COPY = re.compile(rf"[^'=]*(?=[0-9a-f]{{16}}\W+{FILE})")
 
 
 def is_frame(data: object) -> bool:
@@ -47,7 +49,7 @@ def saved(frame: Any, folder: Path | None = None) -> Path:
 
 def without_folder(text: str) -> str:
     """A text that names a copy, as it reads in every process."""
-    return text.replace(_copies().name, "") if FILE in text else text
+    return _BEFORE_A_COPY.sub("", text)
 
 
 @cache

@@ -11,7 +11,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
-from benchmark.core.spec import Spec
+from benchmark.core.spec import Spec, content_key
 from benchmark.core.text import canonical
 from benchmark.data import folds
 from benchmark.data.catalogue import catalogue, clinc_domains
@@ -163,6 +163,10 @@ class Task(Spec):
             **self.later_options,
             **({"folds": folds.VERSION} if self.calibration == "cross" else {}),
         }
+
+    @property
+    def key(self) -> str:
+        return content_key(self.identity())
 
     @property
     def later_options(self) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.methods.scorers import FittedScorer, Scorer
 from benchmark.methods.thresholds import CannotCalibrateError, Evidence, Rule
 from benchmark.results.metric_names import on_ood_set
-from benchmark.results.records import Decision, Evaluation, Histogram, Metrics
+from benchmark.results.records import Decision, Evaluation, Histogram, Metrics, RowCounts
 from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
 from benchmark.suite.probes import histogram
 
@@ -108,6 +108,17 @@ class _Part:
     def _only(self, kept: Array | slice) -> Scored:
         rows = self.rows
         return Scored(rows.scores[kept], rows.predicted[kept], rows.labels[kept], self.n_classes)
+
+
+def row_counts(split: Split) -> RowCounts:
+    """The size of each part, as a record keeps it."""
+    return RowCounts(
+        train=len(split.train),
+        validation=len(split.validation),
+        validation_ood=split.ood_rows(split.validation),
+        test=len(split.test),
+        test_ood=split.ood_rows(split.test),
+    )
 
 
 def _scored_rows(fitted: FittedScorer, examples: Examples, source: Rows) -> ScoredRows:

@@ -19,7 +19,7 @@ from benchmark.results.records import TrainingNotes
 from benchmark.suite.cells import Training
 
 CACHE_VERSION = 2
-_NOT_CACHED = ("head", "texts", "layers")
+_NOT_CACHED = ("head", "texts", "layers", "class_names")
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ def _load(path: Path, split: Split) -> TrainedFeatures | None:
     for part in PARTS:
         fields: dict[str, Any] = unprefixed(part, arrays)
         texts = text_array(getattr(split, part).texts)
-        parts.append(Examples(**fields, head=head, texts=texts))
+        parts.append(Examples(**fields, head=head, texts=texts, class_names=split.classes))
     return TrainedFeatures(
         Features(split.classes, *parts), TrainingNotes.model_validate(notes["training"])
     )

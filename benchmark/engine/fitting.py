@@ -71,7 +71,8 @@ def fit(
     pipeline, examples = Pipeline(blocks, tidier=split.tidier), []
     for rows, *outputs in zip(split.parts, *by_block, strict=True):
         combined = pipeline.combine(outputs, rows.texts)
-        examples.append(Examples(**vars(combined), labels=split.labels(rows)))
+        labels = split.labels(rows)
+        examples.append(Examples(**vars(combined), labels=labels, class_names=split.classes))
     examples[0] = replace(examples[0], noisy=noisy)
     if recipe.solver:
         head = recipe.solver.solve(examples[0])

@@ -56,19 +56,20 @@ class Job:
         if request.jobs < 1 or (request.seeds is not None and request.seeds < 1):
             raise InputError("seeds and jobs must be 1 or more")
         deadline = math.inf if request.time_limit is None else time.time() + request.time_limit
-        options = RunOptions(
-            Path(request.results),
-            request.device,
-            request.precision,
-            deadline,
-            install_all(request.plugins),
-            request.with_reference,
-        )
+        plugins = install_all(request.plugins)
         suite = load(request.suite, request.data, request.settings, request.seeds, needs_ood_rows)
         if request.with_reference:
             suite = replace(
                 suite, manifest=suite.manifest.model_copy(update={"with_reference": True})
             )
+        options = RunOptions(
+            Path(request.results),
+            request.device,
+            request.precision,
+            deadline,
+            plugins,
+            suite.manifest.with_reference,
+        )
         return cls(request, suite, suite.only(request.only), options)
 
     @property
@@ -87,7 +88,7 @@ class Job:
         unread = {cell.recipe.key for cell in self.cells} - {cell.recipe.key for cell in readable}
         manifest = self.suite.manifest.model_copy(update={"illegible": tuple(sorted(unread))})
         store = Store(self.options.results)
-        manifest = store.save_manifest(manifest)
+        manifest = store.save_manifest(manifest, self.suite.task_keys)
         tally = runner.run(self.works, self.options, self.request.jobs, self.request.scheduler)
         if tally.left:
             log.info("The time is up with %d training(s) left. Run again to resume.", tally.left)

@@ -16,7 +16,7 @@ from benchmark.core import files, paths
 from benchmark.core.errors import first_line
 from benchmark.core.features import Features
 from benchmark.data.split import Split
-from benchmark.engine.evaluation import evaluate
+from benchmark.engine.evaluation import evaluate, row_counts
 from benchmark.engine.extraction import Fold, cross_validated, trained
 from benchmark.engine.plan import Work
 from benchmark.engine.provenance import provenance
@@ -29,7 +29,6 @@ from benchmark.results.records import (
     Probed,
     RecipeSettings,
     Record,
-    RowCounts,
     now,
 )
 from benchmark.results.rows import RowsByPart, RowsByScorer
@@ -127,7 +126,7 @@ def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
             settings=RecipeSettings.model_validate(training.recipe.settings()),
             data=training.recipe.task.dataset.summary().digest,
             classes=list(split.classes),
-            rows=_row_counts(split),
+            rows=row_counts(split),
             training=model.notes,
             evaluations=[evaluation for evaluation, _ in evaluated],
             probes=list(_probes(work, split, model.features, outcome)),
@@ -137,16 +136,6 @@ def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
             rows = {evaluation.key: own for evaluation, own in evaluated}
             store.add(record, rows)
             outcome.records.append((record, rows))
-
-
-def _row_counts(split: Split) -> RowCounts:
-    return RowCounts(
-        train=len(split.train),
-        validation=len(split.validation),
-        validation_ood=split.ood_rows(split.validation),
-        test=len(split.test),
-        test_ood=split.ood_rows(split.test),
-    )
 
 
 def _evaluations(

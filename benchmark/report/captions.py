@@ -59,7 +59,7 @@ def measure(pivot: Pivot, seeds: int) -> str:
 
 def hardware(pivot: Pivot) -> str:
     """What we ran on and, beside published seconds, what the paper did."""
-    entries = pivot.grid.cells.values()
+    entries = [entry for entry in pivot.grid.cells.values() if not entry.submitted_for]
     origins = [r.record.provenance for e in entries for r in pivot.source.results(e).values()]
     ours = ", ".join(sorted({f"{origin.hardware} with {origin.precision}" for origin in origins}))
     theirs = pivot.table.published_hardware
@@ -88,7 +88,8 @@ def rules(pivot: Pivot) -> str:
     rows_by_rule: dict[str, list[str]] = {}
     for (row, _), entry in pivot.grid.cells.items():
         rows_by_rule.setdefault(entry.names["threshold"], []).append(row)
-    if len(rows_by_rule) == 1 or not pivot.table.rows:
+    has_added_rows = any(entry.added_as for entry in pivot.grid.cells.values())
+    if len(rows_by_rule) == 1 or not (pivot.table.rows or has_added_rows):
         return f"Threshold rule: {', '.join(rows_by_rule)}."
     uses = [f"{rule} for {_few(own, pivot.grid.rows)}" for rule, own in rows_by_rule.items()]
     return f"Threshold rules: {'; '.join(uses)}."

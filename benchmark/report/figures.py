@@ -30,7 +30,7 @@ def _first_results(pivot: Pivot, column: Column) -> dict[str, Result]:
     found: dict[tuple[str, str], tuple[str, Result]] = {}
     for row in pivot.grid.rows:
         entry = pivot.grid.cells.get((row, column))
-        if entry and (results := pivot.source.results(entry)):
+        if entry and entry.has_scores and (results := pivot.source.results(entry)):
             found.setdefault((entry.recipe, entry.scorer), (row, next(iter(results.values()))))
     return dict(found.values())
 

@@ -70,6 +70,7 @@ def _row_name(pivot: Pivot, row: str) -> str:
     entries = [entry for (name, _), entry in pivot.grid.cells.items() if name == row]
     remarks = {
         "upper bound": all(entry.is_oracle for entry in entries),
+        "submitted": any(entry.submitted_for for entry in entries),
         "reference": any(map(pivot.source.is_borrowed, entries)),
         "saw OOD rows": any(entry.trains_on_out_of_scope for entry in entries)
         or (pivot.table.ranked and entries[0].rule_reads == "OOD rows"),

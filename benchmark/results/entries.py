@@ -17,6 +17,9 @@ TASK_AXES = (
 METHOD_AXES = ("encoder", "loss", "scorer", "threshold")
 AXES = TASK_AXES + METHOD_AXES
 NO_LOSS = "none"
+SUBMITTED = "submitted"
+YES_OR_NO = "as_answered"
+"""The threshold rule of a submitted method that gives no scores."""
 
 RuleReads = Literal["nothing", "in-domain rows", "OOD rows", "test rows"]
 """The most that a threshold rule looks at. The middle two are rows of the validation part."""
@@ -36,6 +39,10 @@ class Entry(Spec):
     trains_on_out_of_scope: bool = False
     swept: dict[str, str] = Field(default_factory=dict)
     """The options that the suite gave a list for, such as `scorer.k`, with this cell's values."""
+    added_as: str | None = None
+    """The name of its row, if `submit` or `extends` adds it to the tables."""
+    submitted_for: str | None = None
+    """The key of its task, if its figures come from a submitted file."""
 
     @field_validator("names")
     @classmethod
@@ -51,6 +58,10 @@ class Entry(Spec):
         """Whether the threshold is chosen on test, which makes the figures an upper bound."""
         return self.rule_reads == "test rows"
 
+    @property
+    def has_scores(self) -> bool:
+        return self.names["threshold"] != YES_OR_NO
+
     def training(self, seed: int) -> str:
         return f"{self.recipe}-{seed}"
 
@@ -63,7 +74,7 @@ class Entry(Spec):
 
 def method_name(parts: Sequence[str]) -> str:
     """Such as `bilstm / ce / knn`."""
-    return " / ".join(part for part in parts if part != NO_LOSS) or NO_LOSS
+    return " / ".join(part for part in parts if part not in (NO_LOSS, SUBMITTED)) or NO_LOSS
 
 
 def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:
@@ -71,6 +82,8 @@ def distance(entry: Entry, selector: Mapping[str, str]) -> int | None:
     total = 0
     for axis, wanted in selector.items():
         if wanted != entry.shown(axis):
+            if entry.submitted_for and axis == "scorer":  # its name is free text
+                return None
             extra = spelling.extra_options(wanted, entry.names[axis])
             if extra is None:
                 return None

@@ -1,6 +1,7 @@
 """A suite as the store and the reports know it."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,17 @@ class Manifest(Spec):
     @property
     def stem(self) -> str:
         return f"{self.name}-{content_key(self.changes)[:6]}" if self.changes else self.name
+
+    def with_submissions_of(self, earlier: "Manifest", tasks: Collection[str]) -> "Manifest":
+        """With the earlier one's submissions for these tasks, but for those that it replaces."""
+        replaced = {(entry.added_as, entry.submitted_for) for entry in self.entries}
+        kept = [
+            entry
+            for entry in earlier.entries
+            if entry.submitted_for in tasks
+            and (entry.added_as, entry.submitted_for) not in replaced
+        ]
+        return self.model_copy(update={"entries": (*self.entries, *kept)})
 
 
 def default_name(suite_file: Path) -> str:

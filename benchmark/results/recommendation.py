@@ -59,6 +59,7 @@ def advice(source: Source, entries: Sequence[Entry]) -> list[str]:
 
 def recommendation(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
     """The method to ship and its lead. A suite of several tasks has no one answer: it gets none."""
+    entries = [entry for entry in entries if not entry.submitted_for]  # those can't be exported
     if len(group(entries, TASK_AXES)) > 1 or source.manifest.timed:
         return
     if not (ranked := ranking(source, entries)):

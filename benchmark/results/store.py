@@ -3,7 +3,7 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -145,15 +145,15 @@ class Store:
             found[path.stem.rpartition("-")[0]].add(path)
         return found
 
-    def save_manifest(self, manifest: Manifest) -> Manifest:
-        """Save and return it, with the seeds that a longer run has finished: none is dropped."""
+    def save_manifest(self, manifest: Manifest, tasks: Collection[str] = ()) -> Manifest:
+        """Save and return it, with a longer run's seeds and what was submitted for `tasks`."""
         path = self._path_of(manifest)
-        earlier_seeds: tuple[int, ...] = ()
         with suppress(FileNotFoundError, InputError):  # running a suite restores its file
-            earlier_seeds = _manifest(self._suite_files, path).seeds
-        more = [seed for seed in earlier_seeds if seed not in manifest.seeds]
-        kept = [seed for seed in more if any(self.result(e, seed) for e in manifest.entries)]
-        manifest = manifest.model_copy(update={"seeds": (*manifest.seeds, *kept)})
+            earlier = _manifest(self._suite_files, path)
+            manifest = manifest.with_submissions_of(earlier, tasks)
+            more = [seed for seed in earlier.seeds if seed not in manifest.seeds]
+            kept = [seed for seed in more if any(self.result(e, seed) for e in manifest.entries)]
+            manifest = manifest.model_copy(update={"seeds": (*manifest.seeds, *kept)})
         content = manifest.model_dump(mode="json", exclude_defaults=True)
         files.write(path, _compact({"format": manifest.format} | content))
         return manifest

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from benchmark.core import spelling
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import OneOrMore, Spec
+from benchmark.results.added_rows import added_rows
 from benchmark.results.entries import AXES, TASK_AXES, Entry, distance, group, method_name
 from benchmark.results.metric_names import METRICS
 
@@ -117,9 +118,8 @@ class Table(Spec):
         """Put each cell in its place, or say why the table has none, or two for one place."""
         cells = {place: choose(own) for place, own in self.candidates(entries).items()}
         used = {column for _, column in cells}
-        columns = [
-            column for column in group(self._within(entries), self.columns) if column in used
-        ]
+        in_order = group([*self._within(entries), *entries], self.columns)
+        columns = [column for column in in_order if column in used]
         by_row = self._by_row(entries)
         return Grid(list(by_row), columns, cells, self._baselines(by_row))
 
@@ -136,14 +136,25 @@ class Table(Spec):
         return found
 
     def _within(self, entries: Sequence[Entry]) -> list[Entry]:
-        return [entry for entry in entries if distance(entry, self.where) is not None]
+        """The suite's own cells that fit `where`."""
+        own = (entry for entry in entries if not entry.added_as)
+        return [entry for entry in own if distance(entry, self.where) is not None]
 
     def _by_row(self, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
         within = self._within(entries)
-        return self._rows_by_name(within) if self.rows else self._rows_by_axes(within)
+        rows = self._rows_by_name(within) if self.rows else self._rows_by_axes(within)
+        added = [entry for entry in entries if entry.added_as]
+        if not added or not set(self.columns) <= set(TASK_AXES):  # or it would fit no column
+            return rows
+        shown = {row: self._placed(row, members) for row, members in rows.items()}
+        return rows | added_rows(added, shown, self.where)
+
+    def _placed(self, row: str, members: Sequence[Entry]) -> list[Entry]:
+        by_column = group(members, self.columns).values()
+        return [entry for rivals in by_column for entry in self._closest(row, rivals)]
 
     def _closest(self, row: str, rivals: Sequence[Entry]) -> list[Entry]:
-        selector = self.where | self.rows.get(row, {})
+        selector = {} if rivals[0].added_as else self.where | self.rows.get(row, {})
         selector = {axis: wanted for axis, wanted in selector.items() if axis not in self.best}
         least = min(distance(entry, selector) or 0 for entry in rivals)
         closest = [entry for entry in rivals if distance(entry, selector) == least]

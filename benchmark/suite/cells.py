@@ -192,6 +192,8 @@ class Cell:
     rule: Rule
     probes: tuple[Probe, ...] = ()
     swept: dict[str, str] = field(default_factory=dict, compare=False)
+    added_as: str | None = None
+    """The name of its row in the tables of the suite that its own extends."""
 
     def __post_init__(self) -> None:
         if self.recipe.task.calibration == "cross" and self.needs_validation:
@@ -213,6 +215,10 @@ class Cell:
         stops_early = any(loss.watches_validation for loss in self.recipe.losses)
         return stops_early or any(scorer.needs_validation for scorer in self.scorer.members())
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.entry.recipe, self.entry.scorer, self.entry.rule
+
     @cached_property
     def entry(self) -> Entry:
         names = self.recipe.names | {"scorer": str(self.scorer), "threshold": str(self.rule)}
@@ -226,6 +232,7 @@ class Cell:
             rule_reads=self.rule.reads,
             trains_on_out_of_scope=self.recipe.takes_out_of_scope,
             swept=self.swept,
+            added_as=self.added_as,
         )
 
 

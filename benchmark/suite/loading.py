@@ -1,6 +1,7 @@
 """From a YAML file to validated cells and tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -10,18 +11,18 @@ from pydantic import BeforeValidator, Field
 
 from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError, unknown
-from benchmark.core.references import TEXTOIR
 from benchmark.core.spec import OneOrMore, PlacedError, Spec, as_list, located
 from benchmark.data import frames
 from benchmark.data.aliases import distinctly_named
-from benchmark.data.catalogue import catalogue
-from benchmark.data.dataset import DEMO, Dataset
+from benchmark.data.dataset import Dataset
 from benchmark.results.entries import Entry, narrow
 from benchmark.results.manifest import Manifest, default_name
 from benchmark.results.tables import Name, Table
 from benchmark.suite import overrides
 from benchmark.suite.auto_model import model_note
 from benchmark.suite.cells import Cell
+from benchmark.suite.credits import notes, references
+from benchmark.suite.extension import as_added, inherited, renamed
 from benchmark.suite.grids import CellGrid
 
 MAX_BYTES = 10**6
@@ -47,6 +48,15 @@ class SuiteFile(Spec):
     tables: OneOrMore[Table] = ()
 
 
+class ExtensionFile(Spec):
+    """A suite that adds its cells to another's tables. What a cell leaves out is inherited."""
+
+    name: Name
+    title: str | None = None
+    extends: str
+    cells: OneOrMore[dict[str, Any]] = Field(min_length=1)
+
+
 @dataclass(frozen=True)
 class Suite:
     """A validated suite: its cells, and what the store will know of it."""
@@ -57,10 +67,16 @@ class Suite:
     model_notes: tuple[str, ...] = ()
     """What `model: auto` came to, for each data set."""
 
+    @property
+    def task_keys(self) -> set[str]:
+        return {cell.recipe.task.key for cell in self.cells}
+
     def only(self, filters: Sequence[str]) -> list[Cell]:
-        entries = narrow([cell.entry for cell in self.cells], filters)
-        chosen = set(map(id, entries))
-        return [cell for cell in self.cells if id(cell.entry) in chosen]
+        """The cells to run. An extension runs its own alone, unless it is given other data."""
+        added = [cell for cell in self.cells if cell.added_as]
+        cells = added if added and not self.manifest.has_other_data else self.cells
+        chosen = set(map(id, narrow([cell.entry for cell in cells], filters)))
+        return [cell for cell in cells if id(cell.entry) in chosen]
 
 
 def shipped() -> dict[str, Path]:
@@ -88,7 +104,18 @@ def load(
     needs_ood_rows: bool = True,
 ) -> Suite:
     """Validate a whole suite. `seeds` lengthens its list of seeds to that count, if need be."""
-    path = locate(suite)
+    with _opened(locate(suite)) as content:
+        if "extends" in content:
+            extension = ExtensionFile.model_validate(content)
+            return _extend(extension, data, settings, seeds or 0, needs_ood_rows)
+        return _resolve(
+            SuiteFile.model_validate(content), data, settings, seeds or 0, needs_ood_rows
+        )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[dict[str, Any]]:
+    """A suite's content. An error in the block is placed on its line."""
     if (size := path.stat().st_size) > MAX_BYTES:
         raise InputError(f"{path} has {size / 1e6:.1f} MB, and a suite's limit is 1 MB")
     try:
@@ -100,28 +127,72 @@ def load(
         raise InputError(f"{path}: a suite is a mapping with a list of `cells`")
     try:
         with located():
-            file = SuiteFile.model_validate({"name": default_name(path)} | content)
-            return _resolve(file, data, settings, seeds or 0, needs_ood_rows)
+            yield {"name": default_name(path)} | content
     except PlacedError as error:
         line = f", line {yamlfile.Lines(text).of(error.place)}" if error.place else ""
         raise InputError(f"{path}{line}: {error}") from None
 
 
-def _resolve(
-    file: SuiteFile, data: Dataset | None, settings: Sequence[str], count: int, needs_ood_rows: bool
+def _extend(
+    file: ExtensionFile,
+    data: Dataset | None,
+    settings: Sequence[str],
+    count: int,
+    needs_ood_rows: bool,
 ) -> Suite:
-    grids, listed = list(file.cells), dict.fromkeys(file.seeds)
+    """`settings` change the added cells alone."""
+    with located("extends"), _opened(locate(file.extends)) as content:
+        if "extends" in content:
+            raise InputError("it extends a suite itself: name that one")
+        base_file = SuiteFile.model_validate(content)
+        base = _resolve(base_file, data, (), count, needs_ood_rows)
+    cells: list[Cell] = []
+    tables, most = base.manifest.tables, MAX_CELLS // len(base.manifest.seeds) - len(base.cells)
+    for number, given in enumerate(file.cells):
+        with located("cells", number):
+            grids = _changed(
+                inherited(given, base_file.cells[0], base.cells, tables), data, settings
+            )
+        places = [number] * len(grids)
+        cells += _cells(grids, base_file.timed, most - len(cells), needs_ood_rows, places)
+    if not (added := as_added(list({cell.key: cell for cell in cells}.values()), base.cells)):
+        raise PlacedError(["cells"], f"{base.manifest.name} has all of these cells already")
+    whole = (*base.cells, *added)
+    changes = {
+        "name": file.name,
+        "changes": (*base.manifest.changes, *settings),
+        "title": file.title or base.manifest.title,
+        "notes": notes(whole),
+        "references": references(whole, tables),
+        "with_reference": True,
+        "entries": (entries := tuple(cell.entry for cell in whole)),
+        "tables": _tables(renamed(tables, base.manifest.name, file.name), entries, lenient=False),
+    }
+    return replace(base, manifest=base.manifest.model_copy(update=changes), cells=whole)
+
+
+def _changed(
+    grids: Sequence[CellGrid], data: Dataset | None, settings: Sequence[str]
+) -> list[CellGrid]:
+    """With `--data` and `--set` applied."""
     if data:
         grids = [grid.model_copy(update={"dataset": (data,)}) for grid in grids]
     for setting in settings:
         grids = overrides.apply(grids, setting)
+    return list(grids)
+
+
+def _resolve(
+    file: SuiteFile, data: Dataset | None, settings: Sequence[str], count: int, needs_ood_rows: bool
+) -> Suite:
+    grids, listed = _changed(file.cells, data, settings), dict.fromkeys(file.seeds)
     seeds = max(len(listed), count)
     if (size := seeds * sum(grid.least_size for grid in grids)) > MAX_CELLS:
         raise InputError(f"this is {size:,} cells over all seeds, and the limit is {MAX_CELLS:,}")
     further = range(max(listed) + 1, max(listed) + 1 + count - len(listed))
 
     grids = _with_distinct_data(grids)
-    cells = _cells(grids, file.timed, MAX_CELLS // seeds, needs_ood_rows)
+    cells = _cells(grids, file.timed, MAX_CELLS // seeds, needs_ood_rows, range(len(grids)))
     entries = tuple(cell.entry for cell in cells)
     given = data.model_dump(exclude_none=True) if data else {}
     of_data = (frames.without_folder(f"data.{option}={value}") for option, value in given.items())
@@ -130,8 +201,8 @@ def _resolve(
         name=file.name,
         changes=changes,
         title=file.title or file.name,
-        notes=_notes(cells),
-        references=_references(cells, file.tables),
+        notes=notes(cells),
+        references=references(cells, file.tables),
         seeds=(*listed, *further),
         timed=file.timed,
         tables=_tables(file.tables, entries, lenient=bool(changes)),
@@ -142,20 +213,22 @@ def _resolve(
 
 
 def _cells(
-    grids: Sequence[CellGrid], timed: bool, most: int, needs_ood_rows: bool
+    grids: Sequence[CellGrid], timed: bool, most: int, needs_ood_rows: bool, places: Sequence[int]
 ) -> tuple[Cell, ...]:
-    """A cell that two grids list counts once, with the probes of both."""
+    """A cell that two grids list counts once, with the probes of both.
+
+    `places` says where each grid stands in the file.
+    """
     cells: dict[tuple[str, str, str], Cell] = {}
-    for number, grid in enumerate(grids):
+    for number, grid in zip(places, grids, strict=True):
         with located("cells", number):
             for count, cell in enumerate(grid.expand(timed), len(cells)):
                 if count >= most:
                     raise InputError(f"its sweeps pass the limit of {MAX_CELLS:,} cells in all")
                 if needs_ood_rows:
                     cell.recipe.task.check_can_be_tested()
-                key = (cell.entry.recipe, cell.entry.scorer, cell.entry.rule)
-                if (first := cells.setdefault(key, cell)).probes != cell.probes:
-                    cells[key] = replace(first, probes=(*first.probes, *cell.probes))
+                if (first := cells.setdefault(cell.key, cell)).probes != cell.probes:
+                    cells[cell.key] = replace(first, probes=(*first.probes, *cell.probes))
     return tuple(cells.values())
 
 
@@ -172,19 +245,6 @@ def _with_distinct_data(grids: Sequence[CellGrid]) -> list[CellGrid]:
     ]
 
 
-def _references(cells: Sequence[Cell], tables: Sequence[Table]) -> tuple[str, ...]:
-    """The papers behind these cells' data and methods."""
-    beside = {table.published.paper for table in tables if table.published}
-    papers: list[str | None] = [TEXTOIR] if "textoir" in beside else []
-    for recipe in {cell.recipe.key: cell.recipe for cell in cells}.values():
-        if recipe.task.dataset.is_public:
-            papers.append(catalogue()[str(recipe.task.dataset)].paper)
-        papers += [member.paper for loss in recipe.losses for member in loss.members()]
-    for scorer in {cell.entry.scorer: cell.scorer for cell in cells}.values():
-        papers += [member.paper for member in scorer.members()]
-    return tuple(sorted(set(filter(None, papers))))
-
-
 def _tables(tables: Sequence[Table], entries: Sequence[Entry], lenient: bool) -> tuple[Table, ...]:
     """The tables that fit the cells. With `lenient`, one that does not is dropped, not refused."""
     fitting = []
@@ -199,22 +259,3 @@ def _tables(tables: Sequence[Table], entries: Sequence[Entry], lenient: bool) ->
     if not fitting:
         Table().arrange(entries)
     return tuple(fitting) or (Table(),)
-
-
-def _notes(cells: Sequence[Cell]) -> tuple[str, ...]:
-    """What a reader must know about the data and encoders, whoever wrote the suite."""
-    notes: list[str | None] = []
-    for recipe in {cell.recipe.key: cell.recipe for cell in cells}.values():
-        task = recipe.task
-        if task.dataset.name == DEMO:
-            notes.append("The demo set is model-written and model-labelled.")
-        if task.stands_in:
-            summary = task.dataset.summary()
-            count = "too few" if summary.ood_rows else "no"
-            notes.append(
-                f"{task.dataset} has {count} out-of-scope rows, so each seed "
-                f"keeps {task.n_known} of its {task.n_intents} intents and holds the rest out to "
-                "stand in for them: the OOD figures measure the rejection of those unseen intents."
-            )
-        notes.append(recipe.encoder.note)
-    return tuple(dict.fromkeys(filter(None, notes)))

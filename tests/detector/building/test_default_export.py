@@ -13,7 +13,7 @@ import benchmark
 from benchmark import Detector
 from benchmark.core.text import canonical
 from benchmark.data.corpus import Rows
-from benchmark.data.split import cross_folds
+from benchmark.data.folds import cross_folds
 
 INPUTS = ROOT / "tests" / "data" / "inputs"
 CHARACTERS = ["--only", "encoder=Characters"]
@@ -66,11 +66,11 @@ def test_the_candidates_are_compared_on_the_training_file_alone(cli, small_model
     assert (first.method, first.threshold) == (second.method, second.threshold)
 
 
-def test_two_intents_and_no_ood_row_take_the_first_candidate(cli, small_model):
+def test_two_intents_take_the_candidate_that_reads_no_logits(cli, small_model):
     rows = [row for row in demo_rows() if row[1] in ("renew_loan", "pay_fine")]
-    said = cli("export", "--data", write_rows("d.csv", rows), "--out", "detector", *small_model)
-    assert "The first candidate is taken" in said.out
-    assert Detector.load("detector").intents == ("pay_fine", "renew_loan")
+    cli("export", "--data", write_rows("d.csv", rows), "--out", "detector", *small_model)
+    detector = Detector.load("detector")
+    assert (detector.intents, detector.card.scorer["name"]) == (("pay_fine", "renew_loan"), "knn")
 
 
 def test_a_suite_says_how_to_calibrate_and_the_flag_overrules_it(cli):

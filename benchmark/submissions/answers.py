@@ -1,0 +1,144 @@
+"""A submitted file: for each row's id, an intent and either a score or a yes or no."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmark.core.errors import InputError
+from benchmark.data.columns import HEADER_WITHIN, Line, cell_at, without_empty
+from benchmark.data.formats import delimited
+from benchmark.data.labels import label_key
+from benchmark.data.options import ReadOptions
+from benchmark.data.source import DataFile, Reading, some
+from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
+from benchmark.submissions.splits import Draw
+
+_IS_REJECTED = {
+    **dict.fromkeys(["true", "yes", "1", "1.0"], 1.0),
+    **dict.fromkeys(["false", "no", "0", "0.0"], 0.0),
+}
+
+
+class Answer(NamedTuple):
+    """One row of the file. Without scores, `score` is 1 for a rejected row and 0 for another."""
+
+    number: int
+    intent: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A whole file, by id."""
+
+    path: Path
+    has_scores: bool
+    by_id: dict[str, Answer]
+
+    @classmethod
+    def read(cls, path: Path) -> "Answers":
+        if not path.is_file():
+            raise InputError(f"{path}: no such file")
+        lines = list(without_empty(delimited.lines(DataFile(path, Reading(ReadOptions())))))
+        columns, body = _columns_and_body(lines, path)
+        has_scores, by_id = "score" in columns, dict[str, Answer]()
+        for number, cells in body:
+            row_id, intent, value = (cell_at(cells, place).strip() for place in columns.values())
+            place, row_id = f"{path}, row {number}", row_id.lower()
+            if row_id in by_id:
+                raise InputError(
+                    f"{place}: the id {row_id!r} is repeated from row {by_id[row_id].number}"
+                )
+            score = _score(value, place) if has_scores else _rejection(value, place)
+            by_id[row_id] = Answer(number, intent, score)
+        return cls(path, has_scores, by_id)
+
+    def check_ids(self, draws: Sequence[Draw]) -> None:
+        """Refuse foreign or missing rows. Training rows may be there, and count for nothing."""
+        ours = {
+            own for draw in draws for part in ("train", *SCORED_PARTS) for own in draw.ids(part)
+        }
+        if foreign := [row_id for row_id in self.by_id if row_id not in ours]:
+            raise InputError(
+                f"{self.path}, row {self.by_id[foreign[0]].number}: {len(foreign):,} id(s) are not "
+                f"this suite's, such as {some(foreign[:3])}. Give `submit` the suite, data and "
+                "flags that `splits` had"
+            )
+        needed = [own for draw in draws for part in self._parts(draws) for own in draw.ids(part)]
+        if missing := [row_id for row_id in needed if row_id not in self.by_id]:
+            raise InputError(
+                f"{self.path}: {len(missing):,} of {len(needed):,} rows are missing, such as "
+                f"{some(missing[:3])}. For a part of the suite, give --seeds or --only"
+            )
+
+    def rows_of(self, draw: Draw) -> RowsByPart:
+        """One draw's answers, beside the truth."""
+        return {part: self._scored_rows(draw, part) for part in SCORED_PARTS}
+
+    def _parts(self, draws: Sequence[Draw]) -> Sequence[str]:
+        """A yes or no takes no threshold, so such a file may leave all validation rows out."""
+        validation = (row_id for draw in draws for row_id in draw.ids("validation"))
+        has_validation = self.has_scores or any(row_id in self.by_id for row_id in validation)
+        return SCORED_PARTS if has_validation else ["test"]
+
+    def _scored_rows(self, draw: Draw, part: str) -> ScoredRows:
+        answers = [self.by_id[row_id] for row_id in draw.ids(part) if row_id in self.by_id]
+        rows = getattr(draw.split, part)
+        rows = rows if answers else rows.none()
+        places = {label_key(intent): place for place, intent in enumerate(draw.split.classes)}
+        places |= {intent: place for place, intent in enumerate(draw.split.classes)}
+        predicted = np.array([self._class(answer, places) for answer in answers], int)
+        scores = np.array([answer.score for answer in answers], float)
+        return ScoredRows(rows.numbers, rows.intents, draw.split.labels(rows), scores, predicted)
+
+    def _class(self, answer: Answer, places: dict[str, int]) -> int:
+        for spelling in (answer.intent, answer.intent.removeprefix("'")):
+            if spelling in places:
+                return places[spelling]
+        if (key := label_key(answer.intent)) in places:
+            return places[key]
+        if not self.has_scores and answer.score:
+            return 0  # a rejected row's intent counts for nothing
+        rule = "With scores, every row" if self.has_scores else "An accepted row"
+        raise InputError(
+            f"{self.path}, row {answer.number}: {answer.intent!r} is no training intent of this "
+            f"row's split. {rule} needs one"
+        )
+
+
+def _columns_and_body(lines: list[Line], path: Path) -> tuple[dict[str, int], list[Line]]:
+    """The places of the id, the intent and the answer, and the rows below the header."""
+    for start, (_, cells) in enumerate(lines[:HEADER_WITHIN], 1):
+        header, body = [cell.strip().lower() for cell in cells], lines[start:]
+        given = [name for name in ("score", "rejected") if name in header]
+        if "id" not in header or "intent" not in header or not given:
+            continue
+        if len(given) > 1:
+            raise InputError(f"{path} has both `score` and `rejected`: keep the one that counts")
+        names = ["id", "intent", *given]
+        if twice := [name for name in names if header.count(name) > 1]:
+            raise InputError(f"{path} has two columns called `{twice[0]}`")
+        if wide := [number for number, own in body if any(map(str.strip, own[len(header) :]))]:
+            raise InputError(f"{path}, row {wide[0]}: it has more fields than the header")
+        return {name: header.index(name) for name in names}, body
+    raise InputError(f"{path} needs a header with `id`, `intent`, and `score` or `rejected`")
+
+
+def _score(text: str, place: str) -> float:
+    try:
+        score = float(text.removeprefix("'").replace(",", "."))
+    except ValueError:
+        score = math.nan
+    if not math.isfinite(score):
+        raise InputError(f"{place}: the score {text!r:.40} is no finite number")
+    return score
+
+
+def _rejection(text: str, place: str) -> float:
+    if text.lower() not in _IS_REJECTED:
+        raise InputError(f"{place}: `rejected` is true or false, and not {text!r:.40}")
+    return _IS_REJECTED[text.lower()]

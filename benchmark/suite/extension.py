@@ -1,0 +1,52 @@
+"""`extends`: a suite's cells join another suite's tables, and take what they leave out from it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from benchmark.results.entries import TASK_AXES, group, method_name
+from benchmark.results.recommendation import METHOD
+from benchmark.results.tables import Table
+from benchmark.suite.cells import Cell
+from benchmark.suite.grids import CellGrid
+from benchmark.suite.shared_rules import shared_rules
+
+
+def inherited(
+    given: Mapping[str, Any], first: CellGrid, cells: Sequence[Cell], tables: Sequence[Table]
+) -> list[CellGrid]:
+    """A grid as it is written, once for each task of the other suite's cells.
+
+    It takes that task's settings and rules. Without an encoder, it takes the training of `first`.
+    """
+    training = {} if "encoder" in given else {"encoder": first.encoder, "loss": first.loss}
+    rules, grids = shared_rules(cells, tables), []
+    for key, task in {cell.recipe.task.key: cell.recipe.task for cell in cells}.items():
+        settings = {axis: getattr(task, axis) for axis in TASK_AXES}
+        thresholds = [rule.model_dump() | {"label": rule.label} for rule in rules[key]]
+        grid = settings | training | {"threshold": thresholds} | dict(given)
+        grids.append(CellGrid.model_validate(grid))
+    return grids
+
+
+def as_added(cells: Sequence[Cell], base: Sequence[Cell]) -> list[Cell]:
+    """The cells that the base lacks, each with the name of its row.
+
+    Where all share one of the base's trainings, the scorer is name enough.
+    """
+    taken, trainings = {cell.key for cell in base}, {cell.recipe.key for cell in base}
+    cells = [cell for cell in cells if cell.key not in taken]
+    has_one_training = len(group([cell.entry for cell in cells], ["encoder", "loss"])) == 1
+    is_inherited = has_one_training and all(cell.recipe.key in trainings for cell in cells)
+    axes = ["scorer"] if is_inherited else METHOD
+    return [replace(cell, added_as=method_name(cell.entry.on(axes))) for cell in cells]
+
+
+def renamed(tables: Sequence[Table], base: str, name: str) -> tuple[Table, ...]:
+    """The base's tables, under names that do not clash with its own."""
+    first, *others = tables
+    names = [name, *(f"{name}_{(table.name or '').removeprefix(f'{base}_')}" for table in others)]
+    return tuple(
+        table.model_copy(update={"name": own.removesuffix("_")[:100]})
+        for table, own in zip([first, *others], names, strict=True)
+    )

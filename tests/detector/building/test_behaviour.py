@@ -1,0 +1,106 @@
+"""The default export on training files as people write them.
+
+The files in `behaviour` are model-written and model-labelled.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import demo_rows, read_csv, write_rows
+
+import benchmark
+from benchmark import Detector
+from benchmark.core.features import Outputs
+from benchmark.detector.counterexamples import Counterexamples
+from benchmark.methods.bank import Bank
+
+FILES = Path(__file__).parent / "behaviour"
+CHARACTERS = ["--only", "encoder=Characters"]
+CORRECTIONS = ["renew my passport", "pay my parking fine", "what are the pool's opening hours"]
+
+
+def share_right(detector, rows):
+    answers = detector.predict([row["text"] for row in rows])
+    wanted = [None if row["intent"] in ("oos", "out_of_scope") else row["intent"] for row in rows]
+    return np.mean([own["intent"] == intent for own, intent in zip(answers, wanted, strict=True)])
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("training", "queries"),
+    [
+        ("placeholders_braces", ["placeholders_queries"]),
+        ("near_duplicates_frames", ["near_duplicates_queries"]),
+        ("imbalance_one_big_intent", ["near_duplicates_queries"]),
+        ("courtesy_shop", ["courtesy_queries", "fragment_queries"]),
+    ],
+)
+def test_four_in_five_queries_get_the_right_answer(training, queries):
+    only = "encoder=MiniLM + characters"
+    made = benchmark.export(data=FILES / f"{training}.csv", only=only, out="detector")
+    for name in queries:
+        assert share_right(made.detector, read_csv(FILES / f"{name}.csv")) >= 0.8
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("runtime", ["onnx", "int8"])
+def test_an_onnx_detector_tidies_and_learns_as_one_in_torch_does(runtime):
+    data, only = FILES / "own_ood_rows_accepted.csv", "encoder=MiniLM + characters"
+    benchmark.export(data=data, only=only, out="detector", **{runtime: True})
+    detector = Detector.load("detector")
+    assert share_right(detector, read_csv(data)[-12:]) == 1
+    for name in ("courtesy_queries", "fragment_queries", "near_duplicates_queries"):
+        assert share_right(detector, read_csv(FILES / f"{name}.csv")) >= 0.8
+
+
+def test_courtesy_changes_no_score_and_a_fragment_is_rejected(exported):
+    texts = ["renew my loan", "Hi there! Please renew my loan, thanks a lot.", "my", "?"]
+    plain, polite, *fragments = Detector.load(exported).predict(texts)
+    assert (polite["score"], polite["intent"]) == (plain["score"], "renew_loan")
+    assert polite["text"] == texts[1]
+    assert [answer["ood"] for answer in fragments] == [True, True]
+
+
+@pytest.mark.parametrize("flags", [[], ["--no-sentences"], ["--calibration", "split"]])
+def test_a_file_of_corrections_teaches_within_the_budget(cli, flags):
+    bot = write_rows("bot.csv", demo_rows(ood=False))
+    corrections = write_rows("corrections.csv", [(text, "oos") for text in CORRECTIONS])
+    cli("export", "--data", bot, *CHARACTERS, *flags, "--out", "before")
+    said = cli(
+        "export", "--data", bot, "--data", corrections, *CHARACTERS, *flags, "--out", "after"
+    )
+    assert "It learned from 3 out-of-scope row(s), and rejects 3 of them." in said.out
+    before, after = Detector.load("before"), Detector.load("after")
+    asked = [*CORRECTIONS, "renew my passport today"]
+    assert not any(answer["ood"] for answer in before.predict(asked))
+    assert all(answer["ood"] for answer in after.predict(asked))
+    assert np.mean(after.calibration > after.threshold) <= 0.05
+    assert np.mean([own["ood"] for own in after.predict([t for t, _ in demo_rows(False)])]) <= 0.05
+    assert not any(b"passport" in path.read_bytes() for path in Path("after").rglob("*.*"))
+
+
+def test_a_test_files_ood_rows_teach_nothing(cli):
+    write_rows("d/train.csv", demo_rows(ood=False))
+    write_rows("d/test.csv", [(text, "oos") for text in CORRECTIONS])
+    said = cli("export", "--data", "d", *CHARACTERS, "--out", "detector")
+    assert "It catches 0% of 3 out-of-domain rows" in said.out
+    assert Detector.load("detector").counterexamples is None
+
+
+def test_evaluate_says_when_the_ood_rows_are_those_that_taught(cli, exported):
+    fresh = [(f"{text} zz", intent) for text, intent in demo_rows(ood=False)[::9]]
+    taught = [row for row in demo_rows() if row[1] == "oos"][:10]
+    said = cli("evaluate", exported, "--data", write_rows("log.csv", fresh + taught), "--json")
+    assert "learned from 10 of the 10 out-of-domain rows" in said.err
+
+
+def test_closeness_by_hand():
+    """On the unit circle, a chord of angle a has the length 2 sin(a / 2)."""
+
+    def at(*degrees):
+        return Outputs(np.c_[np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
+
+    taught = Counterexamples.of(at(180), Bank.of(at(0)))
+    expected = [0, 0, np.log(3**0.5) ** 2, np.log(2 / 0.01) ** 2]
+    assert taught.closeness(at(30, 90, 120, 180)) == pytest.approx(expected, abs=1e-6)

@@ -1,0 +1,120 @@
+"""`splits` and `submit`: a method that runs elsewhere stands in a suite's table."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from helpers import demo_rows, read_csv, suite_file, write, write_rows
+
+import benchmark
+
+METRICS = ["threshold_value", "ind_acc", "ood_recall", "ood_f1", "auroc", "validation_auroc"]
+GRID = {"encoder": "char_tfidf", "loss": "logistic", "scorer": "energy", "known_ratio": [0.5, 0.75]}
+
+
+@pytest.fixture
+def answers(cli):
+    """The stored scores of a suite's own cell, as if another program had made them."""
+    suite_file(seeds=[0, 1], threshold="val_ood_f1", **GRID)
+    cli("run", "mine.yaml")
+    assert cli("splits", "mine.yaml", "--out", "work").code == 0
+    rows, stored = pd.read_csv("work/rows.csv"), benchmark.load_rows("mine")
+    keys = ["known_ratio", "seed", "part", "text", "label", "is_ood"]
+    both = rows.merge(stored.astype({"part": str}), on=keys)
+    assert len(both) == len(stored) == (rows.part != "train").sum()
+    return both.rename(columns={"predicted": "intent"})
+
+
+def submit(cli, frame, *flags, name="Mine", **saving):
+    frame.to_csv("answers.csv", index=False, **saving)
+    return cli("submit", "mine.yaml", "answers.csv", "--name", name, *flags)
+
+
+def figures(scorer):
+    return benchmark.load_results("mine").query("scorer == @scorer").reset_index()
+
+
+def test_the_same_scores_get_the_same_thresholds_and_metrics(cli, answers):
+    said = submit(cli, answers[["id", "intent", "score"]])
+    assert "Mine (submitted)" in said.out
+    pd.testing.assert_frame_equal(figures("Mine")[METRICS], figures("energy")[METRICS])
+    assert "Mine (submitted)" in cli("run", "mine.yaml").out
+    assert "Mine (submitted)" in cli("report", "mine", "--latex", "--csv", "--html").out
+    assert {line["row"] for line in read_csv("runs/report/tests.csv")} == {"Mine"}
+
+
+def test_a_yes_or_no_is_kept_as_it_is_and_gets_no_auroc(cli, answers):
+    test = answers.query("part == 'test'")
+    submit(
+        cli, test.assign(intent=test.intent.mask(test.rejected, ""))[["id", "intent", "rejected"]]
+    )
+    ours, theirs = figures("Mine"), figures("energy")
+    assert list(ours.ood_f1) == list(theirs.ood_f1)
+    assert ours[["auroc", "aupr_ood", "ood_recall_at_5"]].isna().all(axis=None)
+    assert set(ours.threshold) == {"as_answered"}
+    assert cli("report", "mine", "--latex", "--csv", "--html").code == 0
+    assert cli("errors", "mine", "--only", "scorer=Mine").code == 0
+
+
+def test_a_changed_file_replaces_its_figures_and_no_others(cli, answers):
+    plain = answers[["id", "intent", "score"]]
+    submit(cli, plain)
+    submit(cli, plain, name="Other (v2), 100%")
+    assert "higher score" in submit(cli, plain.assign(score=-plain.score)).err
+    assert list(figures("Mine").auroc) == pytest.approx(list(100 - figures("energy").auroc))
+    assert list(figures("Other (v2), 100%").auroc) == list(figures("energy").auroc)
+    submit(cli, plain)
+    assert list(figures("Mine").auroc) == list(figures("energy").auroc)
+
+
+def test_a_file_as_a_spreadsheet_saves_it_gives_the_same_figures(cli, answers):
+    shuffled = answers[["score", "text", "id", "intent"]].sample(frac=1, random_state=0)
+    saved = shuffled.assign(intent=shuffled.intent.str.upper()).rename(columns=str.title)
+    body = saved.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n")
+    write("answers.csv", f"\ufeffMy run;;;\r\n;;;\r\n{body};;;\r\n")
+    assert cli("submit", "mine.yaml", "answers.csv", "--name", "Mine").code == 0
+    pd.testing.assert_frame_equal(figures("Mine")[METRICS], figures("energy")[METRICS])
+
+
+def test_a_faulty_file_is_refused_and_stores_nothing(cli, answers):
+    good, before = answers[["id", "intent", "score"]], sorted(Path("runs/results").rglob("*"))
+    foreign = pd.DataFrame([("x-1", "pay_fine", 0)], columns=good.columns)
+    for cause, frame in {
+        f"1 of {len(good)} rows are missing": good[1:],
+        "rows are missing": good[answers.part == "test"],
+        "is repeated from row 2": pd.concat([good, good[:1]]),
+        "1 id(s) are not this suite's": pd.concat([good, foreign]),
+        "row 2: the score 'inf' is no finite number": good.assign(score="inf"),
+        "'oos' is no training intent": good.assign(intent="oos"),
+        "both `score` and `rejected`": good.assign(rejected=True),
+        "true or false, and not 'maybe'": good[["id", "intent"]].assign(rejected="maybe"),
+        "needs a header": good[["id", "score"]],
+    }.items():
+        submit(cli, frame).refuses(cause)
+    assert sorted(Path("runs/results").rglob("*")) == before
+
+
+def test_a_part_of_the_suite_takes_the_flags_that_name_it(cli, answers):
+    part = answers.query("seed == 0 and known_ratio == 0.5")[["id", "intent", "score"]]
+    assert submit(cli, part, "--seeds", 1, "--only", "known_ratio=0.5").code == 0
+    assert (len(figures("Mine")), len(figures("energy"))) == (1, 4)
+
+
+def test_a_submission_leaves_the_table_when_the_data_changes(cli):
+    suite_file(dataset={"path": write_rows("d.csv", demo_rows()).name}, **GRID)
+    rows = pd.read_csv(benchmark.splits("mine.yaml", "work"))
+    submit(cli, rows[["id"]].assign(intent="", rejected=True))
+    assert set(figures("Mine").ood_recall) == {100}
+    write_rows("d.csv", demo_rows()[1:])
+    assert "Mine" not in cli("run", "mine.yaml").out
+
+
+def test_a_formula_stays_text_and_has_an_exact_copy(cli):
+    write_rows("d.csv", [("=1+1 please", "pay_fine"), *demo_rows()])
+    suite_file(dataset={"path": "d.csv"}, shots=[3, 99], **GRID)
+    assert "rows.jsonl" in cli("splits", "mine.yaml", "--out", "work").err
+    rows, exact = pd.read_csv("work/rows.csv"), pd.read_json("work/rows.jsonl", lines=True)
+    assert "'=1+1 please" in set(rows.text)
+    assert list(exact.text) == list(rows.text.str.removeprefix("'"))
+    assert rows.id.is_unique
+    assert rows.groupby(["known_ratio", "shots"]).split.nunique().tolist() == [1] * 4
