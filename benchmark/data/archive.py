@@ -47,6 +47,11 @@ class Member:
             raise InputError(f"{self} can't be unpacked: {first_line(error)}") from None
 
 
+def is_hidden(name: str) -> bool:
+    """Whether a file or folder is one that an operating system adds, or hides."""
+    return name.startswith(".") or name.casefold() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
 def checked_zip(data: bytes, place: object, kind: str = "a zip") -> ZipFile:
     """A zip whose files would unpack within the limits."""
     try:
@@ -70,8 +75,7 @@ def as_folder(data: bytes, place: object) -> Member:
         names = [name for name in info.filename.replace("\\", "/").split("/") if name.strip(".")]
         if len(names) > limits.MAX_FOLDER_DEPTH:
             raise InputError(f"{place} has folders nested over {limits.MAX_FOLDER_DEPTH} deep")
-        hidden = any(name.startswith(".") or name == "__MACOSX" for name in names)
-        if hidden or not names or info.filename.endswith(("/", "\\")):
+        if any(map(is_hidden, names)) or not names or info.filename.endswith(("/", "\\")):
             continue
         member = root
         for name in names:

@@ -1,6 +1,7 @@
 """The files, folders and zips that users bring: choosing a reader, and running it."""
 
 import logging
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,6 +17,8 @@ log = logging.getLogger(__name__)
 SUFFIXES = sorted({suffix for known in FORMATS for suffix in known.suffixes} - {FOLDER})
 _NEVER_A_PART = (".md", ".log")
 """In a folder, `train.log` and `test.md` are notes on the data."""
+_NOTES = re.compile(r"(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE)
+_PACKED_OTHERWISE = (".tgz", ".tar", ".gz", ".7z", ".rar")
 
 
 def read(path: Path, options: ReadOptions) -> Loaded:
@@ -27,10 +30,7 @@ def read(path: Path, options: ReadOptions) -> Loaded:
 def examples_in(path: Path, reading: Reading) -> Iterator[Example]:
     """The examples of a file, folder or zip, not yet checked. A log's texts stay as they are."""
     examples = _examples(_open(path, reading))
-    is_log = not reading.labelled or reading.known_intents is not None
-    if is_log or reading.options.keep_placeholders:
-        return examples
-    return placeholders.filled(examples, reading)
+    return placeholders.filled(examples, reading) if reading.fills_placeholders else examples
 
 
 def announce(reading: Reading, name: object) -> None:
@@ -52,6 +52,7 @@ def _open(path: Path, reading: Reading) -> DataFile:
 
 
 def _examples(source: DataFile) -> Iterator[Example]:
+    source = _unwrapped(source)
     if source.suffix == FOLDER and (parts := _parts(source)):
         limits.check_rows(sum(child.most_rows for child in parts.values()), source)
         for part, child in parts.items():
@@ -71,6 +72,17 @@ def _examples(source: DataFile) -> Iterator[Example]:
         raise _unrecognised(source)
 
 
+def _unwrapped(source: DataFile) -> DataFile:
+    """The folder that a folder holds, if it holds nothing else but notes. Else the source."""
+    notes = [name for name in source.children if _NOTES.fullmatch(name)]
+    inner = [child for name, child in source.children.items() if name not in notes]
+    if len(inner) != 1 or inner[0].suffix != FOLDER or inner[0].is_link or part_of(inner[0].name):
+        return source
+    if notes:
+        source.reading.notice(f"{source}: the notes {some(notes)} are not read")
+    return _unwrapped(inner[0])
+
+
 def _parts(folder: DataFile) -> dict[str, DataFile]:
     """A folder's `train`, `validation` and `test`: files if it has such, and else folders."""
     suffixes = [suffix for suffix in SUFFIXES if suffix not in _NEVER_A_PART]
@@ -87,20 +99,30 @@ def _parts(folder: DataFile) -> dict[str, DataFile]:
 
 
 def _as_part(part: str, source: DataFile) -> Iterator[Example]:
-    examples = list(_examples(source))
-    if not examples:
+    """One at a time, since a reader sets the values of placeholders as it goes."""
+    is_empty = True
+    for example in _examples(source):
+        if example.part not in ("train", part):
+            raise InputError(f"{source} holds a whole data set: name the file, not its folder")
+        is_empty = False
+        yield example._replace(part=part)
+    if is_empty:
         raise InputError(f"{source} has no labelled rows")
-    if any(example.part not in ("train", part) for example in examples):
-        raise InputError(f"{source} holds a whole data set: name the file, not its folder")
-    return (example._replace(part=part) for example in examples)
 
 
 def _unrecognised(source: DataFile) -> InputError:
     if source.suffix == FOLDER:
         return InputError(
-            f"{source} has no train file, such as train.csv, and is no Rasa or Snips project, "
-            "Dialogflow ES agent, or folder of seq.in and label. "
-            f"It holds {some([*source.children]) or 'nothing'}"
+            f"{source} has no train file, such as train.csv, and is no bot's project or export, "
+            f"or folder of seq.in and label. It holds {some([*source.children]) or 'nothing'}"
+        )
+    if source.suffix in _PACKED_OTHERWISE:
+        return InputError(
+            f"{source}: only a zip is read in place. Unpack it, and give what it holds"
+        )
+    if source.suffix == ".blob":
+        return InputError(
+            f"{source}: export a Dialogflow CX agent as a JSON package, not as a blob"
         )
     if source.suffix in SUFFIXES:
         names = [known.name for known in FORMATS if source.suffix in known.suffixes]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from benchmark.core import jsonfile, yamlfile
 from benchmark.core.errors import InputError
 from benchmark.data import limits
-from benchmark.data.archive import Member
+from benchmark.data.archive import Member, is_hidden
 from benchmark.data.options import ReadOptions
 
 FOLDER = "/"
@@ -67,6 +67,16 @@ class Reading:
         """The name of the format, or of each if the files have several."""
         return " and ".join(distinct(self.formats))
 
+    @property
+    def is_log(self) -> bool:
+        """Whether the rows are asked of a detector, and train none."""
+        return not self.labelled or self.known_intents is not None
+
+    @property
+    def fills_placeholders(self) -> bool:
+        """Whether a phrase with placeholders becomes rows with values."""
+        return not self.is_log and not self.options.keep_placeholders
+
     def under(self, options: ReadOptions) -> "Reading":
         """This reading, for a source with options of its own. Both add to one account."""
         return replace(self, options=self.options.overruled_by(options))
@@ -111,13 +121,49 @@ class DataFile:
     def __str__(self) -> str:
         return str(self.path)
 
+    @property
+    def is_link(self) -> bool:
+        """Whether this is a symbolic link, which may lead back to a folder above it."""
+        return isinstance(self.path, Path) and self.path.is_symlink()
+
     @cached_property
     def children(self) -> dict[str, "DataFile"]:
         """What a folder shows, by name and in order. A file has none."""
         paths: list[Path | Member] = list(self.path.iterdir()) if self.suffix == FOLDER else []
-        shown = [path for path in paths if not path.name.startswith(".")]
+        shown = [path for path in paths if not is_hidden(path.name)]
         shown.sort(key=lambda path: path.name)
         return {path.name: DataFile(path, self.reading) for path in shown}
+
+    @cached_property
+    def _children_in_any_case(self) -> dict[str, "DataFile"]:
+        return {name.casefold(): child for name, child in self.children.items()}
+
+    def child(self, name: str) -> "DataFile | None":
+        """What a folder holds under a name, in any letter case."""
+        return self.children.get(name) or self._children_in_any_case.get(name.casefold())
+
+    def needed(self, name: str) -> "DataFile":
+        """A file that this folder of an export must hold."""
+        file = self.child(name)
+        if file is None or file.suffix == FOLDER:
+            raise InputError(f"{self}: its file {name} is missing")
+        return file
+
+    def folders(self, under: str = "") -> list["DataFile"]:
+        """The folders in this one, or in one of its own."""
+        return self._with_suffix(FOLDER, under)
+
+    def json_files(self, under: str = "") -> list["DataFile"]:
+        """The JSON files in this folder, or in one of its own."""
+        return self._with_suffix(".json", under)
+
+    def _with_suffix(self, suffix: str, under: str) -> list["DataFile"]:
+        folder = self.child(under) if under else self
+        return [own for own in folder.children.values() if own.suffix == suffix] if folder else []
+
+    def mentions(self, word: bytes) -> bool:
+        """Whether a file holds a word. In UTF-16, a zero byte stands between the letters."""
+        return word in self.data.replace(b"\0", b"")
 
     @cached_property
     def data(self) -> bytes:
@@ -188,10 +234,7 @@ class DataFile:
 
     def value(self, *keys: str) -> Any:
         """What stands in `content` under a path of keys, or None."""
-        found = self.content
-        for key in keys:
-            found = found.get(key) if isinstance(found, dict) else None
-        return found
+        return at(self.content, *keys)
 
 
 def _any_source(_source: DataFile) -> bool:
@@ -209,6 +252,13 @@ class Format(NamedTuple):
     def fits(self, source: DataFile) -> bool:
         """Whether this is the source's format."""
         return source.suffix in self.suffixes and self.recognises(source)
+
+
+def at(value: Any, *keys: str) -> Any:
+    """What stands under a path of keys, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def part_of(name: str) -> str | None:

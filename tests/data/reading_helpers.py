@@ -4,6 +4,8 @@ from pathlib import Path
 
 import openpyxl
 from helpers import write
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
 
 from benchmark.data.audit import audit
 from benchmark.data.dataset import Dataset
@@ -26,6 +28,37 @@ HIRE = {
     "report_fault": ["my chain has snapped", "the brake squeaks", "there is a hole in the tyre"],
     "find_dock": ["where is the nearest dock", "is there a dock in Soho", "show me free docks"],
 }
+
+
+TEXT = (
+    st.text("ab ,;:#\"'{-é票", min_size=1, max_size=8)
+    .map(lambda text: text.strip(" ,"))
+    .filter(bool)
+)
+NAMES = st.sampled_from(["yes", "no", "007", "a.b", "Réserver", "票"])
+INTENTS = st.dictionaries(NAMES, st.lists(TEXT, min_size=1, max_size=3), min_size=2, max_size=3)
+QUICK = settings(max_examples=20, suppress_health_check=[HealthCheck.differing_executors])
+
+
+def places(value, path=()):
+    yield path
+    if isinstance(value, list | dict):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield from places(value[key], (*path, key))
+
+
+def replaced(value, path, new):
+    if not path:
+        return new
+    copy = value.copy()
+    copy[path[0]] = replaced(value[path[0]], path[1:], new)
+    return copy
+
+
+def damaged(content):
+    for path in places(content):
+        for wrong in (None, 3, "", "z", [], [3], [[]], {}, {"z": []}):
+            yield replaced(content, path, wrong)
 
 
 def rows_of(path, part="train", **options):

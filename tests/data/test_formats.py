@@ -8,9 +8,20 @@ from pathlib import Path
 
 import pytest
 from helpers import write
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from reading_helpers import BIKES, NINE, notices_of, pairs, rows_of, write_json, write_zip
+from reading_helpers import (
+    BIKES,
+    INTENTS,
+    NINE,
+    QUICK,
+    damaged,
+    notices_of,
+    pairs,
+    rows_of,
+    write_json,
+    write_zip,
+)
 
 from benchmark.core.errors import InputError
 from benchmark.data.corpus import OOD
@@ -127,15 +138,6 @@ WRITERS = {
     for name, shape in AS_JSON.items()
 }
 
-TEXT = (
-    st.text("ab ,;:#\"'{-é票", min_size=1, max_size=8)
-    .map(lambda text: text.strip(" ,"))
-    .filter(bool)
-)
-NAMES = st.sampled_from(["yes", "no", "007", "a.b", "Réserver", "票"])
-INTENTS = st.dictionaries(NAMES, st.lists(TEXT, min_size=1, max_size=3), min_size=2, max_size=3)
-QUICK = settings(max_examples=20, suppress_health_check=[HealthCheck.differing_executors])
-
 
 @pytest.mark.parametrize("kind", WRITERS)
 @QUICK
@@ -143,21 +145,6 @@ QUICK = settings(max_examples=20, suppress_health_check=[HealthCheck.differing_e
 def test_any_rows_survive(kind, intents):
     shutil.rmtree("out", ignore_errors=True)
     assert rows_of(WRITERS[kind](intents), split_cells="none") == sorted(pairs(intents))
-
-
-def places(value, path=()):
-    yield path
-    if isinstance(value, list | dict):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield from places(value[key], (*path, key))
-
-
-def replaced(value, path, new):
-    if not path:
-        return new
-    copy = value.copy()
-    copy[path[0]] = replaced(value[path[0]], path[1:], new)
-    return copy
 
 
 DAMAGEABLE = {
@@ -171,6 +158,23 @@ DAMAGEABLE = {
     ),
     "es phrases": ("out/intents/0_usersays_en.json", [{"data": [{"text": "x"}]}]),
     "es intent": ("out/intents/0.json", {"name": "a", "userSays": [{"data": [{"text": "x"}]}]}),
+    "luis patterns": (
+        "d.json",
+        {
+            "luis_schema_version": "7",
+            "utterances": [
+                {"text": "x", "intent": "a", "entities": [{"startPos": 0, "endPos": 0}]}
+            ],
+            "patterns": [{"pattern": "x {s}", "intent": "a"}],
+            "closedLists": [{"name": "s", "roles": ["r"], "subLists": [{"list": ["y"]}]}],
+        },
+    ),
+    "watson titles": (
+        "d.json",
+        watson({"a": ["x @s"]})
+        | {"actions": [{"title": "A", "condition": {"intent": "a"}}]}
+        | {"entities": [{"entity": "s", "values": [{"value": "y", "synonyms": ["z"]}]}]},
+    ),
     "clinc": ("d.json", {"train": [["x", "a"]], "oos_train": [["y", "oos"]]}),
 }
 
@@ -180,13 +184,12 @@ def test_a_wrong_value_anywhere_is_refused_with_its_file_or_leaves_clean_rows(ki
     name, content = DAMAGEABLE[kind]
     data, refusals = name.partition("/")[0], []
     dialogflow_es({"a": ["x"]})
-    for path in places(content):
-        for wrong in (None, 3, "", "z", [], [3], [[]], {}, {"z": []}):
-            write_json(name, replaced(content, path, wrong))
-            try:
-                assert "[]" not in str(rows_of(data))
-            except InputError as error:
-                refusals.append(str(error))
+    for wrong in damaged(content):
+        write_json(name, wrong)
+        try:
+            assert "[]" not in str(rows_of(data))
+        except InputError as error:
+            refusals.append(str(error))
     assert refusals
     assert [refusal for refusal in refusals if not refusal.startswith(data)] == []
 
@@ -266,15 +269,15 @@ def test_languages_are_all_read_with_a_notice_or_one_is_kept(cli):
     assert rows_of("out", language="EN") == NINE
     cli("audit", "out", "--language", "de").refuses("Choices: en, fr")
     cx = "Intent Display Name,Language,Phrase\na,en,one\n,,two\na,fr,un\n,,deux\n"
-    assert rows_of(write("d.csv", cx), fill_down=True, language="fr") == [
+    assert rows_of(write("d.csv", cx), language="fr") == [
         ("deux", "a"),
         ("un", "a"),
     ]
 
 
 def test_snips_slots_become_words():
-    said = {"go": ["to [to:city](Rome) [when](now)", "from [from:city] at [time]"]}
-    assert rows_of(snips(said)) == [("from Oslo at time", "go"), ("to Rome now", "go")]
+    said = {"go": ["to [to:city](Rome) [when](now)", "from [from:city] in [colour]"]}
+    assert {("from Oslo in red", "go"), ("to Rome now", "go")} < set(rows_of(snips(said)))
 
 
 BAD = {

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from benchmark.core.errors import InputError
-from benchmark.data.columns import as_cell
+from benchmark.data.columns import Unreadable, as_cell
 from benchmark.data.limits import MAX_CHARACTERS
+from benchmark.data.source import at
 
 
 def items(value: Any, place: object) -> list[tuple[int, Any]]:
@@ -23,6 +24,26 @@ def objects(value: Any, place: object) -> list[tuple[int, dict[str, Any]]]:
         if not isinstance(item, dict):
             raise InputError(f"{place}, row {number}: expected an object")
     return numbered
+
+
+def members(value: Any, place: object) -> dict[str, Any]:
+    """The members of an object. One that is absent is empty."""
+    if value and not isinstance(value, dict):
+        raise InputError(f"{place}: expected an object")
+    return value or {}
+
+
+def name_in(value: Any, key: str, place: object) -> str:
+    """The name that an object must have under a key."""
+    name = as_cell(at(value, key))
+    if isinstance(name, Unreadable) or not name.strip():
+        raise InputError(f"{place}: expected an object with a name under `{key}`")
+    return name
+
+
+def is_negative(value: Any) -> bool:
+    """Whether a value is a number below zero, even one that is written as a text."""
+    return bool(re.fullmatch(r"-[1-9]\d*", as_cell(value)))
 
 
 def any_has(value: Any, key: str) -> bool:

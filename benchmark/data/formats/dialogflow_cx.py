@@ -1,59 +1,43 @@
-"""Intents exported from Dialogflow CX as CSV."""
+"""A Dialogflow CX agent's JSON package: `intents/NAME/trainingPhrases/en.json`."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from pathlib import PurePath
 
-from benchmark.data import table
-from benchmark.data.columns import Line, find_header
-from benchmark.data.formats import delimited
-from benchmark.data.formats._shapes import without_markup
-from benchmark.data.labels import label_key
-from benchmark.data.options import folded
-from benchmark.data.source import DataFile, Example, Format
+from benchmark.core.errors import InputError
+from benchmark.data.formats._intents import Intent, examples_of
+from benchmark.data.formats._shapes import is_negative, joined_text, name_in, objects
+from benchmark.data.source import FOLDER, DataFile, Example, Format
 
-_ANNOTATION = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)\[\s*@?[^\[\],]+,[^\[\]]*\]")
-_NEGATIVE_INTENT = "Default Negative Intent"
+_PHRASES = "trainingPhrases"
 
 
-def is_export(header: Line | None, texts: Iterable[str]) -> bool:
-    """Whether a table has an export's header or, under an edited header, its annotations."""
-    if header and {"intent_display_name", "phrase"} <= set(map(folded, header[1])):
-        return True
-    return any(")[@" in text for text in texts)
+def _intent_folders(folder: DataFile) -> list[DataFile]:
+    return (folder.child("intents") or folder).folders()
 
 
-def unmarked(examples: Iterable[Example], lines: list[Line], source: DataFile) -> Iterator[Example]:
-    """The examples of an export's table, with their languages and without their annotations."""
-    languages = _languages(lines, source)
-    for example in examples:
-        # Every agent has the negative intent, most often with no phrase.
-        if example.text or label_key(example.label) != label_key(_NEGATIVE_INTENT):
-            text = without_markup(example.text, _ANNOTATION)
-            yield example._replace(text=text, language=languages.get(example.number, ""))
+def _recognises(folder: DataFile) -> bool:
+    return any(intent.child(_PHRASES) for intent in _intent_folders(folder))
 
 
-def _languages(lines: list[Line], source: DataFile) -> dict[int, str]:
-    """Each row's language. It is written on the first row of an intent alone."""
-    start, header = find_header(lines, source.reading) or (0, [])
-    names = list(map(folded, header))
-    if "language" not in names:
-        return {}
-    column, language, languages = names.index("language"), "", {}
-    for number, cells in lines:
-        if number > start and cells != header and column < len(cells):
-            language = cells[column].strip() or language
-        languages[number] = language
-    return languages
+def _read(folder: DataFile) -> Iterator[Example]:
+    return examples_of(map(_intent, _intent_folders(folder)), folder)
 
 
-def _recognises(source: DataFile) -> bool:
-    return is_export(delimited.header(source), [source.text])
+def _intent(folder: DataFile) -> Intent:
+    files = folder.json_files()
+    # Some tools that unpack a zip spell a folder's name in another way than its file's.
+    settings = files[0] if len(files) == 1 else folder.needed(f"{folder.name}.json")
+    name, ood = name_in(settings.content, "displayName", settings), settings.value("isFallback")
+    examples = []
+    for file in folder.json_files(_PHRASES):
+        if not isinstance(file.content, dict) or (file.content and _PHRASES not in file.content):
+            raise InputError(f"{file}: expected an object with `{_PHRASES}`")
+        folder.reading.files.append(str(file))
+        language = PurePath(file.name).stem
+        for number, phrase in objects(file.value(_PHRASES), file):
+            text = joined_text(phrase.get("parts"), f"{file}, row {number}")
+            examples.append(Example(str(file), number, text, name, ood is True, language=language))
+    return Intent(name, examples, switched_off=is_negative(settings.value("priority")))
 
 
-def _read(source: DataFile) -> Iterator[Example]:
-    lines = delimited.lines(source)
-    examples = table.from_lines(lines, str(source), source.reading, delimited=True)
-    return unmarked(examples, lines, source)
-
-
-FORMAT = Format("Dialogflow CX", delimited.SUFFIXES, _read, _recognises)
+FORMAT = Format("Dialogflow CX", (FOLDER,), _read, _recognises)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from benchmark.core.errors import InputError
 from benchmark.core.yamlfile import Document
 from benchmark.data.formats._shapes import text_of, without_markup
-from benchmark.data.source import YAML_SUFFIXES, DataFile, Example, Format
+from benchmark.data.source import YAML_SUFFIXES, DataFile, Example, Format, some
 
 _ENTITY = re.compile(r"\[([^\[\]]+)\](?:\([^)]*\)|\{[^}]*\}|\[\s*\{.*?\}\s*\])")
 
@@ -36,22 +36,37 @@ def _read(source: DataFile) -> Iterator[Example]:
                     source.reading.notice(f"{source}, line {line}: this is no intent, and not read")
                 continue
             intent, listed = block["intent"], block.get("examples")
-            if not listed or not isinstance(intent, str) or isinstance(listed, dict):
+            is_misspelt = not listed and block.keys() - {"intent", "examples", "metadata"}
+            if is_misspelt or not isinstance(intent, str) or isinstance(listed, dict):
                 raise InputError(f"{source}, line {line}: an intent needs a name and `examples`")
             if isinstance(listed, list):
                 found = [(lines.of([*keys, n]), text_of(item)) for n, item in enumerate(listed)]
-            elif lines.style_of(keys) == "|":
-                found = _listed_lines(listed, line + 1)
             else:
-                raise InputError(
-                    f"{source}, line {line}: write `examples: |`, to keep the lines apart"
-                )
+                found = _listed_lines(listed or "", lines.style_of(keys), line, source)
+            if not found:
+                source.reading.notice(f"{source}, line {line}: {intent!r} has no examples")
             yield from (example(source, number, text, intent) for number, text in found)
 
 
-def _listed_lines(block: str, first_number: int) -> list[tuple[int, str]]:
-    numbered = enumerate(map(str.strip, block.split("\n")), first_number)
-    return [(n, line.removeprefix("-")) for n, line in numbered if line and line[0] != "#"]
+def _listed_lines(
+    block: str, style: str | None, line: int, source: DataFile
+) -> list[tuple[int, str]]:
+    """The examples in a text. Only under `|` does each stand on a known line of the file."""
+    may_be_folded = style == ">" or (style != "|" and "\n" not in block)
+    if may_be_folded and " - " in block:
+        raise InputError(f"{source}, line {line}: write `examples: |`, to keep the lines apart")
+    found, skipped = [], []
+    for offset, text in enumerate(map(str.strip, block.split("\n")), 1):
+        number = line + offset if style == "|" else line
+        if text.startswith("-"):
+            found.append((number, text[1:]))
+        elif text and not text.startswith("#"):
+            skipped.append(text)
+    if skipped:
+        source.reading.notice(
+            f"{source}, line {line}: as in Rasa, lines with no dash are not read: {some(skipped)}"
+        )
+    return found
 
 
 FORMAT = Format("Rasa YAML", YAML_SUFFIXES, _read, _recognises)

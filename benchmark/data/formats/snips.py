@@ -7,7 +7,8 @@ from typing import Any
 from benchmark.core.errors import InputError
 from benchmark.data.columns import as_cell
 from benchmark.data.formats._shapes import items, objects, without_markup
-from benchmark.data.source import YAML_SUFFIXES, DataFile, Example, Format
+from benchmark.data.formats._slots import SlotValues, placeholder, spellings
+from benchmark.data.source import YAML_SUFFIXES, DataFile, Example, Format, Reading
 
 _SLOT = re.compile(r"\[(?P<slot>[^\[\]:]+)(?::(?P<entity>[^\[\]]+))?\](?:\((?P<words>[^)]*)\))?")
 
@@ -22,12 +23,22 @@ def _kind(content: Any) -> Any:
     return content.get("type", "intent" if {"name", "utterances"} <= {*content} else None)
 
 
+def values_in(file: DataFile) -> SlotValues:
+    """The words of each entity that a file defines, if it is one of Snips's."""
+    if file.suffix not in YAML_SUFFIXES or not file.mentions(b"entity"):
+        return {}
+    values = {}
+    for content, lines in file.documents:
+        if _kind(content) == "entity":
+            place = f"{file}, line {lines.of(['values'])}"
+            listed = [own for _, own in items(content.get("values") or None, place)]
+            entries = [(None, own if isinstance(own, list) else [own]) for own in listed]
+            values[as_cell(content.get("name"))] = spellings(entries, place)
+    return values
+
+
 def _read(source: DataFile) -> Iterator[Example]:
-    values = {
-        as_cell(content.get("name")): _first_value(content.get("values"))
-        for content, _ in source.documents
-        if _kind(content) == "entity"
-    }
+    source.reading.slot_values.update(values_in(source))
     for content, lines in source.documents:
         place = f"{source}, line {lines.of(['utterances'])}"
         if _kind(content) == "entity":
@@ -38,24 +49,18 @@ def _read(source: DataFile) -> Iterator[Example]:
         entities = {as_cell(slot.get("name")): as_cell(slot.get("entity")) for _, slot in slots}
         for number, utterance in items(content["utterances"], place):
             line = lines.of(["utterances", number - 1])
-            text = _plain(as_cell(utterance), entities, values)
+            text = _plain(as_cell(utterance), entities, source.reading)
             yield Example(str(source), line, text, as_cell(content["name"]))
 
 
-def _plain(utterance: str, entities: dict[str, str], values: dict[str, str]) -> str:
-    """A slot that is written without words takes its entity's first value, or its own name."""
+def _plain(utterance: str, entities: dict[str, str], reading: Reading) -> str:
+    """A slot that is written without words is a placeholder."""
 
     def words(slot: re.Match[str]) -> str:
         entity = slot["entity"] or entities.get(slot["slot"], slot["slot"])
-        return slot["words"] or values.get(entity) or slot["slot"]
+        return slot["words"] or placeholder(slot["slot"], entity, reading.slot_values, reading)
 
     return without_markup(utterance, _SLOT, words)
-
-
-def _first_value(values: Any) -> str:
-    while isinstance(values, list) and values:  # a value may be a list of synonyms
-        values = values[0]
-    return values if isinstance(values, str) else ""
 
 
 FORMAT = Format("Snips YAML", YAML_SUFFIXES, _read, _recognises)

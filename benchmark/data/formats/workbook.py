@@ -10,7 +10,7 @@ from typing import Any
 from benchmark.core.errors import InputError, first_line, unknown
 from benchmark.data import archive, limits, table
 from benchmark.data.columns import HEADER_WITHIN, Line, Unreadable, as_cell, filled, find_header
-from benchmark.data.formats import dialogflow_cx
+from benchmark.data.formats import dialogflow_cx_csv
 from benchmark.data.labels import label_key
 from benchmark.data.layouts import Columns
 from benchmark.data.options import listed
@@ -76,11 +76,10 @@ def _has_labels(lines: list[Line], source: DataFile) -> bool:
 
 
 def _table(lines: list[Line], place: str, source: DataFile) -> Iterator[Example]:
-    examples = table.from_lines(lines, place, source.reading)
     cells = (cell for _, row in lines for cell in row)
-    if dialogflow_cx.is_export(find_header(lines, source.reading), cells):
-        return dialogflow_cx.unmarked(examples, lines, source)
-    return examples
+    if dialogflow_cx_csv.is_export(find_header(lines, source.reading), cells):
+        return dialogflow_cx_csv.examples_in(lines, place, source.reading)
+    return table.from_lines(lines, place, source.reading)
 
 
 def _texts(name: str, sheets: Sheets, place: str, source: DataFile) -> Iterator[Example]:
