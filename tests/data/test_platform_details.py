@@ -171,6 +171,7 @@ def test_a_lu_file_has_labels_patterns_lists_and_things_that_are_not_read():
         ("- x\n# a\n- y", ["line 1", "# intent"]),
         ("# a\n- x\n1. y", ["line 3", "- utterance"]),
         ("# a\n- x\n#\n- y", ["line 3", "no name"]),
+        ("# a\n- x\n@ ml city\n- y", ["line 4", "- utterance"]),
         ("# a\n- to {city=Rome", ["line 2", "brace"]),
         ("# a\n- x\n# ? q\n```\n# b\n- y", ["line 3", "never closed"]),
     ],

@@ -146,6 +146,14 @@ def test_two_platforms_in_one_folder_are_not_mixed():
     assert "bot.en-gb.lu" in notices_of(bot)
 
 
+def test_an_export_inside_a_rasa_project_is_not_taken_for_the_project():
+    rasa = {"nlu.yml": "nlu:\n- intent: go\n  examples: |\n    - x\n"}
+    files = EXPORTS["Lex V2"](BIKES)
+    del files["Manifest.json"]
+    assert rows_of(saved(files | rasa)) == [("x", "go")]
+    assert "Intent.json" in notices_of("bot")
+
+
 def test_parts_stay_parts_in_a_wrapping_folder():
     bot = saved({"a/train.lu": "# go\n- x", "a/test.lu": "# go\n- y"})
     assert (rows_of(bot), rows_of(bot, "test")) == ([("x", "go")], [("y", "go")])

@@ -12,14 +12,18 @@ from benchmark.data.source import FOLDER, DataFile, Example, Format, at, some
 
 
 def _bots(folder: DataFile) -> list[DataFile]:
-    return [own for own in (folder, *folder.folders()) if own.child("BotLocales")]
+    """An export holds its bot's folder beside a manifest."""
+    candidates = [folder, *folder.folders()] if folder.child("Manifest.json") else [folder]
+    return [own for own in candidates if own.child("BotLocales")]
 
 
 def _locales(folder: DataFile) -> list[DataFile]:
     """Those of an export, of its bot's folder or of `BotLocales`; or the folder, if it is one."""
-    if bots := _bots(folder):
-        return [locale for bot in bots for locale in bot.folders("BotLocales")]
-    return [own for own in (folder, *folder.folders()) if _is_locale(own)]
+    if folder.name.casefold() == "botlocales":
+        return folder.folders()
+    if _is_locale(folder):
+        return [folder]
+    return [locale for bot in _bots(folder) for locale in bot.folders("BotLocales")]
 
 
 def _is_locale(folder: DataFile) -> bool:

@@ -1,5 +1,6 @@
 """An app exported from Microsoft's LUIS as JSON."""
 
+import re
 from collections.abc import Iterator
 
 from benchmark.data.columns import as_cell
@@ -7,6 +8,8 @@ from benchmark.data.formats import _luis_patterns
 from benchmark.data.formats._shapes import any_has, items, name_in, objects, text_of
 from benchmark.data.formats._slots import SlotValues, spellings
 from benchmark.data.source import DataFile, Example, Format, distinct
+
+_POSITION = re.compile(r"[0-9]{1,5}")
 
 
 def _recognises(source: DataFile) -> bool:
@@ -47,9 +50,9 @@ def _labelled_words(source: DataFile) -> SlotValues:
     values: SlotValues = {}
     for number, row in objects(source.value("utterances"), source):
         for _, label in objects(row.get("entities"), f"{source}, row {number} (entities)"):
-            first, last = label.get("startPos"), label.get("endPos")
-            if isinstance(first, int) and isinstance(last, int):
-                words = text_of(row)[first : last + 1]
+            first, last = as_cell(label.get("startPos")), as_cell(label.get("endPos"))
+            if _POSITION.fullmatch(first) and _POSITION.fullmatch(last):
+                words = text_of(row)[int(first) : int(last) + 1]
                 values.setdefault(as_cell(label.get("entity")), []).append(words)
     return {entity: distinct(filter(None, words)) for entity, words in values.items()}
 

@@ -22,6 +22,7 @@ _NAME = r"""(?P<name>"[^"]+"|'[^']+'|[^\s=(]+)"""
 _LIST = re.compile(rf"@\s*list\s+{_NAME}(?:\s+hasRoles?\b)?(?P<roles>[^=]*)", re.IGNORECASE)
 _DEFINITION = re.compile(rf"@\s*{_NAME}\s*=")
 _OLDER_LIST = re.compile(r"\$(?P<name>[^:]+):(?P<value>[^=]+)=")
+_WITHOUT_LIST = re.compile(r"@\s*(ml|prebuilt|intent)\s", re.IGNORECASE)
 _DEEPEST = 10
 
 
@@ -36,6 +37,10 @@ class _Section:
     @property
     def is_question(self) -> bool:
         return self.heading.startswith("#") and self.heading.lstrip("# \t").startswith("?")
+
+    def takes(self, item: str) -> bool:
+        """Under an entity that has no list, an item is its child or a misplaced utterance."""
+        return item.startswith("@") or not _WITHOUT_LIST.match(self.heading)
 
 
 def _read(source: DataFile) -> Iterator[Example]:
@@ -73,7 +78,7 @@ def _sections(source: DataFile) -> list[_Section]:
             continue
         elif len(text) <= MAX_CHARACTERS and _REFERENCE.fullmatch(text):
             references.append(number)
-        elif is_item and sections:
+        elif is_item and sections and sections[-1].takes(text):
             sections[-1].items.append((number, text))
         else:
             raise InputError(
