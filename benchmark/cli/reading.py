@@ -11,7 +11,7 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "ood_label": (_REPEATABLE, "a label of OOD rows, besides oos, None and the like; repeatable"),
     "intent_label": (_REPEATABLE, "a label such as other or None that is an intent; repeatable"),
     "encoding": ({"metavar": "NAME"}, "the file's encoding (default: UTF-8)"),
-    "language": ({"metavar": "CODE"}, "keep one language of a Dialogflow or CLU export"),
+    "language": ({"metavar": "CODE"}, "keep one language of a bot's export"),
     "sheet": (_REPEATABLE, "the sheet of a workbook, if several hold data; repeatable"),
     "all_sheets": (_SWITCH, "read every sheet; one with no label column is an intent"),
     "no_header": (_SWITCH, "the table has no header, and columns are given by position from 1"),

@@ -40,7 +40,8 @@ def filled(examples: Iterable[Example], reading: Reading) -> Iterator[Example]:
         if texts.keys() == {example.text}:
             yield example
         else:
-            yield from (example._replace(text=text, template=example.text) for text in texts)
+            template = example.template or example.text
+            yield from (example._replace(text=text, template=template) for text in texts)
     filler.leave_notices()
 
 
