@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from benchmark.core import arrayfile
+from benchmark.core.deadline import OutOfTimeError
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Examples, Head, Outputs, text_array
 from benchmark.data.dataset import DEMO, Dataset
@@ -19,7 +20,7 @@ from benchmark.data.split import Task
 from benchmark.detector.building.builder import Builder
 from benchmark.detector.detector import Detector
 from benchmark.detector.persistence import save
-from benchmark.engine.training import OutOfTimeError, Trainer
+from benchmark.engine.training import Trainer
 from benchmark.engine.worker import one_thread
 from benchmark.methods.encoders import ENCODERS, Encoder
 from benchmark.methods.hardware import Hardware

@@ -29,7 +29,8 @@ def test_fit_gives_what_export_gives_and_leaves_no_file(exported, monkeypatch, t
         "<Detector: 12 intents; Characters / logistic / nnguide; torch; 5% false rejects>"
     )
     detector.save("saved")
-    assert Detector.load("saved").card.files == Detector.load(exported).card.files
+    assert Detector.load("saved").card.files.keys() == Detector.load(exported).card.files.keys()
+    assert Detector.load("saved").predict(ASKED) == detector.predict(ASKED)
 
 
 def test_comparing_candidates_and_onnx_leave_no_file_either(

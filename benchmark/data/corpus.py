@@ -59,6 +59,10 @@ class Rows:
             templates=self.templates[rows],
         )
 
+    def compacted(self) -> "Rows":
+        """The same rows with a pool of their own, so that no other text is encoded for them."""
+        return replace(self, pool=tuple(self.texts), index=np.arange(len(self)))
+
     def none(self) -> "Rows":
         """No rows, of the same file."""
         return self.take(np.arange(0))

@@ -178,7 +178,12 @@ class Task(Spec):
         corpus = self.dataset.load()
         if self.domain:
             kept = [*clinc_domains()[self.domain], OOD]
-            corpus = Corpus(**{part: r.take(r.among(kept)) for part, r in corpus.parts.items()})
+            corpus = Corpus(
+                **{
+                    part: rows.take(rows.among(kept)).compacted()
+                    for part, rows in corpus.parts.items()
+                }
+            )
         classes = draw_classes(corpus, self.n_known, seed, self.class_draw)
         train, validation, test = three_parts(corpus, seed)
         if not self.keeps_out_of_scope:

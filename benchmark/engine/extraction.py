@@ -39,7 +39,7 @@ class Fold:
 
 
 def trained(
-    training: Training, split: Split, hardware: Hardware, deadline: float, with_layers: bool = False
+    training: Training, split: Split, hardware: Hardware, with_layers: bool = False
 ) -> TrainedFeatures:
     """Train, unless the cache has the features. A timed training never uses the cache.
 
@@ -48,14 +48,7 @@ def trained(
     recipe, path = training.recipe, paths.cached("features", training.key)
     if not recipe.timed and not with_layers and (cached := _load(path, split)):
         return cached
-    done = fit(
-        training,
-        split,
-        hardware,
-        resume=not recipe.timed,
-        with_layers=with_layers,
-        deadline=deadline,
-    )
+    done = fit(training, split, hardware, resume=not recipe.timed, with_layers=with_layers)
     notes = TrainingNotes(stages=done.histories, provenance=provenance(hardware))
     if recipe.timed:
         notes = notes.with_timings(encode_seconds=repeated_seconds(lambda: _encode(done, split)))

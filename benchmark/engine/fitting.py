@@ -1,6 +1,5 @@
 """From a recipe and a split to a trained pipeline, and its outputs on that split."""
 
-import math
 from dataclasses import dataclass, replace
 
 import torch
@@ -35,7 +34,6 @@ def fit(
     *,
     resume: bool = False,
     with_layers: bool = False,
-    deadline: float = math.inf,
     private: bool = False,
 ) -> TrainedPipeline:
     """Train each member of the encoder alone, then the solver's classifier on all of them.
@@ -58,7 +56,7 @@ def fit(
             continue
         own = Training(recipe=recipe.of_member(member), seed=training.seed)
         trainer = Trainer(own, seen, hardware, resume)
-        histories += trainer.fit(deadline)
+        histories += trainer.fit()
         block = TorchBlock(trainer.model, recipe.classifier, with_layers)
         by_block.append([_outputs(block, trainer, rows) for rows in seen.parts])
         if recipe.losses and member is recipe.encoder:

@@ -78,7 +78,14 @@ class Job:
 
     @property
     def works(self) -> list[plan.Work]:
-        return plan.all_work(self.cells, self.seeds)
+        return plan.all_work(self.cells, self.seeds, self._headline_recipes())
+
+    def _headline_recipes(self) -> list[str]:
+        """Those of a paper's table, from the last row up, since its own method stands last."""
+        table, entries = self.suite.manifest.tables[0], self.suite.manifest.entries
+        if not table.published or table.published_rows:
+            return []
+        return [entry.recipe for entry in reversed(table.arrange(entries).cells.values())]
 
     def run(self) -> tuple[Source, runner.Tally]:
         """Run what the store lacks, and return the suite as it is then stored."""

@@ -1,6 +1,6 @@
 """What is left to do, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from benchmark.core.spec import Spec
 from benchmark.methods.losses import Loss
@@ -57,22 +57,29 @@ class Work(Spec):
         return Work(training=self.training, scorings=tuple(scorings), probes=probes)
 
 
-def all_work(cells: Sequence[Cell], seeds: Sequence[int]) -> list[Work]:
-    """Seed by seed and cheapest first, so that a whole table exists early and then gains seeds."""
+def all_work(
+    cells: Sequence[Cell], seeds: Sequence[int], leading: Sequence[str] = ()
+) -> list[Work]:
+    """Seed by seed, so that a whole table exists early and then gains seeds.
+
+    The recipes with a key in `leading` come first, in that order. The others go cheapest first.
+    """
     by_recipe: dict[str, list[Cell]] = {}
     for cell in cells:
         by_recipe.setdefault(cell.recipe.key, []).append(cell)
-    groups = sorted(by_recipe.values(), key=lambda own: sum(stage_costs(own[0].recipe)))
+    first = [by_recipe.pop(key) for key in leading if key in by_recipe]
+    later = sorted(by_recipe.values(), key=lambda own: sum(stage_costs(own[0].recipe)))
+    return [*_under_each_seed(first, seeds), *_under_each_seed(later, seeds)]
+
+
+def _under_each_seed(groups: Sequence[Sequence[Cell]], seeds: Sequence[int]) -> Iterator[Work]:
     templates = [(own[0].recipe, _scorings(own), _probes(own)) for own in groups]
-    return [
-        Work(
-            training=Training(recipe=recipe, seed=seed),
-            scorings=scorings,
-            probes=tuple(probe for probe in probes if probe.seeds is None or seed in probe.seeds),
-        )
-        for seed in seeds
-        for recipe, scorings, probes in templates
-    ]
+    for seed in seeds:
+        for recipe, scorings, probes in templates:
+            wanted = tuple(probe for probe in probes if probe.seeds is None or seed in probe.seeds)
+            yield Work(
+                training=Training(recipe=recipe, seed=seed), scorings=scorings, probes=wanted
+            )
 
 
 def tasks(works: Sequence[Work]) -> list[list[Work]]:
@@ -94,7 +101,7 @@ def stage_costs(recipe: Recipe) -> list[float]:
 
 def expected_epochs(stage: Loss) -> int:
     """A guess, for a stage that may stop early."""
-    return min(stage.epochs, 2 * stage.patience) if stage.patience else stage.epochs
+    return min(stage.epochs, 2 * stage.patience + 10) if stage.patience else stage.epochs
 
 
 def _scorings(cells: Sequence[Cell]) -> tuple[Scoring, ...]:

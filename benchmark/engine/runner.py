@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from benchmark.core.progress import Course, Progress
+from benchmark.core.progress import Progress
 from benchmark.data.split import THIN, warn_of_thin_intents
-from benchmark.engine import plan
+from benchmark.engine import forecast, plan
 from benchmark.engine.plan import Work
 from benchmark.engine.redeciding import decide_from_rows
 from benchmark.engine.worker import Outcome, RunOptions, one_thread, perform
@@ -55,9 +55,15 @@ def run(
         return Tally(left=len(to_do))
     if not scheduler:
         Hardware.choose(options.device, options.precision)
+    is_timed = any(work.training.recipe.timed for work in to_do)
+    if jobs > 1 and is_timed:
+        log.warning("timings need a quiet machine, so this suite runs with one worker")
+        jobs = 1
+    for sentence in forecast.opening(to_do, options, None if scheduler else jobs):
+        log.info("%s", sentence)
     _fetch(to_do)
     counts: Counter[str] = Counter()
-    with Progress(courses(to_do)) as progress:
+    with Progress(forecast.courses(to_do)) as progress:
         for outcome in _outcomes(plan.tasks(to_do), options, jobs, scheduler):
             if outcome.out_of_time:
                 counts["left"] += 1
@@ -92,24 +98,8 @@ def _fetch(works: Sequence[Work]) -> None:
 def _outcomes(
     tasks: list[list[Work]], options: RunOptions, jobs: int, scheduler: str | None
 ) -> Iterator[Outcome]:
-    if jobs > 1 and any(task[0].training.recipe.timed for task in tasks):
-        log.warning("timings need a quiet machine, so this suite runs with one worker")
-        jobs = 1
     if jobs == 1 and not scheduler:
         return (outcome for task in tasks for outcome in perform(task, options))
     from benchmark.engine.cluster import perform_all
 
     return perform_all(tasks, options, jobs, scheduler)
-
-
-def courses(works: Sequence[Work]) -> dict[str, Course]:
-    """Each training's stages and their cost, for the progress bar. A shared stage counts once."""
-    found, counted = {}, set()
-    for training in (work.training for work in works):
-        recipe, stages = training.recipe, []
-        for place, cost in enumerate(plan.stage_costs(recipe)):
-            stage, key = recipe.losses[place], training.key_after(place + 1)
-            stages.append((stage.name, plan.expected_epochs(stage), 0 if key in counted else cost))
-            counted.add(key)
-        found[training.key] = Course(str(training), stages)
-    return found

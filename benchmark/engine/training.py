@@ -7,13 +7,12 @@ same weights.
 
 import logging
 import math
-import time
 from dataclasses import replace
 
 import numpy as np
 import torch
 
-from benchmark.core import paths
+from benchmark.core import deadline, paths
 from benchmark.core.progress import advance
 from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
@@ -25,10 +24,6 @@ from benchmark.results.records import History
 from benchmark.suite.cells import Training
 
 log = logging.getLogger(__name__)
-
-
-class OutOfTimeError(Exception):
-    """The time limit has passed. Every finished epoch is in a checkpoint."""
 
 
 class Trainer:
@@ -49,7 +44,7 @@ class Trainer:
         index, labels = torch.tensor(rows.index), torch.tensor(self.split.labels(rows))
         return Prepared(self._tokens[id(rows.pool)], index, labels)
 
-    def fit(self, deadline: float = math.inf, most_epochs: float = math.inf) -> list[History]:
+    def fit(self, most_epochs: float = math.inf) -> list[History]:
         """Run the stages that no checkpoint covers, and return every stage's history.
 
         It stops with `OutOfTimeError` at the deadline, or when a stage has had `most_epochs`.
@@ -61,19 +56,20 @@ class Trainer:
             stage = self.stage(loss)
             if loss.optimiser == "carried":
                 stage.load_moments(moments)
-            self._finish(stage, number, deadline, most_epochs)
+            self._finish(stage, number, most_epochs)
             histories.append(History.model_validate(stage.history))
             moments = stage.model_moments()
         return histories
 
-    def _finish(self, stage: Stage, number: int, deadline: float, most_epochs: float) -> None:
+    def _finish(self, stage: Stage, number: int, most_epochs: float) -> None:
         later = self.training.recipe.losses[number:]
         path = paths.cached("checkpoints", self.training.key_after(number))
         if self.resume:
             stage.restore(path, needs_moments=bool(later) and later[0].optimiser == "carried")
         while not stage.finished:
-            if time.time() > deadline or stage.epoch >= most_epochs:
-                raise OutOfTimeError
+            deadline.check()
+            if stage.epoch >= most_epochs:
+                raise deadline.OutOfTimeError
             reseed(self.training.seed, number, stage.epoch + 1)
             stage.run_epoch()
             if self.resume:
@@ -88,7 +84,10 @@ class Trainer:
         return Stage(loss, train, self._validation_rows())
 
     def _train_rows(self, loss: Loss) -> Prepared:
-        known, outside = self.prepared(self.split.train), self.prepared(self.split.outside)
+        known = self.prepared(self.split.train)
+        if not loss.outside_rows:
+            return known
+        outside = self.prepared(self.split.outside)
         if len(outside) < loss.outside_rows:
             log.warning(
                 "%s asks for %d held-out rows and takes all %d that there are",

@@ -2,7 +2,6 @@
 
 import json
 import math
-import time
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from pathlib import Path
 import torch
 from threadpoolctl import threadpool_limits
 
-from benchmark.core import files, paths
+from benchmark.core import deadline, files, paths
 from benchmark.core.errors import first_line
 from benchmark.core.features import Features
 from benchmark.data.split import Split
@@ -20,7 +19,6 @@ from benchmark.engine.evaluation import evaluate, row_counts
 from benchmark.engine.extraction import Fold, cross_validated, trained
 from benchmark.engine.plan import Work
 from benchmark.engine.provenance import provenance
-from benchmark.engine.training import OutOfTimeError
 from benchmark.methods.hardware import Hardware, Precision
 from benchmark.methods.plugins import Plugin
 from benchmark.results.records import (
@@ -67,7 +65,7 @@ class Outcome:
         """Note an error and go on: a failed cell never costs the others."""
         try:
             yield
-        except OutOfTimeError:
+        except deadline.OutOfTimeError:
             self.out_of_time = True
         except Exception as error:
             self.errors.append(f"{what}: {type(error).__name__}: {first_line(error)}")
@@ -78,7 +76,7 @@ def perform(task: Sequence[Work], options: RunOptions) -> Iterator[Outcome]:
     """Carry out each piece of a task. One that fails is an outcome too."""
     for work in task:
         outcome = Outcome(work.training.key)
-        with outcome.surviving("training"), one_thread():
+        with outcome.surviving("training"), one_thread(), deadline.at(options.deadline):
             _perform(work, options, outcome)
         yield outcome
 
@@ -104,8 +102,7 @@ def hardware_for(recipe: Recipe, options: RunOptions) -> Hardware:
 
 def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
     training = planned.training
-    if time.time() > options.deadline:
-        raise OutOfTimeError
+    deadline.check()
     # Another run may be at the same training. Wait for it, then do only what it left.
     with files.lock(paths.cache() / "checkpoints" / training.family):
         store = options.store()
@@ -115,8 +112,9 @@ def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
         hardware = hardware_for(training.recipe, options)
         split = training.recipe.split(training.seed)
         with_layers = any(scoring.scorer.reads_layers for scoring in work.scorings)
-        model = trained(training, split, hardware, options.deadline, with_layers)
-        folds = cross_validated(training, split, hardware, with_layers)
+        model = trained(training, split, hardware, with_layers)
+        with deadline.at(math.inf):  # no fold is cached, so one that stopped would be lost
+            folds = cross_validated(training, split, hardware, with_layers)
         evaluated = list(_evaluations(work, split, model.features, folds, outcome))
         record = Record(
             format=FORMAT,

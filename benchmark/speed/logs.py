@@ -1,44 +1,15 @@
-"""What a detector is worth on real traffic, and what `calibrate` and `discover` make of a log."""
+"""What `discover` makes of a log."""
 
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import fmean, stdev
-
-import numpy as np
 
 from benchmark import api
 from benchmark.data.catalogue import catalogue
 from benchmark.data.split import draw_classes
-from benchmark.detector.building.calibration import HeldOut, calibrated
-from benchmark.detector.detector import Detector
 from benchmark.speed.measure import Measurement
 from benchmark.speed.own_data import HYBRID
 from benchmark.speed.samples import banking, pairs, write_pairs
-
-SPLITS, BUDGET = 20, 0.05
-
-
-def traffic(scratch: Path) -> Iterator[Measurement]:
-    """The default export of each of HINT3's bots, from its training file alone."""
-    for bot in ("sofmattress", "curekart"):
-        corpus, out = catalogue()[bot].load(), scratch / bot
-        data = write_pairs(scratch / f"{bot}.csv", pairs(corpus.train))
-        api.export(data=data, out=out, results=scratch / "results")
-        detector, log = Detector.load(out), corpus.parts["test"]
-        found = api.evaluate(out, write_pairs(scratch / "log.csv", pairs(log)))
-        yield Measurement(f"{bot}: MCC of {detector.card.method}", found["mcc"], "%")
-        yield Measurement(f"{bot}: in-scope traffic rejected", found["false_rejects"], "%")
-
-        scores = HeldOut.asked_of(detector, log.take(log.among(detector.intents))).scores
-        rates = []
-        for seed in range(SPLITS):
-            first, second = np.array_split(np.random.default_rng(seed).permutation(scores), 2)
-            threshold = calibrated(detector.card, first, BUDGET, "traffic").threshold
-            rates.append(100 * float(np.mean(second > threshold)))
-        work = f"{bot}: the same after calibrating on the other half"
-        yield Measurement(f"{work}, mean of {SPLITS} splits", fmean(rates), "%", aim="near 5%")
-        yield Measurement(f"{work}, SD", stdev(rates), "points")
 
 
 def discover(scratch: Path) -> Iterator[Measurement]:

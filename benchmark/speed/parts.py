@@ -21,7 +21,7 @@ PARTS = {
         *(epochs.bilstm, epochs.gpu, epochs.transformer, scoring.scoring),
         *(commands.startup, commands.workers, epochs.gda_trainings),
         *(own_data.export, own_data.scale, own_data.budget),
-        *(serving.serving, serving.memory, logs.traffic, logs.discover),
+        *(serving.serving, serving.memory, logs.discover),
     )
 }
 

@@ -1,6 +1,6 @@
 """Recipes and cells, and the keys under which their work is stored."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, Self
 
@@ -26,6 +26,8 @@ AnyRule = Annotated[Rule, BeforeValidator(RULES.build)]
 AnyProbe = Annotated[Probe, BeforeValidator(PROBES.build)]
 
 TRAINING_VERSION = 1
+FEW_ROWS = 0.1
+"""Under this share of a file, a seed's rows are encoded alone. Else all seeds share the file."""
 
 
 class Recipe(Spec):
@@ -114,6 +116,10 @@ class Recipe(Spec):
     def split(self, seed: int) -> Split:
         """The task's rows, as the encoder reads them."""
         split = self.task.split(seed)
+        train, joins_outside_rows = split.train, any(loss.outside_rows for loss in self.losses)
+        has_own_file = all(train.pool is not rows.pool for rows in (split.validation, split.test))
+        if len(train) < FEW_ROWS * len(train.pool) and has_own_file and not joins_outside_rows:
+            split = replace(split, train=train.compacted())
         return split.tidied_by(tidier_for(split.train)) if self.tidies else split
 
     @cached_property

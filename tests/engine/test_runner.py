@@ -13,7 +13,7 @@ from helpers import TINY, demo_rows, outcomes, records, suite_file, write, write
 import benchmark
 from benchmark.core import files, progress
 from benchmark.core.spec import content_key
-from benchmark.engine import plan, runner
+from benchmark.engine import forecast, plan
 from benchmark.methods.scorers.lof import Lof
 from benchmark.results.records import Record
 from benchmark.results.store import Store
@@ -176,7 +176,7 @@ def test_progress_is_plain_lines_off_a_terminal_and_bars_on_one(cli, monkeypatch
 def test_the_time_left_counts_a_shared_stage_once():
     def total(*losses):
         works = plan.all_work(loading.load(suite_file(loss=losses)).cells, [0, 1])
-        return sum(cost for own in runner.courses(works).values() for *_, cost in own.stages)
+        return sum(cost for own in forecast.courses(works).values() for *_, cost in own.stages)
 
     assert total("kncl", "kncl+ce") == total("kncl+ce") == total("kncl", "ce")
 

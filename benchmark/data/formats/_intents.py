@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from benchmark.data.corpus import canonical
+from benchmark.core.text import canonical
 from benchmark.data.formats._slots import SlotValues
 from benchmark.data.labels import is_declared_intent, is_usually_ood
 from benchmark.data.source import DataFile, Example, some

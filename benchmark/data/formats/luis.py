@@ -34,7 +34,7 @@ def _read(source: DataFile) -> Iterator[Example]:
 
 def _lists(source: DataFile) -> SlotValues:
     """The words of each list entity, under its name and under each of its roles."""
-    values = {}
+    values: SlotValues = {}
     for number, entity in objects(source.value("closedLists"), f"{source} (closedLists)"):
         name = name_in(entity, "name", f"{source} (closedLists), row {number}")
         place = f"{source} ({name})"

@@ -13,6 +13,8 @@ from benchmark.methods.encoders.base import warn_if_cut
 from benchmark.methods.network import Tokens
 
 TOKENS_AT_ONCE = 2048
+PIECE = 5 * 10**11
+"""Tokens times weights, in each piece that a stopped run resumes from."""
 
 
 class Pretrained(nn.Module):
@@ -122,6 +124,12 @@ class Pretrained(nn.Module):
         for rows, hidden in self._frozen_pass(ids, layer):
             states[ids.positions(rows)] = hidden.values.to("cpu", dtype)
         return ids.with_values(states)
+
+    def pieces(self, lengths: Tensor) -> list[Tensor]:
+        """Texts of these lengths, in runs of whole batches that take some seconds each."""
+        batches, weights = list(_by_length(lengths)), sum(w.numel() for w in self.parameters())
+        size = max(1, PIECE // (weights * TOKENS_AT_ONCE))
+        return [torch.cat(batches[at : at + size]) for at in range(0, len(batches), size)]
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)

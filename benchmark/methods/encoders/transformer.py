@@ -1,5 +1,6 @@
 """Any hub or local transformer, with none, some or all of its layers trainable."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,10 +11,11 @@ import torch
 from pydantic import Field, NonNegativeInt
 from torch import Tensor, nn
 
-from benchmark.core import tensorfile
+from benchmark.core import deadline, paths, tensorfile
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.core.files import content_hash
+from benchmark.core.progress import announced
 from benchmark.core.spec import content_key
 from benchmark.methods.encoders import blocks
 from benchmark.methods.encoders.base import Dropout, Encoder, Rate
@@ -21,6 +23,8 @@ from benchmark.methods.encoders.pooling import Pooling, choose_pooling, refuse_o
 from benchmark.methods.encoders.pretrained import Pretrained
 from benchmark.methods.letters import has_plain_letters
 from benchmark.methods.network import Network, Tokens
+
+log = logging.getLogger(__name__)
 
 
 class Transformer(Encoder):
@@ -162,13 +166,35 @@ class _Cached(Plain):
         if not cache:
             return self.frozen(texts, torch.float32)
         reduced = torch.is_autocast_enabled(self.pretrained.model.device.type)
-        dtype = torch.bfloat16 if reduced else torch.float32
+        dtype = torch.bfloat16 if reduced and self.spec.trainable_layers else torch.float32
+        key = self.cache_key(texts, reduced)
+        stored = tensorfile.cached("frozen", key, lambda: self._in_pieces(texts, dtype, key))
+        for piece in paths.cached("frozen", key).parent.glob(f"{key}-*.safetensors"):
+            piece.unlink(missing_ok=True)
+        return Tokens(**stored)
 
-        def compute() -> tensorfile.Tensors:
-            tokens = self.frozen(texts, dtype)
-            return {"values": tokens.values, "lengths": tokens.lengths}
+    def _in_pieces(self, texts: Sequence[str], dtype: torch.dtype, key: str) -> tensorfile.Tensors:
+        """What `frozen` gives. Each piece is kept as it ends, so that a stopped run resumes."""
+        token_counts = self.pretrained.tokenize(texts).lengths
+        pieces, lengths = self.pretrained.pieces(token_counts), self.lengths_kept(token_counts)
+        whole = Tokens(torch.empty(int(lengths.sum()), self.width, dtype=dtype), lengths)
+        title = f"Encoding {len(texts):,} texts with {self.spec.model}"
+        if len(pieces) > 1:
+            log.info("%s, once.", title)
+        for number, rows in enumerate(announced(pieces, title)):
+            path = paths.cached("frozen", f"{key}-{number}")
+            if stored := tensorfile.load(path):
+                values = stored[0]["values"]
+            else:
+                deadline.check()
+                values = self.frozen([texts[row] for row in rows.tolist()], dtype).values
+                tensorfile.save(path, {"values": values})
+            whole.values[whole.positions(rows)] = values
+        return {"values": whole.values, "lengths": lengths}
 
-        return Tokens(**tensorfile.cached("frozen", self.cache_key(texts, reduced), compute))
+    def lengths_kept(self, token_counts: Tensor) -> Tensor:
+        """How many vectors `frozen` gives for each text."""
+        return token_counts
 
     def cache_key(self, texts: Sequence[str], variant: object) -> str:
         settings = self.spec.identity()
@@ -193,6 +219,9 @@ class Frozen(_Cached):
         key = self.cache_key(pool, ["layers", reduced])
         stored = tensorfile.cached("frozen", key, lambda: {"layers": self.pretrained.layers(pool)})
         return stored["layers"][index]
+
+    def lengths_kept(self, token_counts: Tensor) -> Tensor:
+        return torch.ones_like(token_counts)
 
     def frozen(self, texts: Sequence[str], dtype: torch.dtype) -> Tokens:
         return Tokens.one_each(self.pretrained.pooled(texts, self.pooling.pool))

@@ -138,3 +138,15 @@ def test_run_and_export_treat_a_text_with_no_known_word_alike(cli, in_training):
     in_run = benchmark.load_rows("mine").query("text == 'qqqq zzzz'").score.item()
     (answer,) = Detector.load("detector").predict(["qqqq zzzz"])
     assert (in_run == 1e30, answer["score"] == 1e30) == (not in_training, not in_training)
+
+
+def test_a_sum_with_relative_mahalanobis_on_the_dense_columns_can_be_shipped(cli):
+    both = {
+        "encoder": {"name": "joined", "of": ["tfidf(width=16)", "char_tfidf"]},
+        "loss": "logistic",
+    }
+    cli("run", suite_file(scorer="relative_mahalanobis", **both)).refuses("needs dense features")
+    dense = "relative_mahalanobis(dense_only=true)"
+    cli("run", suite_file(encoder="char_tfidf", loss="logistic", scorer=dense)).refuses("dense")
+    summed = {"name": "sum", "of": ["nnguide", dense]}
+    assert cli("export", suite_file(scorer=summed, **both), "--out", "detector").code == 0
