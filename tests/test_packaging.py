@@ -71,5 +71,7 @@ def test_the_install_for_serving_has_no_torch_and_serves(cli, tiny_model, tmp_pa
             )
             client.request("POST", "/predict", '{"texts": ["renew my books"]}')
             assert b'"intent":"renew_loan"' in client.getresponse().read()
+            client.request("GET", "/rasa/ood_fallback.py")
+            assert b"class OodFallback" in client.getresponse().read()
         finally:
             server.terminate()

@@ -7,12 +7,13 @@ from contextvars import ContextVar
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
-# A wheel carries `suites`, `data` and `reports` inside the package; a checkout has them beside it.
+# A wheel carries the folders below inside the package; a checkout has them beside it.
 _SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 
 SUITES = _SHIPPED / "suites"
 DATA = _SHIPPED / "data"
 REFERENCE = _SHIPPED / "reports" / "results"
+RASA_COMPONENT = _SHIPPED / "integrations" / "rasa" / "ood_fallback.py"
 
 RESULTS = Path("runs/results")
 REPORT = Path("runs/report")

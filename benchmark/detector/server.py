@@ -9,21 +9,27 @@ import signal
 import socket
 import threading
 from collections.abc import Sequence
+from functools import partial
 from importlib import resources
 from typing import Annotated, Any
 
 import uvicorn
 from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, JSONResponse
+from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from pydantic import BaseModel, Field
 
 from benchmark import __version__
+from benchmark.core import paths
 from benchmark.core.errors import InputError
 from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.detector import guards, rasa
 from benchmark.detector.detector import Detector, Prediction
+from benchmark.detector.identity import Identity
+from benchmark.detector.monitoring import Monitor
+from benchmark.detector.turns import Turns
 
 log = logging.getLogger(__name__)
 
@@ -55,10 +61,11 @@ class Message(BaseModel):
 
 
 class Health(BaseModel):
-    """A sign of life."""
+    """A sign of life, and which detector gives it."""
 
     status: str
     intents: int
+    detector: Identity
 
 
 class About(BaseModel):
@@ -74,12 +81,15 @@ def application(
     log_texts: bool = False,
     hosts: Sequence[str] = guards.LOOPBACK_NAMES,
 ) -> FastAPI:
-    """The web application. Only `/health`, the page and the OpenAPI file need no `token`."""
+    """The web application. Only `/health` and what is the same on every server need no `token`."""
     # The interactive docs are left out, since they would load their scripts from another host.
     app = FastAPI(title="Intent detector", version=__version__, docs_url=None, redoc_url=None)
     guards.guard(app, hosts)
     app.add_exception_handler(RequestValidationError, _name_the_cause)
     page = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
+    identity, monitor = Identity.of(detector.card), Monitor(detector.card)
+    parser = rasa.Parser(detector.intents)
+    turns = Turns(partial(_predict_and_log, detector) if log_texts else detector.predict)
 
     def admit(request: Request, bearer: Bearer, in_body: str | None = None) -> None:
         offered = [bearer and bearer.credentials, request.query_params.get("token"), in_body]
@@ -87,19 +97,22 @@ def application(
             cause = "this server needs its token, as `Authorization: Bearer TOKEN`"
             raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
 
-    def answer(texts: list[str]) -> list[Prediction]:
-        answers = detector.predict(texts)
-        if log_texts:
-            for own in answers:
-                log.info(
-                    "%s", json.dumps({key: own.get(key) for key in ("text", "intent", "score")})
-                )
+    async def answer(texts: list[str], address: str) -> list[Prediction]:
+        with monitor.timing(address):
+            answers = await turns.answer(texts)
+        monitor.count(answers)
         return answers
 
     @app.get("/health")
     async def health() -> Health:
-        """Answers once the detector is loaded."""
-        return Health(status="ok", intents=len(detector.intents))
+        """Answers once the detector is loaded, and says which it is."""
+        return Health(status="ok", intents=len(detector.intents), detector=identity)
+
+    @app.get("/metrics", response_class=PlainTextResponse)
+    async def metrics(request: Request, bearer: Bearer) -> PlainTextResponse:
+        """Counts and times since the start, for Prometheus."""
+        admit(request, bearer)
+        return PlainTextResponse(generate_latest(monitor.registry), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/detector")
     async def about(request: Request, bearer: Bearer) -> About:
@@ -108,22 +121,36 @@ def application(
         return About(intents=list(detector.intents), threshold=detector.threshold)
 
     @app.post("/predict")
-    def predict(queries: Queries, request: Request, bearer: Bearer) -> Answers:
+    async def predict(queries: Queries, request: Request, bearer: Bearer) -> Answers:
         """One answer for each text."""
         admit(request, bearer)
-        return Answers(answers=answer(queries.texts))
+        return Answers(answers=await answer(queries.texts, "/predict"))
 
     @app.post("/model/parse")
-    def parse(message: Message, request: Request, bearer: Bearer) -> rasa.ParseResult:
+    async def parse(message: Message, request: Request, bearer: Bearer) -> rasa.ParseResult:
         """Rasa's NLU server protocol. A rejected text has the intent `nlu_fallback`."""
         admit(request, bearer, message.token)
-        return rasa.parse_result(answer([message.text])[0])
+        if pressed := parser.of_button(message.text):
+            return pressed
+        (prediction,) = await answer([message.text], "/model/parse")
+        return parser.of_prediction(prediction)
+
+    @app.get("/rasa/ood_fallback.py", include_in_schema=False)
+    async def rasa_component() -> FileResponse:
+        return FileResponse(paths.RASA_COMPONENT, media_type="text/plain")
 
     @app.get("/", include_in_schema=False)
     async def try_it() -> HTMLResponse:
         return HTMLResponse(page)
 
     return app
+
+
+def _predict_and_log(detector: Detector, texts: Sequence[str]) -> list[Prediction]:
+    answers = detector.predict(texts)
+    for own in answers:
+        log.info("%s", json.dumps({key: own.get(key) for key in ("text", "intent", "score")}))
+    return answers
 
 
 def allowed_hosts(host: str, further: Sequence[str], has_token: bool, is_open: bool) -> list[str]:

@@ -8,52 +8,23 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from http.client import HTTPConnection
 
 import pytest
-import uvicorn
 from fastapi.responses import HTMLResponse
 from helpers import ROOT, demo_rows
+from served import BEARER, TOKEN, ask, running
 
 from benchmark import Detector
 from benchmark.detector import guards
 from benchmark.detector.server import allowed_hosts, application
-
-TOKEN = "open-sesame"
-BEARER = {"Authorization": f"Bearer {TOKEN}"}
-
-
-@contextmanager
-def running(app):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        server = uvicorn.Server(uvicorn.Config(app, http=guards.Impatient, log_level="critical"))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        yield listener.getsockname()[1]
-        server.should_exit = True
-        thread.join()
 
 
 @pytest.fixture(scope="module")
 def port(exported):
     with running(application(Detector.load(exported), TOKEN)) as port:
         yield port
-
-
-def ask(port, path, body=None, headers=BEARER):
-    connection = HTTPConnection("127.0.0.1", port, timeout=60)
-    content = json.dumps(body) if isinstance(body, dict) else body
-    connection.request("GET" if body is None else "POST", path, content, headers)
-    with connection.getresponse() as response:
-        is_json = "json" in response.headers["content-type"]
-        content = response.read().decode()
-        answer = response.status, json.loads(content) if is_json else {"detail": content}
-    connection.close()
-    return answer
 
 
 def test_eight_clients_get_the_detectors_own_answers(port, exported):
@@ -80,13 +51,28 @@ def test_only_health_and_the_schema_answer_without_the_token(port, headers):
     assert ask(port, "/predict", {"texts": ["hi"]}, headers)[0] == 401
     assert ask(port, "/model/parse", {"text": "hi"}, headers)[0] == 401
     assert ask(port, "/detector", None, headers)[0] == 401
-    assert ask(port, "/health", None, headers) == (200, {"status": "ok", "intents": 12})
+    assert ask(port, "/metrics", None, headers)[0] == 401
+    status, health = ask(port, "/health", None, headers)
+    assert (status, health["status"], health["intents"]) == (200, "ok", 12)
     assert {*ask(port, "/openapi.json", None, headers)[1]["paths"]} == {
         "/health",
         "/detector",
+        "/metrics",
         "/predict",
         "/model/parse",
     }
+
+
+def test_rasas_component_can_be_fetched_without_the_token(port):
+    source = (ROOT / "integrations" / "rasa" / "ood_fallback.py").read_text()
+    assert ask(port, "/rasa/ood_fallback.py", None, {}) == (200, {"detail": source})
+
+
+def test_texts_are_logged_on_request(exported, caplog):
+    caplog.set_level("INFO", "benchmark")
+    with running(application(Detector.load(exported), log_texts=True)) as port:
+        ask(port, "/predict", {"texts": ["renew my books"]})
+    assert '{"text": "renew my books", "intent": "renew_loan"' in caplog.text
 
 
 BAD = {
