@@ -57,8 +57,8 @@ def test_the_readmes_leaderboard_is_the_reports():
     assert published[1:-1] == best
 
 
-def test_the_readme_counts_the_seeds_that_each_suites_tables_have():
-    section = README.split("\n## Suites")[1].partition("\n## ")[0]
+def test_the_manual_counts_the_seeds_that_each_suites_tables_have():
+    section = (ROOT / "docs" / "studies.md").read_text()
     stated = {name.strip("`"): seeds for name, _, seeds, _ in table_rows(section)}
     for source in gather(results=paths.REFERENCE):
         manifest = source.manifest
