@@ -248,7 +248,10 @@ def fit(
     with tempfile.TemporaryDirectory() as name, paths.default_cache(scratch := Path(name)):
         data = frames.saved(frames.frame_of(texts, labels), scratch)
         how = {"results": scratch / "results"} | how
-        made = _built(suite, data, max_false_rejects, calibration, sentences, onnx, int8, how)
+        try:
+            made = _built(suite, data, max_false_rejects, calibration, sentences, onnx, int8, how)
+        except InputError as error:
+            raise InputError(str(error).replace(str(data), "the lists")) from None
     return made.detector
 
 

@@ -7,16 +7,18 @@
 #   closing    is dropped from its end
 #   set_off    is dropped from either, where punctuation parts it from the rest. So are the two above
 #   fragments  are rejected where they are the whole text
+#   fillers    ask for nothing. Courtesy stays where only they or a fragment would remain
 
 en:
   anywhere: [please, pls, plz, kindly]
   opening:
-    - (hi+|hel+o+|hey+|hiya|howdy|greetings|good (morning|afternoon|evening|day))( (there(?! (is|are|was|were|has|have|seems)\b)|again|sir|madam|ma'?am|guys|folks))?
+    - (hi+(?! (fi|res|vis|tech|def)\b)|hel+o+|hey+|hiya|howdy|greetings|good (morning|afternoon|evening|day))( (there(?! (is|are|was|were|has|have|seems)\b)|again|sir|madam|ma'?am|guys|folks))?
     - dear (sir( or madam|/madam)?|madam|team)
     - excuse me
+    - (thanks|thank you)(?= (can|could|how|what|where|when|now)\b)
     - sorry to (bother|trouble|disturb) you(,? but)?
   closing:
-    - (many |and )?(thanks?|thank (you|u)|thankyou|thx|thnx)( (so|very) much| a (lot|bunch|million)| again| kindly| sir)?( in advance)?( for (your|the|all the|any) (help|time|support|assistance|patience)| for helping( me)?)?
+    - (?<!\b(to|say|says|said|a|big|i|we) )(many |and )?(thanks|thank (you|u)|thankyou|thx|thnx)( (so|very) much| a (lot|bunch|million)| again| kindly| sir)?( in advance)?( for (your|the|all the|any) (help|time|support|assistance|patience)| for helping( me)?)?( (good)?bye)?
     - (kind|best|warm) regards
     - have a (nice|good|great|lovely|wonderful) (day|evening|weekend|one)
   set_off:
@@ -27,6 +29,7 @@ en:
     - how are you( doing)?( today)?
     - (i(['’]d| would)? )?(really |greatly )?appreciate (it|your help|any help|the help)
     - ((any )?help (is|would be) )?(much|greatly) appreciated
+    - (many )?thanks[,\n]\s?(?-i:\p{Lu}\p{Ll}+)( (?-i:\p{Lu}\p{Ll}+))?$
     - ((kind|best|warm) )?regards(,?\s(?-i:\p{Lu}\p{Ll}+)( (?-i:\p{Lu}\p{Ll}+))?)?
     - if you don['’]?t mind
     - (a |just a |one )?quick question
@@ -39,12 +42,17 @@ en:
     some, any, not, just, please, um, uh, hmm, i'm, it's, what's, i want, i want to, i need, i need to,
     i would like, i'd like, can i, can you, could you, do you, how to, how do i, how can i, what is,
     is there, i have
+  fillers: >-
+    ah, aw, aww, oh, ooh, wow, well, gee, yay, phew, ha, haha, lol, ok, okay, alright, super, nice, cool,
+    great, good, perfect, awesome, amazing, brilliant, excellent, fantastic, wonderful, lovely, sweet,
+    really, very, much, big, huge, special, again, anyway, dear, man, mate, buddy
 
 de:
   anywhere: [bitte]
   opening: ['hallo( zusammen)?', 'guten (morgen|tag|abend)', 'moin', 'servus', 'grüß gott', 'entschuldigung']
   closing: ['(vielen|besten|herzlichen) dank( im voraus| für (die|ihre|deine) hilfe)?', 'danke( ?schön| sehr)?( im voraus| für (die|ihre|deine) hilfe)?', '(viele|liebe|beste) grüße', 'mit freundlichen grüßen']
   set_off: ['sehr geehrte damen und herren', 'tschüss', 'schönen tag( noch)?']
+  fillers: ah, oh, ok, okay, super, toll, prima, perfekt, gut, na
   fragments: der, die, das, den, dem, ein, eine, ich, du, er, sie, es, wir, mein, meine, mir, mich, ist, sind, und, oder, aber, von, zu, mit, für, in, im, wie, was, wo, wer, wann, warum, bitte, ich möchte, ich will, kann ich
 
 es:
@@ -52,6 +60,7 @@ es:
   opening: ['hola', 'buen[oa]s (d[ií]as|tardes|noches)', 'buen d[ií]a', 'disculp[ae]']
   closing: ['(muchas |much[ií]simas |mil )?gracias( de antemano| por (la|tu|su) ayuda)?', 'un saludo']
   set_off: ['buenas', 'saludos', 'perd[oó]n', 'adi[oó]s']
+  fillers: ah, oh, ok, vale, bueno, genial, perfecto, bien, muy
   fragments: el, la, los, las, un, una, yo, tú, mi, me, es, y, o, pero, de, a, en, con, por, para, que, qué, cómo, dónde, cuándo, por favor, quiero, puedo
 
 fr:
@@ -59,6 +68,7 @@ fr:
   opening: ['bonjour', 'bonsoir', 'salut', 'coucou', 'excusez-moi']
   closing: ['merci( beaucoup| bien)?( d[''’]avance| par avance| pour (votre|ton) aide)?', '(bien )?cordialement', 'bonne (journée|soirée)']
   set_off: ['pardon', 'au revoir']
+  fillers: ah, oh, ok, super, parfait, génial, bien, très, grand
   fragments: le, la, les, un, une, des, je, tu, il, elle, nous, vous, mon, ma, est, et, ou, mais, de, à, en, avec, pour, que, quoi, comment, où, quand, pourquoi, je veux, je voudrais
 
 it:
@@ -107,7 +117,7 @@ hi:
   fragments: मैं, मेरा, आप, यह, है, और, या, का, की, के, में, से, क्या, कैसे, क्यों
 
 zh:
-  opening: ['[你您]好', '哈[喽囉]', '(早上|下午|晚上)好', '[请請][问問]', '打[扰擾]一下', '不好意思']
+  opening: ['[你您]好(?![像吗嗎])', '哈[喽囉]', '(早上|下午|晚上)好', '[请請][问問]', '打[扰擾]一下', '不好意思']
   closing: ['(非常|十分)?([谢謝感多][谢謝])[你您]?(的[帮幫]助)?']
   set_off: ['嗨', '再[见見]']
   fragments: 的, 了, 吗, 呢, 吧, 我, 你, 他, 她, 这, 那, 和, 在, 请, 什么, 怎么, 为什么, 我想, 我要

@@ -69,7 +69,7 @@ def test_columns_pair_by_position_and_labels_may_be_numbers():
         (TEXTS, LABELS[1:], "380 texts and 379 labels"),
         ("one text", "its label", "texts must be a list"),
         ([], [], "no rows"),
-        ([None, *TEXTS[1:]], LABELS, "row 1"),
+        ([None, *TEXTS[1:]], LABELS, "^the lists, row 1"),
     ],
 )
 def test_bad_lists_are_refused(texts, labels, cause):
@@ -81,6 +81,8 @@ def test_every_data_argument_takes_a_frame(exported):
     frame = pd.DataFrame({"Utterance": TEXTS, "Intent": pd.Categorical(LABELS)})
     log = frame.assign(Utterance=frame.Utterance + " zz")
     assert benchmark.audit(frame)["intents"] == benchmark.audit("demo")["intents"]
+    renamed = {"path": frame.rename(columns={"Utterance": "Q"}), "text_column": "Q"}
+    assert benchmark.audit(renamed)["rows"] == benchmark.audit(frame)["rows"]
     made = benchmark.export(data=[frame[:100], frame[100:]], out="detector", **QUICK)
     assert made.detector.threshold == Detector.load(exported).threshold
     assert benchmark.evaluate(exported, log)["auroc"] > 80

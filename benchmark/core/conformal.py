@@ -26,6 +26,8 @@ def balanced(scores: Array, labels: Array) -> Array:
     """The sorted scores, each raised to the same quantile with the big intents weighed down.
 
     A threshold on these keeps its budget over all rows, and over the small intents' rows too.
+    Beside twelve intents of 6 rows, one of 1,000 counts as 18. The 95th percentile then leaves 4 of
+    the 72 hard rows above it, and not 52.
     """
     sizes, order = np.bincount(labels), np.argsort(scores)
     weights = np.minimum(1, MOST_MEDIANS * np.median(sizes[sizes > 0]) / sizes[labels[order]])

@@ -187,6 +187,10 @@ class Dataset(ReadOptions):
         assert self._memory.summary is not None
         return self._memory.summary
 
+    def ood_sets(self) -> tuple[str, ...]:
+        """The names of its sets of OOD test rows."""
+        return catalogue()[str(self)].ood_sets if self.is_public else self.load().ood_sets
+
     def languages(self) -> tuple[str, ...]:
         """The ISO 639 codes of the languages of its intents' training rows."""
         if self.name is not None:
@@ -261,7 +265,12 @@ def _description(data: Data) -> dict[str, Any]:
         raise InputError(
             f"data is a path, a name, a DataFrame, a mapping or a list of them, not {data!r:.40}"
         )
-    return {**data, "path": shortest_path(data["path"])} if "path" in data else {**data}
+    if "path" not in data:
+        return {**data}
+    path = frames.saved(data["path"]) if frames.is_frame(data["path"]) else data["path"]
+    if not isinstance(path, str | Path):
+        raise InputError(f"`path` is a path or a DataFrame, not {path!r:.40}")
+    return {**data, "path": shortest_path(str(path))}
 
 
 def _source(text: str) -> dict[str, str]:

@@ -10,7 +10,7 @@ ENGLISH = "en"
 SAMPLE = 1000
 LEAST_PROBABILITY = 0.5
 """A text votes for its likeliest language only above this. Most texts of two words have no vote."""
-FEWEST_VOTES = 3
+FEWEST_VOTES = 4
 LEAST_SHARE = 0.04
 """Of all votes. On seven public English sets, no other language reached 1%."""
 _TAKEN_FOR_ENGLISH = {"pcm", "zxx"}

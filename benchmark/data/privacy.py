@@ -7,7 +7,7 @@ import regex
 
 from benchmark.core.errors import InputError
 from benchmark.core.text import canonical
-from benchmark.data.corpus import Rows
+from benchmark.data.corpus import OOD, Rows
 
 _IDENTIFIER = regex.compile(r"\w@\w|(?:\d\D*){3}")
 _SPACED_WORD = regex.compile(
@@ -45,6 +45,18 @@ def without_rare_words(rows: Rows) -> Rows:
             "stand in one alone. Add sentences, keep them, or take an encoder that stores no "
             "words, such as with --only 'encoder=MiniLM + projection'"
         )
+    return Rows.of(kept, list(rows.intents), rows.source, list(rows.numbers))
+
+
+def without_own_words(rows: Rows, train: Rows) -> Rows:
+    """With each out-of-scope row cut down to the words that the training rows have."""
+    known = {word for text in train.texts for word in _WORD.findall(text.casefold())}
+
+    def if_known(word: regex.Match[str]) -> str:
+        return word[0] if word[0].casefold() in known else " "
+
+    pairs = zip(rows.texts, rows.intents, strict=True)
+    kept = [_WORD.sub(if_known, text) if intent == OOD else text for text, intent in pairs]
     return Rows.of(kept, list(rows.intents), rows.source, list(rows.numbers))
 
 

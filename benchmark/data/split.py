@@ -69,8 +69,10 @@ class Split:
         for train, held in folds.cross_folds(self.train, seed):
             yield replace(self, train=train, test=held)
 
-    def tidied_by(self, tidier: Tidier) -> "Split":
+    def tidied_by(self, tidier: Tidier | None) -> "Split":
         """The same rows, with tidied texts. Parts that shared a pool still do."""
+        if tidier is None:
+            return self
         parts = {name: rows for name, rows in vars(self).items() if isinstance(rows, Rows)}
         pools = {id(rows.pool): rows.pool for rows in parts.values()}
         tidied = {key: tuple(map(tidier.tidied, pool)) for key, pool in pools.items()}

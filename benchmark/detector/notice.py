@@ -64,7 +64,7 @@ def _privacy(card: Card) -> str:
         "The training sentences are left out. Training saw no e-mail address and no word with "
         "three digits or more, and no vocabulary here has a word that stands in one sentence "
         "alone. What remains: the intents' names; the words that several sentences share, and "
-        "which of them stand together; each sentence's vector, from which its meaning and some of "
-        "its words can be guessed; and a fingerprint of each, which one in 128 of all other texts "
-        "matches too."
+        "which of them stand together; each sentence's vector, out-of-scope ones included, from "
+        "which its meaning and some of its words can be guessed; and a fingerprint of each, which "
+        "one in 128 of all other texts matches too."
     )

@@ -49,7 +49,10 @@ def fit(
     for member in recipe.encoder.members():
         seen = split
         if private and member.stores_words:
-            seen = replace(split, train=privacy.without_rare_words(split.train))
+            shared = privacy.without_rare_words(split.train)
+            seen = replace(split, train=shared)
+            if split.ood_rows(split.validation):  # a detector keeps their features
+                seen = replace(seen, validation=privacy.without_own_words(split.validation, shared))
         if isinstance(member, CharTfidf):
             blocks.append(member.fit(seen.train.texts))
             by_block.append([blocks[-1].read(rows.texts) for rows in seen.parts])

@@ -103,4 +103,6 @@ class Job:
             log.warning(
                 "%d training(s) failed. Their traces are in %s", tally.failed, store.failures
             )
-        return Source(manifest, self.options.store()), tally
+        return Source(
+            manifest, replace(self.options, with_reference=manifest.with_reference).store()
+        ), tally

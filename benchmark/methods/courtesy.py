@@ -12,6 +12,7 @@ LONGEST_PHRASE = 120
 
 _MARKS = ",.!?;:…¡¿،؟。，！？、"  # noqa: RUF001
 _PAUSE = rf"(?:[{_MARKS}\n]|\s[-–—]\s)"  # noqa: RUF001
+_EMOJI = r"[\p{So}\p{Sk}\ufe0f ]*"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _WORD_START = rf"(?:(?<![\w'’-])|(?={_UNSPACED}))"  # noqa: RUF001
 _WORD_END = rf"(?:(?![\w'’-])|(?<={_UNSPACED}))"  # noqa: RUF001
@@ -29,14 +30,14 @@ class Courtesy:
 
     def dropped_from(self, text: str) -> str:
         """The text without courtesy or outer punctuation. Courtesy that is all of it stays."""
-        text = _trimmed(text) or text
+        text = trimmed(text)
         for _ in range(MOST_DROPPED):
             if self._whole.fullmatch(text):
                 break
             shorter = next((own for own in self._without_one(text) if _WORD.search(own)), None)
             if shorter is None:
                 break
-            text = _trimmed(shorter)
+            text = trimmed(shorter)
         return text
 
     def _without_one(self, text: str) -> Iterator[str]:
@@ -64,7 +65,7 @@ class Courtesy:
 
     @cached_property
     def _first_clause(self) -> regex.Pattern[str]:
-        return _compiled(rf"{self._any_phrase} ?{_PAUSE}")
+        return _compiled(rf"{_EMOJI}{self._any_phrase} ?{_PAUSE}")
 
     @cached_property
     def _last_clause(self) -> regex.Pattern[str]:
@@ -72,7 +73,7 @@ class Courtesy:
 
     @cached_property
     def _first_words(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_one_of(self.opening)}{_WORD_END}")
+        return _compiled(rf"{_EMOJI}{_one_of(self.opening)}{_WORD_END}")
 
     @cached_property
     def _last_words(self) -> regex.Pattern[str]:
@@ -92,5 +93,6 @@ def _compiled(pattern: str) -> regex.Pattern[str]:
     return regex.compile(pattern, regex.IGNORECASE | regex.POSIX)
 
 
-def _trimmed(text: str) -> str:
-    return text.strip(f"{_MARKS} \t\r\n")
+def trimmed(text: str) -> str:
+    """The text without outer punctuation, unless that is all of it."""
+    return text.strip(f"{_MARKS} \t\r\n") or text

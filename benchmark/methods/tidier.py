@@ -11,8 +11,9 @@ import regex
 
 from benchmark.core import files
 from benchmark.core.features import Array
+from benchmark.core.spec import content_key
 from benchmark.core.text import canonical
-from benchmark.methods.courtesy import Courtesy
+from benchmark.methods.courtesy import Courtesy, trimmed
 
 VERSION = 1
 """A part of the key of each encoder that tidies. Raise it if any text would be tidied otherwise."""
@@ -26,13 +27,17 @@ class Tidier:
 
     courtesy: Courtesy
     fragments: Sequence[str]
-    as_written: Sequence[str] = ()
-    """Training phrases that are neither shortened nor rejected, in canonical form."""
+    fillers: Sequence[str]
+    spared: Sequence[str] = ()
+    """The `phrase_key` of each training phrase that is neither shortened nor rejected."""
 
     def tidied(self, text: str) -> str:
-        if self.as_written and canonical(text) in self._as_written:
+        """Without its courtesy, unless that is what the text says, as in `wow, thanks`."""
+        if self.spared and phrase_key(text) in self._spared:
             return text
-        return self.courtesy.dropped_from(text)
+        shortened = self.courtesy.dropped_from(text)
+        rest = " ".join(word for word in canonical(shortened).split() if word not in self._fillers)
+        return shortened if rest and rest not in self._fragments else trimmed(text)
 
     def are_fragments(self, tidied: Sequence[str]) -> Array:
         """For each text, whether it is a lone function word or mark, and no training phrase."""
@@ -44,18 +49,25 @@ class Tidier:
     @classmethod
     def load(cls, path: Path) -> "Tidier":
         saved = json.loads(path.read_bytes())
-        return cls(Courtesy(**saved["courtesy"]), saved["fragments"], saved["as_written"])
+        return cls(Courtesy(**saved.pop("courtesy")), **saved)
 
     def _is_fragment(self, text: str) -> bool:
-        words = canonical(text)
-        if words in self._as_written:
-            return False
-        return words in self._fragments or bool(_ONLY_MARKS.fullmatch(text))
+        is_empty = canonical(text) in self._fragments or _ONLY_MARKS.fullmatch(text)
+        return bool(is_empty) and phrase_key(text) not in self._spared
 
     @cached_property
-    def _as_written(self) -> frozenset[str]:
-        return frozenset(self.as_written)
+    def _spared(self) -> frozenset[str]:
+        return frozenset(self.spared)
 
     @cached_property
     def _fragments(self) -> frozenset[str]:
         return frozenset(self.fragments)
+
+    @cached_property
+    def _fillers(self) -> frozenset[str]:
+        return frozenset(self.fillers)
+
+
+def phrase_key(text: str) -> str:
+    """A hash, so that a detector that leaves its sentences out holds none here."""
+    return content_key(canonical(text))

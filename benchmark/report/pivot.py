@@ -111,7 +111,7 @@ class Pivot:
     def figure(self, row: str, column: Column, metric: str) -> Figure | None:
         """The published figure that this place answers, if there is one."""
         entry, table = self.grid.cells.get((row, column)), self.table.published
-        if not entry or not table or self.equal_footing:
+        if not entry or entry.added_as or not table or self.equal_footing:
             return None
         task = entry.names["dataset"], float(entry.names["known_ratio"])
         figure = Figure(table.paper, table.table, *task, row, metric)

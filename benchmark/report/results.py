@@ -84,8 +84,9 @@ def _published_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[
     table = pivot.table.published
     if not table or not pivot.table.published_rows or pivot.equal_footing:
         return
+    run = {row for (row, _), entry in pivot.grid.cells.items() if not entry.added_as}
     for method in methods_of(table):
-        if method in pivot.grid.rows:
+        if method in run:
             continue
         boxes = []
         for column, metric in places:

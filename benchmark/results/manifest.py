@@ -50,7 +50,10 @@ class Manifest(Spec):
             if entry.submitted_for in tasks
             and (entry.added_as, entry.submitted_for) not in replaced
         ]
-        return self.model_copy(update={"entries": (*self.entries, *kept)})
+        with_reference = self.with_reference or bool(kept)  # they keep their rivals
+        return self.model_copy(
+            update={"entries": (*self.entries, *kept), "with_reference": with_reference}
+        )
 
 
 def default_name(suite_file: Path) -> str:

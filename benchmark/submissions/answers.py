@@ -55,6 +55,10 @@ class Answers:
                 )
             score = _score(value, place) if has_scores else _rejection(value, place)
             by_id[row_id] = Answer(number, intent, score)
+        if has_scores and by_id and all(answer.score in (0, 1) for answer in by_id.values()):
+            raise InputError(
+                f"{path}: every score is 0 or 1. Call a column of yes or no `rejected`"
+            )
         return cls(path, has_scores, by_id)
 
     def check_ids(self, draws: Sequence[Draw]) -> None:

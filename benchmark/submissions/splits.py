@@ -14,6 +14,7 @@ from benchmark.data.corpus import OOD
 from benchmark.data.split import Split, Task
 from benchmark.engine.job import Job
 from benchmark.results.entries import TASK_AXES, group
+from benchmark.suite.cells import one_cell_of_each_task
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +41,7 @@ class Draw:
 
 def draws(job: Job) -> list[Draw]:
     """Each of a job's tasks under each of its seeds."""
-    tasks = {cell.recipe.task.key: cell.recipe.task for cell in job.cells}.values()
+    tasks = [cell.recipe.task for cell in one_cell_of_each_task(job.cells).values()]
     return [Draw(task, seed, task.split(seed)) for task in tasks for seed in job.seeds]
 
 
@@ -50,11 +51,11 @@ def write_rows(job: Job, folder: Path) -> Path:
     settings = group(entries, ["dataset", "known_ratio"]).values()
     differing = [axis for axis in TASK_AXES if any(len(group(own, [axis])) > 1 for own in settings)]
     columns = [*COLUMNS, "split", *differing]
-    names = {cell.recipe.task.key: cell.entry.names for cell in job.cells}
+    cells = one_cell_of_each_task(job.cells)
     lines = [
         {column: line[column] for column in columns}
         for draw in draws(job)
-        for line in _lines(draw, names[draw.task.key])
+        for line in _lines(draw, cells[draw.task.key].entry.names)
     ]
     files.write(folder / "rows.csv", as_csv(columns, lines))
     _write_exact_copy(lines, folder / "rows.jsonl")

@@ -21,7 +21,7 @@ from benchmark.results.source import Source
 from benchmark.results.store import Store
 from benchmark.submissions.answers import Answers
 from benchmark.submissions.splits import Draw, draws
-from benchmark.suite.cells import Cell
+from benchmark.suite.cells import Cell, one_cell_of_each_task
 from benchmark.suite.shared_rules import shared_rules
 
 log = logging.getLogger(__name__)
@@ -56,24 +56,27 @@ def submit(job: Job, path: Path, name: str) -> Source:
         raise InputError(f"{job.suite.manifest.name} measures seconds, and a file has none")
     answers, drawn = Answers.read(path), draws(job)
     answers.check_ids(drawn)
-    rows = [answers.rows_of(draw) for draw in drawn]
+    rows = {draw.name: answers.rows_of(draw) for draw in drawn}
 
     store, scorer, entries = Store(job.options.results), Submitted(method=name), []
-    for task, cell in {cell.recipe.task.key: cell for cell in job.cells}.items():
-        own = [pair for pair in zip(drawn, rows, strict=True) if pair[0].task.key == task]
-        rules = _rules(job, task) if answers.has_scores else [AsAnswered()]
-        recipe = content_key([task, name, answers.has_scores, [_content(*pair) for pair in own]])
-        for draw, scored in own:
-            record = _record(f"{recipe}-{draw.seed}", draw, scorer, rules, scored)
-            store.add(record, {scorer.key: scored})
+    rules_by_task = shared_rules(job.suite.cells, job.suite.manifest.tables)
+    for task, cell in one_cell_of_each_task(job.cells).items():
+        own = [draw for draw in drawn if draw.task.key == task]
+        rules = rules_by_task[task] if answers.has_scores else [AsAnswered()]
+        content = [_content(draw, rows[draw.name]) for draw in own]
+        recipe = content_key([task, name, answers.has_scores, content])
+        for draw in own:
+            record = _record(f"{recipe}-{draw.seed}", draw, scorer, rules, rows[draw.name])
+            store.add(record, {scorer.key: rows[draw.name]})
         entries += [_entry(cell, recipe, scorer, rule) for rule in rules]
     source = _with_entries(job, store, entries)
     _warn_if_reversed(source, entries[0])
+    if answers.has_scores and not all(len(draw.split.validation) for draw in drawn):
+        log.warning(
+            "under `calibration: cross` there are no validation rows to set a threshold on. For "
+            "figures at your own threshold, submit a file with `rejected` under another name"
+        )
     return source
-
-
-def _rules(job: Job, task: str) -> Sequence[Rule]:
-    return shared_rules(job.suite.cells, job.suite.manifest.tables)[task]
 
 
 def _content(draw: Draw, rows: RowsByPart) -> list[object]:

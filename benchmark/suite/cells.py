@@ -1,5 +1,6 @@
 """Recipes and cells, and the keys under which their work is stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -240,6 +241,11 @@ class Cell:
             swept=self.swept,
             added_as=self.added_as,
         )
+
+
+def one_cell_of_each_task(cells: Sequence[Cell]) -> dict[str, Cell]:
+    """By the task's key, in the cells' order."""
+    return {cell.recipe.task.key: cell for cell in cells}
 
 
 def _lack(recipe: Recipe, scorer: Scorer) -> str | None:

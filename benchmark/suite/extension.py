@@ -7,7 +7,7 @@ from typing import Any
 from benchmark.results.entries import TASK_AXES, group, method_name
 from benchmark.results.recommendation import METHOD
 from benchmark.results.tables import Table
-from benchmark.suite.cells import Cell
+from benchmark.suite.cells import Cell, one_cell_of_each_task
 from benchmark.suite.grids import CellGrid
 from benchmark.suite.shared_rules import shared_rules
 
@@ -21,8 +21,8 @@ def inherited(
     """
     training = {} if "encoder" in given else {"encoder": first.encoder, "loss": first.loss}
     rules, grids = shared_rules(cells, tables), []
-    for key, task in {cell.recipe.task.key: cell.recipe.task for cell in cells}.items():
-        settings = {axis: getattr(task, axis) for axis in TASK_AXES}
+    for key, cell in one_cell_of_each_task(cells).items():
+        settings = {axis: getattr(cell.recipe.task, axis) for axis in TASK_AXES}
         thresholds = [rule.model_dump() | {"label": rule.label} for rule in rules[key]]
         grid = settings | training | {"threshold": thresholds} | dict(given)
         grids.append(CellGrid.model_validate(grid))

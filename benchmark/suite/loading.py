@@ -15,8 +15,9 @@ from benchmark.core.spec import OneOrMore, PlacedError, Spec, as_list, located
 from benchmark.data import frames
 from benchmark.data.aliases import distinctly_named
 from benchmark.data.dataset import Dataset
-from benchmark.results.entries import Entry, narrow
+from benchmark.results.entries import narrow
 from benchmark.results.manifest import Manifest, default_name
+from benchmark.results.metric_names import ood_sets_in
 from benchmark.results.tables import Name, Table
 from benchmark.suite import overrides
 from benchmark.suite.auto_model import model_note
@@ -165,8 +166,8 @@ def _extend(
         "notes": notes(whole),
         "references": references(whole, tables),
         "with_reference": True,
-        "entries": (entries := tuple(cell.entry for cell in whole)),
-        "tables": _tables(renamed(tables, base.manifest.name, file.name), entries, lenient=False),
+        "entries": tuple(cell.entry for cell in whole),
+        "tables": _tables(renamed(tables, base.manifest.name, file.name), whole, lenient=False),
     }
     return replace(base, manifest=base.manifest.model_copy(update=changes), cells=whole)
 
@@ -205,7 +206,7 @@ def _resolve(
         references=references(cells, file.tables),
         seeds=(*listed, *further),
         timed=file.timed,
-        tables=_tables(file.tables, entries, lenient=bool(changes)),
+        tables=_tables(file.tables, cells, lenient=bool(changes)),
         entries=entries,
     )
     picking = {own: None for grid in grids if grid.picks_its_model for own in grid.dataset}
@@ -245,13 +246,14 @@ def _with_distinct_data(grids: Sequence[CellGrid]) -> list[CellGrid]:
     ]
 
 
-def _tables(tables: Sequence[Table], entries: Sequence[Entry], lenient: bool) -> tuple[Table, ...]:
+def _tables(tables: Sequence[Table], cells: Sequence[Cell], lenient: bool) -> tuple[Table, ...]:
     """The tables that fit the cells. With `lenient`, one that does not is dropped, not refused."""
-    fitting = []
+    entries, fitting = [cell.entry for cell in cells], []
     for number, table in enumerate(tables):
         try:
             with located("tables", number):
                 table.check(entries)
+                _check_ood_sets(table, cells)
             fitting.append(table)
         except InputError:
             if not lenient:
@@ -259,3 +261,11 @@ def _tables(tables: Sequence[Table], entries: Sequence[Entry], lenient: bool) ->
     if not fitting:
         Table().arrange(entries)
     return tuple(fitting) or (Table(),)
+
+
+def _check_ood_sets(table: Table, cells: Sequence[Cell]) -> None:
+    for name in ood_sets_in(table.metrics):
+        datasets = dict.fromkeys(cell.recipe.task.dataset for cell in cells)
+        known = dict.fromkeys(own for dataset in datasets for own in dataset.ood_sets())
+        if name not in known:
+            raise unknown("OOD set", name, known)

@@ -29,6 +29,7 @@ def test_each_named_set_has_its_own_figures_from_one_model(cli):
     grid = {"dataset": folder_with_two_sets(), "encoder": "char_tfidf", "loss": "logistic"}
     said = cli("run", suite_file(tables=tables, scorer=["knn", "energy"], **grid))
     assert "AUROC, near" in said.out
+    cli("run", suite_file("typo", tables=[{"metrics": "auroc@naer"}], **grid)).refuses("'naer'")
     assert cli("report", "mine", "--csv", "--no-figures").code == 0
     cli("run", suite_file(threshold="val_ood_f1", **grid))  # decided from the stored rows
     (cell,) = benchmark.load_results("mine").to_dict("records")

@@ -35,6 +35,17 @@ def tidier(*pairs):
         ("history of thanksgiving", "history of thanksgiving"),
         ("hi-fi speakers for the morning", "hi-fi speakers for the morning"),
         ("?", "?"),
+        ("oh wow, thanks!", "oh wow, thanks"),
+        ("I want to thank you", "I want to thank you"),
+        ("why thank you", "why thank you"),
+        ("who should I thank", "who should I thank"),
+        ("how do you say thank you", "how do you say thank you"),
+        ("Sorry, what?", "Sorry, what"),
+        ("hi fi speakers", "hi fi speakers"),
+        ("no thanks", "no"),
+        ("who are you please", "who are you"),
+        ("\N{WAVING HAND SIGN} Hi, cancel it. Thanks, Kim", "cancel it"),
+        ("thanks can you cancel it thanks bye", "can you cancel it"),
     ],
 )
 def test_courtesy_is_dropped_unless_it_is_the_whole_text(text, expected):
@@ -81,3 +92,4 @@ def test_a_saved_tidier_is_the_same(tmp_path):
     own = tidier(("why", "explain"))
     own.save(tmp_path / "tidier.json")
     assert Tidier.load(tmp_path / "tidier.json") == own
+    assert "sure" not in str(tidier(("sure", "affirm"), ("sure, thanks", "thank")).spared)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import demo_rows, read_csv, suite_file, write, write_rows
+from helpers import demo_rows, public_data, read_csv, suite_file, write, write_rows
 
 import benchmark
 
@@ -88,6 +88,7 @@ def test_a_faulty_file_is_refused_and_stores_nothing(cli, answers):
         "'oos' is no training intent": good.assign(intent="oos"),
         "both `score` and `rejected`": good.assign(rejected=True),
         "true or false, and not 'maybe'": good[["id", "intent"]].assign(rejected="maybe"),
+        "every score is 0 or 1": good.assign(score=answers.rejected.astype(int)),
         "needs a header": good[["id", "score"]],
     }.items():
         submit(cli, frame).refuses(cause)
@@ -118,3 +119,16 @@ def test_a_formula_stays_text_and_has_an_exact_copy(cli):
     assert list(exact.text) == list(rows.text.str.removeprefix("'"))
     assert rows.id.is_unique
     assert rows.groupby(["known_ratio", "shots"]).split.nunique().tolist() == [1] * 4
+
+
+def test_on_the_leaderboard_it_takes_no_published_figure_and_keeps_its_rivals(cli):
+    public_data("banking")
+    part = ["--only", "dataset=banking", "--only", "known_ratio=0.25", "--seeds", 1]
+    cli("splits", "leaderboard", "--out", "work", *part)
+    pd.read_csv("work/rows.csv")[["id"]].assign(intent="", rejected=1).to_csv("all.csv")
+    said = cli("submit", "leaderboard", "all.csv", "--name", "KNNCL (All)", *part)
+    ours = next(line for line in said.out.splitlines() if "(submitted)" in line)
+    assert "(79.06)" not in ours
+    assert "(79.06)" in said.out
+    again = cli("run", "leaderboard", *part, "--time-limit", "0s")
+    assert "DA-ADB (reference)" in again.out

@@ -25,6 +25,7 @@ from benchmark.methods.bank import Bank
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.plugins import Plugin
 from benchmark.methods.scorers import FittedScorer
+from benchmark.methods.tidier import Tidier
 from benchmark.results.entries import method_name
 from benchmark.results.recommendation import METHOD
 from benchmark.suite.cells import Cell, Training
@@ -51,20 +52,22 @@ class Builder:
         if how == "split":
             check_budget(budget, len(calibration_rows(self.corpus)), "can be set aside")
         else:
-            folds = self._as_read(self._split(how)).folds(self.seed)
+            split = self._split(how)
+            folds = split.tidied_by(self._tidier(split)).folds(self.seed)
             check_budget(budget, sum(len(fold.test) for fold in folds), "can be cross-validated")
 
     def build(self, budget: float, how: Calibration) -> Detector:
-        as_written = self._split(how)
-        split = self._as_read(as_written)
-        features, in_torch = self._fit(split)
+        split = self._split(how)
+        tidier, final = self._tidier(split), self._with_validation(split)
+        features, in_torch = self._fit(final.tidied_by(tidier))
         in_torch.fitted.arrays()  # so that a state which can't be saved is refused now
-        trained, _ = self._with_validation(as_written)
-        detector = self._converted(self._with_sentences(in_torch, trained, features))
+        detector = self._converted(self._with_sentences(in_torch, final.train, features))
         if how == "split":
             held_out = HeldOut.asked_of(detector, calibration_rows(self.corpus))
         else:
-            folds = tracked(list(split.folds(self.seed)), "Calibrating by cross-validation")
+            folds = tracked(
+                list(split.tidied_by(tidier).folds(self.seed)), "Calibrating by cross-validation"
+            )
             held_out = HeldOut.joined([self._held_out(fold) for fold in folds])
         detector = calibrated_on(held_out, detector, budget, how)
         if self.converter:
@@ -72,7 +75,7 @@ class Builder:
         return detector
 
     def _split(self, how: Calibration) -> Split:
-        """The rows that train. The validation part holds the counterexamples, and no test row."""
+        """The rows that train, any that stop training early, and the counterexamples."""
         corpus, task = self.corpus, self.cell.recipe.task
         if how == "cross":
             train = _all_but_the_test_file(corpus)
@@ -85,28 +88,27 @@ class Builder:
         taught = counterexamples_in(corpus)
         if not self.keeps_sentences:
             taught = privacy.without_identifiers(taught)
-        validation = validation.joined(taught) if len(validation) else taught
         train = task.thinned(train, self.seed)
         return Split(tuple(corpus.intents), train, validation, train.none(), train.none(), taught)
 
-    def _as_read(self, split: Split) -> Split:
-        if not self.cell.recipe.tidies:
-            return split
-        shown = split.train if self.keeps_sentences else privacy.without_identifiers(split.train)
-        return split.tidied_by(tidier_for(shown))
+    def _tidier(self, split: Split) -> Tidier | None:
+        return tidier_for(split.train) if self.cell.recipe.tidies else None
 
-    def _with_validation(self, split: Split) -> tuple[Rows, Rows]:
-        """The training and validation rows, with some carved out if the cell needs any."""
-        if not self.cell.needs_validation or split.validation.among(split.classes).any():
-            return split.train, split.validation
-        train, carved = carve(split.train, self.seed)
-        return train, carved.joined(split.validation)
+    def _with_validation(self, split: Split) -> Split:
+        """With validation rows carved out of training, if the cell needs some and has none."""
+        if not self.cell.needs_validation or len(split.validation):
+            return split
+        train, validation = carve(split.train, self.seed)
+        return replace(split, train=train, validation=validation)
 
     def _fit(self, split: Split) -> tuple[Features, Detector]:
-        train, validation = self._with_validation(split)
+        # As OOD validation rows, the counterexamples get their features and train nothing.
+        validation = split.out_of_scope
+        if len(split.validation):
+            validation = split.validation.joined(split.out_of_scope)
         done = fit(
             Training(recipe=self.cell.recipe, seed=self.seed),
-            replace(split, train=train, validation=validation),
+            replace(split, validation=validation),
             self.hardware,
             with_layers=self.cell.scorer.reads_layers,
             private=not self.keeps_sentences,
@@ -121,7 +123,7 @@ class Builder:
         return features, replace(detector, plugins=self.plugins)
 
     def _held_out(self, fold: Split) -> HeldOut:
-        features, detector = self._fit(fold)
+        features, detector = self._fit(self._with_validation(fold))
         if self.converter and self.converter.int8:  # its scores differ, so it must give its own
             return HeldOut.asked_of(self._converted(detector), fold.test)
         return HeldOut.of(detector, [detector.judge_outputs(features.test.unlabelled())], fold.test)

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +56,10 @@ class HeldOut:
 
     @classmethod
     def joined(cls, parts: Sequence["HeldOut"]) -> "HeldOut":
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        names = [field.name for field in fields(cls)]
+        return cls(
+            **{name: np.concatenate([getattr(own, name) for own in parts]) for name in names}
+        )
 
     def deviation(self) -> float:
         """The scores' standard deviation, without the texts that are always rejected."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import demo_rows, read_csv, write_rows
+from helpers import demo_rows, read_csv, suite_file, write_rows
 
 import benchmark
 from benchmark import Detector
@@ -44,10 +44,10 @@ def test_four_in_five_queries_get_the_right_answer(training, queries):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("runtime", ["onnx", "int8"])
-def test_an_onnx_detector_tidies_and_learns_as_one_in_torch_does(runtime):
+@pytest.mark.parametrize("how", [{"sentences": False}, {"onnx": True}, {"int8": True}], ids=str)
+def test_every_kind_of_detector_tidies_and_learns(how):
     data, only = FILES / "own_ood_rows_accepted.csv", "encoder=MiniLM + characters"
-    benchmark.export(data=data, only=only, out="detector", **{runtime: True})
+    benchmark.export(data=data, only=only, out="detector", **how)
     detector = Detector.load("detector")
     assert share_right(detector, read_csv(data)[-12:]) == 1
     for name in ("courtesy_queries", "fragment_queries", "near_duplicates_queries"):
@@ -62,7 +62,7 @@ def test_courtesy_changes_no_score_and_a_fragment_is_rejected(exported):
     assert [answer["ood"] for answer in fragments] == [True, True]
 
 
-@pytest.mark.parametrize("flags", [[], ["--no-sentences"], ["--calibration", "split"]])
+@pytest.mark.parametrize("flags", [[], ["--calibration", "split"]])
 def test_a_file_of_corrections_teaches_within_the_budget(cli, flags):
     bot = write_rows("bot.csv", demo_rows(ood=False))
     corrections = write_rows("corrections.csv", [(text, "oos") for text in CORRECTIONS])
@@ -104,3 +104,23 @@ def test_closeness_by_hand():
     taught = Counterexamples.of(at(180), Bank.of(at(0)))
     expected = [0, 0, np.log(3**0.5) ** 2, np.log(2 / 0.01) ** 2]
     assert taught.closeness(at(30, 90, 120, 180)) == pytest.approx(expected, abs=1e-6)
+
+
+def test_a_method_that_tidies_and_stops_early_shows_the_sentences_that_it_trained_on(cli):
+    polite = [(f"{text}, thanks", intent) for text, intent in demo_rows(ood=False)[::3]]
+    data = {"path": write_rows("d.csv", demo_rows(ood=False) + polite).name}
+    path = suite_file(dataset=data, encoder="tfidf(tidy=true)", loss="ce(patience=1,epochs=1)")
+    detector = benchmark.export(path, calibration="cross", out="detector").detector
+    texts = [text for text, _ in detector.sentences.rows]
+    nearest = [answer["neighbours"][0]["similarity"] for answer in detector.predict(texts)]
+    assert len(texts) == len(detector.sentences.bank)
+    assert nearest == pytest.approx([1] * len(texts), abs=1e-3)
+
+
+def test_without_sentences_a_counterexample_keeps_no_word_of_its_own():
+    def stored(text):
+        data = write_rows("d.csv", [*demo_rows(ood=False), (text, "oos")])
+        made = benchmark.export(data=data, only="encoder=Characters", sentences=False, out="out")
+        return made.detector.counterexamples.bank.sparse.toarray()
+
+    assert (stored("renew the santander loan") == stored("renew the loan")).all()
