@@ -13,6 +13,7 @@ from benchmark.results.store import Store
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "docs" / "examples"
+PLUGINS = sorted(set(EXAMPLES.glob("*.py")) - {EXAMPLES / "llm_baseline.py"})
 TINY = {"name": "bilstm", "vectors": "random", "hidden": 8}
 
 

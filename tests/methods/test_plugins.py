@@ -1,13 +1,13 @@
 import sys
 
 import pytest
-from helpers import EXAMPLES, demo_rows, outcomes, suite_file, write, write_rows
+from helpers import EXAMPLES, PLUGINS, demo_rows, outcomes, suite_file, write, write_rows
 
 import benchmark
 from benchmark.methods.losses import LOSSES
 from benchmark.methods.scorers import SCORERS
 
-ALL = [part for path in sorted(EXAMPLES.glob("*.py")) for part in ("--plugin", path)]
+ALL = [part for path in PLUGINS for part in ("--plugin", path)]
 
 
 def test_the_three_examples_work_together_through_to_a_detector(cli):

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import EXAMPLES, TINY, outcomes, records, suite_file, write
+from helpers import EXAMPLES, PLUGINS, TINY, outcomes, records, suite_file, write
 
 import benchmark
 from benchmark.data import split
@@ -159,7 +159,7 @@ def test_the_manuals_vim_is_the_built_in_one(cli):
 
 
 def test_the_manuals_scorers_and_losses_keep_the_contract():
-    install_all(sorted(EXAMPLES.glob("*.py")))
+    install_all(PLUGINS)
     for method in [SCORERS["my_vim"], SCORERS["max_logit"], LOSSES["class_vectors"]]:
         assert method.__module__.startswith("benchmark_plugin_")
         benchmark.check_method(method)
