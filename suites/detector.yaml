@@ -22,11 +22,13 @@ cells:
     scorer: &guided
       {name: nnguide, k: 3, confidence: max_logit, weighted: false, approximate_above: 20000, label: nnguide}
 
-  # A trained projection is better where the out-of-domain queries lie near the intents.
+  # For two intents, and for them alone unless --only asks for it.
   - dataset: demo
     encoder: &projection {<<: *minilm, projection: true, tidy: true, label: MiniLM + projection}
     loss: &scl {name: scl, epochs: 6, lr: 0.001, batch_size: 256, adversarial: 0, label: scl}
     scorer: {name: knn, approximate_above: 20000, label: knn}
+
+  # A trained projection is better where the out-of-domain queries lie near the intents.
   - dataset: demo
     encoder: {name: joined, of: [*projection, char_tfidf], label: MiniLM + projection + characters}
     loss: {stages: [*scl, logistic]}

@@ -17,14 +17,12 @@ SECONDS_PER_ROW_AND_SCORER = 1e-4
 SECONDS_PER_ROW_AND_CLASS = {"dense": 4e-6, "sparse": 2e-5}
 """Of `logistic`."""
 SECONDS_PER_TRAINING = 0.3
-NAMED = 3
 
 
 def opening(works: Sequence[Work], options: RunOptions, workers: int | None) -> Iterator[str]:
     """Its sentences. `workers` is None under a scheduler, whose machines are unknown."""
-    names = [str(work.training) for work in works[:NAMED]] + ["..."] * (len(works) > NAMED)
     cells = sum(work.cells for work in works)
-    yield f"To do: {len(works)} training(s) for {cells} cell(s): {'; '.join(names)}"
+    yield f"To do: {len(works)} training(s) for {cells} cell(s), starting with {works[0].training}."
     if workers and Hardware.choose(options.device).device == "cpu":
         workers = min(workers, len(plan.tasks(works)))
         estimate = f"That takes {_roughly(core_seconds(works) / workers)} with {workers} worker(s)"

@@ -66,7 +66,7 @@ class Suite:
     cells: tuple[Cell, ...]
     calibration: Literal["split", "cross"]
     model_notes: tuple[str, ...] = ()
-    """What `model: auto` came to, for each data set."""
+    """What `model: auto` came to, for each data set but the public ones."""
 
     @property
     def task_keys(self) -> set[str]:
@@ -210,7 +210,12 @@ def _resolve(
         entries=entries,
     )
     picking = {own: None for grid in grids if grid.picks_its_model for own in grid.dataset}
-    return Suite(manifest, cells, file.calibration, tuple(map(model_note, picking)))
+    return Suite(
+        manifest,
+        cells,
+        file.calibration,
+        tuple(model_note(own) for own in picking if not own.is_public),
+    )
 
 
 def _cells(

@@ -2,7 +2,7 @@
 # cross-validated scores. A quarter of the intents is held out, to show what the budget buys.
 name: budget
 title: False rejects under cross-validated calibration
-seeds: 10
+seeds: 5
 
 cells:
   dataset: banking

@@ -7,7 +7,7 @@ seeds: [0, 1, 2]
 cells:
   - <<: &settings
       dataset: clinc_small
-      shots: 20
+      shots: 10
       perturbation: [none, courtesy, typos, case]
     encoder:
       name: joined

@@ -47,5 +47,6 @@ def test_auto_is_multilingual_for_anything_but_english_and_says_so(caplog):
 
 def test_set_overrules_the_language(caplog):
     caplog.set_level("INFO", "benchmark")
-    assert models(data="xsid_zh", settings="encoder.model=some/other") == {"some/other"}
+    german = write_rows("d.csv", [(text, text[-4:]) for text in GERMAN])
+    assert models(data=german, settings="encoder.model=some/other") == {"some/other"}
     assert "download" not in caplog.text

@@ -19,7 +19,7 @@ TEXTS = [text for text, _ in demo_rows()]
 
 def test_a_run_opens_with_its_work_and_its_cost(cli):
     said = cli("run", suite_file(seeds=[0, 1], scorer=["knn", "msp"]))
-    assert "To do: 2 training(s) for 4 cell(s): demo bilstm ce seed 0;" in said.err
+    assert "To do: 2 training(s) for 4 cell(s), starting with demo bilstm ce seed 0." in said.err
     assert "That takes under a minute with 1 worker(s)." in said.err
     assert "reference" not in said.err
 

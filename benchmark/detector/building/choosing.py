@@ -52,9 +52,8 @@ def candidates(job: Job) -> list[Cell]:
 
 def choose(job: Job, cells: list[Cell], is_default: bool) -> Choice:
     """The one method left, or else the best on validation. It runs what the store lacks."""
-    if is_default and cells[0].recipe.task.n_intents == 2:
-        # Two logits tell only which side of one line a text is on, and not how far off it lies.
-        cells = [cell for cell in cells if not cell.scorer.reads_logits] or cells
+    if is_default and not job.request.only:
+        cells = _suited(cells)
     if len(group([cell.entry for cell in cells], METHOD)) == 1:
         return Choice(cells[0])
     try:
@@ -80,6 +79,16 @@ def choose(job: Job, cells: list[Cell], is_default: bool) -> Choice:
         chosen = first
     best = next(cell for cell in cells if cell.entry.on(METHOD) == chosen.entry.on(METHOD))
     return Choice(best, reasons, tally.failed)
+
+
+def _suited(cells: list[Cell]) -> list[Cell]:
+    """Of the default candidates, those that read logits or, for two intents, the one that doesn't.
+
+    Two logits tell only which side of a line a text is on. With more intents, the neighbours alone
+    overrun the budget on real traffic, though validation may favour them: see `hint3`.
+    """
+    reads_logits = cells[0].recipe.task.n_intents > 2
+    return [cell for cell in cells if cell.scorer.reads_logits == reads_logits] or cells
 
 
 def _is_within_noise(leader: Candidate, other: Candidate) -> bool:
