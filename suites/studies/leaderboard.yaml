@@ -66,6 +66,11 @@ cells:
     scorer:
       - {name: nnguide, k: 5, confidence: max_logit, weighted: false, label: nnguide, threshold: [*scales, val_ind_f1]}
       - knn
+      - name: sum  # sum_search.yaml chose its form
+        label: sum
+        of:
+          - {name: nnguide, k: 5, confidence: max_logit, weighted: false}
+          - {name: relative_mahalanobis, dense_only: true}
     threshold: by_intents
 
 tables:
@@ -76,7 +81,8 @@ tables:
       it on Stack Exchange titles. TEXTOIR's methods take their own thresholds, and the others
       take by_intents unless they are marked. Layers and rates were chosen on the validation rows
       of Banking-25%, OOD ones included. Training stops by 20 epochs, and KNNCL's by 10. The
-      hybrid was designed with these test sets in view, so its figures may be optimistic.
+      hybrid and its sum, of NNGuide and relative Mahalanobis, were designed with these test sets in
+      view, so their figures may be optimistic.
       Mahalanobis's ridge was chosen on validation, after its default's test figures had been seen.
       Rows with published figures alone are variants that TEXTOIR publishes and we do not run.
     ranked: true
@@ -111,12 +117,13 @@ tables:
         KNN: {loss: ce, scorer: knn}
         Hybrid / NNGuide: {loss: logistic, scorer: nnguide, threshold: by_intents}
         Hybrid / KNN: {loss: logistic, scorer: knn, threshold: by_intents}
+        Hybrid / sum: {loss: logistic, scorer: sum, threshold: by_intents}
       DA-ADB, tuned threshold: {loss: da_adb, threshold: val_ind_f1}
       Hybrid / NNGuide, tuned threshold: {loss: logistic, scorer: nnguide, threshold: val_ind_f1}
 
   - name: leaderboard_auroc
     title: The leaderboard's methods by AUROC, which takes no threshold
-    note: The hybrid was designed with these test sets in view.
+    note: The hybrid and its sum were designed with these test sets in view.
     ranked: true
     metrics: [auroc]
     baseline: DA-ADB
@@ -124,7 +131,7 @@ tables:
 
   - name: leaderboard_validation
     title: The choice of a recipe and of by_intents' scale, on validation
-    note: The two best scorers are shown at five scales. Plain by_intents has a scale of 0.6.
+    note: The two best single scorers are shown at five scales. Plain by_intents has a scale of 0.6.
     part: validation
     baseline: MPNet + ReLU / relative_mahalanobis / by_intents
     where: {threshold: by_intents}
