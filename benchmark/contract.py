@@ -171,6 +171,7 @@ def _scores(detector: Detector, texts: list[str]) -> Array:
 
 def _check_resuming(training: Training, name: str) -> None:
     split = training.recipe.split(0)
+    split = replace(split, out_of_scope=split.outside)  # the demo set trains on none of its own
     unbroken = Trainer(training, split, Hardware(), resume=False)
     rows = unbroken.prepared(split.train)
     before = rows.tokens.values.clone()

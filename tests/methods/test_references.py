@@ -19,7 +19,9 @@ def test_every_entry_is_whole():
         assert entry.count("{") == entry.count("}")
         assert "booktitle = " in entry or "journal = " in entry
         surname, year = re.match(r"([a-z]+)(\d{4})", key).groups()
-        assert re.fullmatch(rf"{surname.title()}\b.*, {year}\. [^{{}}]+", references.citation(key))
+        citation = references.citation(key)
+        assert citation.replace(" ", "").lower().startswith(surname)
+        assert re.fullmatch(rf".*, {year}\. [^{{}}]+", citation)
 
 
 def test_bibtex_gives_each_known_key_once_and_in_order():

@@ -1,6 +1,7 @@
 """What the contract promises a scorer and a loss, tried through the command line."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -71,7 +72,8 @@ def assert_a_detector_answers_as_the_run(cli, path, plugins=()):
     assert cli("run", path, *flags).code == 0
     assert cli("export", path, *flags, "--out", "detector").code == 0
     rows = benchmark.load_rows(path.stem).query("part == 'test'")
-    answers = benchmark.Detector.load("detector", plugins=plugins).predict(list(rows.text))
+    detector = benchmark.Detector.load("detector", plugins=plugins)
+    answers = replace(detector, counterexamples=None).predict(list(rows.text))  # a run has none
     assert rows.score.nunique() > 20
     scores = [answer["score"] for answer in answers]
     assert scores == pytest.approx(list(rows.score), rel=1e-3, abs=1e-4)

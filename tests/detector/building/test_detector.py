@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 from helpers import TINY, demo_rows, records, suite_file, write, write_rows
 
+import benchmark
 from benchmark import Detector, InputError
 from benchmark.data.dataset import Dataset
 from benchmark.data.split import calibration_rows
-from benchmark.detector.building import export
 from benchmark.methods.encoders import vectors
 from benchmark.suite import loading
 
@@ -46,11 +46,8 @@ def recipe(request, tiny_model, monkeypatch):
     }[request.param]
 
 
-def test_a_moved_detector_decides_as_it_did_when_it_was_calibrated(cli, recipe, monkeypatch):
-    made, save = [], export.save
-    monkeypatch.setattr(export, "save", lambda *given: made.append(given[0]) or save(*given))
-    assert cli("export", suite_file(**recipe), "--out", "detector").code == 0
-    expected = made[0].predict(QUERIES)
+def test_a_moved_detector_decides_as_it_did_when_it_was_calibrated(recipe):
+    expected = benchmark.export(suite_file(**recipe), out="detector").detector.predict(QUERIES)
     for folder in ("sources", "cache"):
         shutil.rmtree(folder, ignore_errors=True)
     moved = Path("detector").rename("elsewhere")

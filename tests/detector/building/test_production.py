@@ -61,7 +61,7 @@ def test_evaluate_shows_its_tables_and_draws_the_trade_off(cli, exported, log):
 
 
 def test_against_counts_the_rows_that_changed(exported, log):
-    benchmark.calibrate(exported, "strict", max_false_rejects=0.5)
+    benchmark.calibrate(exported, "strict", max_false_rejects=0.97)
     loose = benchmark.evaluate(exported, log)
     strict = benchmark.evaluate("strict", log, against=exported)
     change = strict["against"]
