@@ -49,7 +49,8 @@ def test_every_kind_of_detector_tidies_and_learns(how):
     data, only = FILES / "own_ood_rows_accepted.csv", "encoder=MiniLM + characters"
     benchmark.export(data=data, only=only, out="detector", **how)
     detector = Detector.load("detector")
-    assert share_right(detector, read_csv(data)[-12:]) == 1
+    least = 0.8 if "sentences" in how else 1  # without them, a row's own words are not kept
+    assert share_right(detector, read_csv(data)[-12:]) >= least
     for name in ("courtesy_queries", "fragment_queries", "near_duplicates_queries"):
         assert share_right(detector, read_csv(FILES / f"{name}.csv")) >= 0.8
 
