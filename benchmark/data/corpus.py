@@ -10,6 +10,8 @@ from benchmark.core.text import canonical
 
 OOD = ""
 """The intent of a row that the data itself marks as out of scope."""
+OUT_OF_SCOPE = "oos"
+"""What a table of rows calls that intent."""
 MOST_OOD_SETS = 20
 
 

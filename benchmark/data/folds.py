@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.cluster.hierarchy import cut_tree, linkage
-from scipy.spatial.distance import squareform
 
 from benchmark.core.features import Array, Sparse
 from benchmark.data.corpus import Rows
@@ -49,6 +47,10 @@ def paraphrase_groups(rows: Rows) -> Array:
 
 def _clusters(vectors: Sparse) -> Array:
     """Average linkage, numbered from 0."""
+    # Every command that names a task imports this module, and few of them cluster.
+    from scipy.cluster.hierarchy import cut_tree, linkage
+    from scipy.spatial.distance import squareform
+
     count = vectors.shape[0]
     if count <= FEWEST_GROUPS:
         return np.arange(count)

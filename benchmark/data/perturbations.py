@@ -11,7 +11,7 @@ Perturbation = Literal["none", "courtesy", "typos", "case"]
 
 GREETINGS = ("Hi, ", "Hello! ", "Good morning. ", "hey there, ", "Sorry, ", "Hi folks, so ", "")
 SIGN_OFFS = (", thanks", ". Thank you so much!", " please", ". Cheers", ". You're a star", "")
-"""The last greeting and the last sign-off are ones that no tidier drops whole."""
+"""The default detector's lists lack the `so` of one greeting, and `You're a star`."""
 SHORTEST_MISTYPED = 4
 TYPO_RATE = 0.2
 

@@ -46,7 +46,7 @@ class Split:
     outside: Rows
     """The training rows of held-out classes, shuffled. Only N+1 classification sees them."""
     out_of_scope: Rows
-    """The training rows that the data marks as such. Only outlier exposure sees them."""
+    """The training rows that the data marks as such. Outlier exposure and exports see them."""
     ood_sets: tuple[str, ...] = ()
     """The labels of the OOD rows that are also measured apart."""
     tidier: Tidier | None = None

@@ -4,7 +4,6 @@ import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse.linalg import norm
 
 from benchmark.core.arrayfile import Arrays
 from benchmark.core.features import Array, Outputs
@@ -58,5 +57,6 @@ def _on_seen_terms(rows: Outputs) -> Outputs:
     if rows.sparse is None:
         return rows
     sparse = copy.copy(rows.sparse)
-    sparse.data = sparse.data / np.repeat(norm(sparse, axis=1), np.diff(sparse.indptr))
+    lengths = np.sqrt(sparse.power(2).sum(1))
+    sparse.data = sparse.data / np.repeat(lengths, np.diff(sparse.indptr))
     return replace(rows, sparse=sparse)

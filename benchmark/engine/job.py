@@ -103,6 +103,6 @@ class Job:
             log.warning(
                 "%d training(s) failed. Their traces are in %s", tally.failed, store.failures
             )
-        return Source(
-            manifest, replace(self.options, with_reference=manifest.with_reference).store()
-        ), tally
+        # A suite with submissions shows the reference's rows, whatever this run took from it.
+        shown = replace(self.options, with_reference=manifest.with_reference)
+        return Source(manifest, shown.store()), tally

@@ -17,12 +17,9 @@ def decide_from_rows(work: Work, store: Store) -> None:
         for result in earlier:
             if rows := result.rows():
                 record, evaluation = result.record, result.evaluation
-                facts = (
-                    len(record.classes),
-                    evaluation.native_threshold,
-                    ood_sets_in(evaluation.test),
-                )
-                again = measured(scoring.scorer, scoring.rules, rows, *facts)
+                n_classes, native = len(record.classes), evaluation.native_threshold
+                ood_sets = ood_sets_in(evaluation.test)
+                again = measured(scoring.scorer, scoring.rules, rows, n_classes, native, ood_sets)
                 evaluations = [evaluation.model_copy(update={"decisions": again.decisions})]
                 changes = {"created": now(), "evaluations": evaluations, "probes": []}
                 store.add(record.model_copy(update=changes), {scoring.scorer.key: rows})

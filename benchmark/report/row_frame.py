@@ -11,7 +11,7 @@ import pandas as pd
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.data.catalogue import catalogue
-from benchmark.data.corpus import OOD
+from benchmark.data.corpus import OOD, OUT_OF_SCOPE
 from benchmark.data.split import Split, Task
 from benchmark.report.sources import cells_that_fit
 from benchmark.report.spreadsheets import cell_keys
@@ -22,7 +22,6 @@ from benchmark.results.store import Result
 
 log = logging.getLogger(__name__)
 
-OUT_OF_SCOPE = "oos"
 REMAKE = "`python -m benchmark run SUITE --results NEW_FOLDER` makes them again"
 NO_ROWS = (
     "no rows are stored for these cells. Records of format 1 have none, nor has most of the "

@@ -72,7 +72,8 @@ class Answers:
                 f"this suite's, such as {some(foreign[:3])}. Give `submit` the suite, data and "
                 "flags that `splits` had"
             )
-        needed = [own for draw in draws for part in self._parts(draws) for own in draw.ids(part)]
+        parts = self._parts(draws)
+        needed = [own for draw in draws for part in parts for own in draw.ids(part)]
         if missing := [row_id for row_id in needed if row_id not in self.by_id]:
             raise InputError(
                 f"{self.path}: {len(missing):,} of {len(needed):,} rows are missing, such as "

@@ -4,13 +4,14 @@ import json
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from benchmark.core import files
 from benchmark.core.features import PARTS
 from benchmark.core.spreadsheet import as_csv, opens_a_formula
-from benchmark.data.corpus import OOD
+from benchmark.data.corpus import OOD, OUT_OF_SCOPE
 from benchmark.data.split import Split, Task
 from benchmark.engine.job import Job
 from benchmark.results.entries import TASK_AXES, group
@@ -19,7 +20,6 @@ from benchmark.suite.cells import one_cell_of_each_task
 log = logging.getLogger(__name__)
 
 COLUMNS = ["id", "dataset", "known_ratio", "seed", "part", "text", "label", "is_ood"]
-OUT_OF_SCOPE = "oos"
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Draw:
     seed: int
     split: Split
 
-    @property
+    @cached_property
     def name(self) -> str:
         """It starts with a letter, so that no spreadsheet takes it for a number."""
         return f"t{self.task.key[:8]}-s{self.seed}"

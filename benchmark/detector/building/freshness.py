@@ -42,9 +42,8 @@ def warn_of_counterexamples(detector: Detector, rows: Rows, name: object) -> Non
     if not (texts and taught):
         return
     distances = [taught.distances(judged.outputs) for judged in detector.judge_all(texts)]
-    if (count := int((np.concatenate(distances) <= COPY_DISTANCE).sum())) > MOST_TRAINED * len(
-        texts
-    ):
+    count = int((np.concatenate(distances) <= COPY_DISTANCE).sum())
+    if count > MOST_TRAINED * len(texts):
         log.warning(
             "%s learned from %d of the %d out-of-domain rows in %s, and catches fewer new ones",
             *(name, count, len(texts), rows.source),
