@@ -116,7 +116,8 @@ def _examples(count: int, seed: int) -> Examples:
     random, labels = np.random.default_rng([1, seed]), np.arange(count) % CLASSES
     embeddings = np.abs(centres[labels] + random.standard_normal((count, WIDTH), np.float32))
     head = Head(centres / 4, 2 - (centres**2).sum(1) / 8)
-    texts = Dataset(name=DEMO).load().train.texts
+    demo = Dataset(name=DEMO).load()
+    texts = demo.train.texts
     return Examples(
         embeddings,
         logits=head.logits(Outputs(embeddings)),
@@ -125,6 +126,7 @@ def _examples(count: int, seed: int) -> Examples:
         layers=embeddings[:, None] + random.standard_normal((count, LAYERS, WIDTH), np.float32),
         texts=text_array([texts[row] for row in random.permutation(len(texts))[:count]]),
         labels=labels,
+        class_names=tuple(demo.intents[:CLASSES]),
     )
 
 

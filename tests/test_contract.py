@@ -170,3 +170,16 @@ def test_a_broken_method_is_rejected_by_the_rule_that_it_breaks(broken, rule):
     with pytest.raises(AssertionError, match=f"{broken.name}.* {rule}"):
         check_method(broken)
     assert broken.name not in broken.registry
+
+
+def test_a_scorer_that_reads_the_intents_names_can_be_checked():
+    class ByName(Scorer):
+        name = "by_name"
+
+        def fit(self, train, validation):
+            return {"lengths": np.array([len(train.class_names[k]) for k in train.labels])}
+
+        def score(self, state, rows):
+            return rows.embeddings[:, 0] * state["lengths"].mean()
+
+    assert check_method(ByName) is None
