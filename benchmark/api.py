@@ -405,7 +405,7 @@ def _traffic(detector: "Detector", name: object, data: Data, reading: Mapping[st
 
     rows = logs.labelled_rows(Dataset.described(data, **reading), detector.intents)
     freshness.refuse_training_rows(detector, rows, name)
-    freshness.warn_of_counterexamples(detector, rows, name)
+    freshness.refuse_counterexamples(detector, rows, name)
     return rows
 
 

@@ -79,7 +79,7 @@ def test_bad_lists_are_refused(texts, labels, cause):
 
 def test_every_data_argument_takes_a_frame(exported):
     frame = pd.DataFrame({"Utterance": TEXTS, "Intent": pd.Categorical(LABELS)})
-    log = frame.assign(Utterance=frame.Utterance + " zz")
+    log = frame.assign(Utterance=frame.Utterance.str.partition(" ")[2] + " zz")
     assert benchmark.audit(frame)["intents"] == benchmark.audit("demo")["intents"]
     renamed = {"path": frame.rename(columns={"Utterance": "Q"}), "text_column": "Q"}
     assert benchmark.audit(renamed)["rows"] == benchmark.audit(frame)["rows"]

@@ -1,6 +1,5 @@
 """Refusing to measure or calibrate a detector on the sentences that it was trained on."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,8 +11,6 @@ from benchmark.data.corpus import Rows
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import matches
 from benchmark.methods.bank import Bank
-
-log = logging.getLogger(__name__)
 
 MOST_TRAINED = 0.25
 """Real traffic repeats some training phrases, but in at most this share of its distinct texts."""
@@ -36,17 +33,21 @@ def refuse_training_rows(detector: Detector, rows: Rows, name: object) -> None:
         )
 
 
-def warn_of_counterexamples(detector: Detector, rows: Rows, name: object) -> None:
-    """Asking for them shows that a correction took, but their recall is no rate for new texts."""
-    texts, taught = rows.take(~rows.among(detector.intents)).texts, detector.counterexamples
+def refuse_counterexamples(detector: Detector, rows: Rows, name: object) -> None:
+    """A detector rejects the out-of-scope rows that taught it, so its recall on them is no rate."""
+    texts, taught = (
+        rows.take(~rows.among(detector.intents)).distinct().texts,
+        detector.counterexamples,
+    )
     if not (texts and taught):
         return
     distances = [taught.distances(judged.outputs) for judged in detector.judge_all(texts)]
     count = int((np.concatenate(distances) <= COPY_DISTANCE).sum())
-    if count > MOST_TRAINED * len(texts):
-        log.warning(
-            "%s learned from %d of the %d out-of-domain rows in %s, and catches fewer new ones",
-            *(name, count, len(texts), rows.source),
+    if count >= FEW and count > MOST_TRAINED * len(texts):
+        raise InputError(
+            f"{name} learned from {count} of the {len(texts)} out-of-domain rows in {rows.source}, "
+            "and catches new ones far less often. Give queries that it has not seen or, to check "
+            "a correction, use `predict`"
         )
 
 

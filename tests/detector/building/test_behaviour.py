@@ -89,11 +89,11 @@ def test_a_test_files_ood_rows_teach_nothing(cli):
     assert Detector.load("detector").counterexamples is None
 
 
-def test_evaluate_says_when_the_ood_rows_are_those_that_taught(cli, exported):
+def test_evaluate_refuses_the_ood_rows_that_taught(cli, exported):
     fresh = [(f"{text} zz", intent) for text, intent in demo_rows(ood=False)[::9]]
     taught = [row for row in demo_rows() if row[1] == "oos"][:10]
     said = cli("evaluate", exported, "--data", write_rows("log.csv", fresh + taught), "--json")
-    assert "learned from 10 of the 10 out-of-domain rows" in said.err
+    said.refuses("learned from 10 of the 10 out-of-domain rows")
 
 
 def test_closeness_by_hand():
