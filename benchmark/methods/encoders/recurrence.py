@@ -1,8 +1,8 @@
 """The final states of a bidirectional LSTM or GRU, computed faster on a CPU than torch does it.
 
-Sentences are packed by time step, so padding costs nothing. Both directions share each matrix
-product, all inputs are projected at once, and under autocast the products run in bfloat16 while
-gates and cell states stay in float32.
+Sentences are packed by time step, so padding costs nothing. Both directions share each step's
+matrix product, all inputs are projected at once, and under autocast the products run in bfloat16
+while gates and cell states stay in float32.
 """
 
 import torch
