@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,6 +30,7 @@ from benchmark.detector.card import (
 from benchmark.detector.counterexamples import Counterexamples
 from benchmark.detector.notice import notice
 from benchmark.detector.sentences import Sentences
+from benchmark.detector.shared_bank import SharedBanks
 from benchmark.methods.bank import Bank
 from benchmark.methods.pipeline import Block, Pipeline
 from benchmark.methods.plugins import Plugin, install_all
@@ -107,7 +108,7 @@ def save_calibrated(card: Card, scores: Array, folder: Path) -> None:
 def load(path: Path, plugins: Sequence[str | Path], device: str) -> Contents:
     """An export into this folder waits until the detector has been read."""
     with files.held_still(path):
-        return _load(current(path), plugins, device)
+        return _with_shared_banks(_load(current(path), plugins, device))
 
 
 def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
@@ -147,6 +148,21 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
         counterexamples,
         needed,
     )
+
+
+def _with_shared_banks(detector: Contents) -> Contents:
+    """The folder holds the training rows once. So they are indexed, and searched, only once too."""
+    banks, sentences, counterexamples = SharedBanks(), detector.sentences, detector.counterexamples
+    state = {
+        name: banks.of(value) if isinstance(value, Bank) else value
+        for name, value in detector.fitted.state.items()
+    }
+    if sentences:
+        sentences = replace(sentences, bank=banks.of(sentences.bank))
+    if counterexamples:
+        counterexamples = replace(counterexamples, training=banks.of(counterexamples.training))
+    fitted = replace(detector.fitted, state=state)
+    return replace(detector, fitted=fitted, sentences=sentences, counterexamples=counterexamples)
 
 
 def _blocks(
