@@ -1,4 +1,4 @@
-"""Names that a plug-in uses for its own ends, and that the harness reads too."""
+"""Refusing a plug-in whose helper or option has a name that the harness uses."""
 
 from inspect import get_annotations, signature
 from itertools import takewhile

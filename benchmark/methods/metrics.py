@@ -11,7 +11,7 @@ RECALL_TARGET = 0.95
 
 @dataclass(frozen=True)
 class Scored:
-    """Rows as a scorer sees them, beside the truth."""
+    """Some rows' scores and predicted classes, with their true labels."""
 
     scores: Array
     predicted: Array

@@ -43,6 +43,7 @@ class Tokens:
         )
 
     def positions(self, rows: Tensor) -> Tensor:
+        """The places in `values` of these texts' tokens."""
         lengths = self.lengths[rows]
         shifts = self.starts[rows] - (lengths.cumsum(0) - lengths)
         return shifts.repeat_interleave(lengths) + torch.arange(int(lengths.sum()))
@@ -71,7 +72,7 @@ class Network(nn.Module):
     width: int
 
     def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
-        """Take texts as far as no trained weight matters. With `cache`, keep slow work on disk."""
+        """Tokenise, and run any frozen layers. With `cache`, keep slow work on disk."""
         raise NotImplementedError
 
     def embed(self, tokens: Tokens) -> Tokens:
@@ -93,7 +94,7 @@ class Network(nn.Module):
         return bool(text.strip())
 
     def unknown(self, texts: Sequence[str]) -> list[bool]:
-        """Which texts give this network nothing to tell them apart by."""
+        """For each text, whether its features say nothing, as when no word of it is known."""
         return [not self.knows(text) for text in texts]
 
     def save(self, folder: Path) -> None:

@@ -18,7 +18,7 @@ MODULE_PREFIX = "benchmark_plugin_"
 
 
 class Plugin(Spec):
-    """The source travels with each task, so workers need no copy of the file."""
+    """A user's file of methods, with its source, so that workers need no copy of the file."""
 
     file: str
     source: str
@@ -82,7 +82,7 @@ class Plugin(Spec):
         return module
 
 
-# No name joins these, so that a new built-in never breaks a plug-in that had its name first.
+# The first release's built-ins. Add no later one: a plug-in may have had its name first.
 RESERVED = {
     "encoder": {"bilstm", "transformer", "tfidf"},
     "loss": {"ce", "scl", "kncl", "lmcl", "sigmoid", "n_plus_one", "knn_cl", "multitask"},

@@ -178,12 +178,16 @@ def _ood_f1_by_cut(rows: Scored) -> Array:
 
 
 def _ind_f1_by_cut(rows: Scored) -> Array:
-    """The same for IND F1. Accepting one more row changes the F1 of its predicted class alone."""
-    sizes = np.bincount(rows.labels, minlength=rows.n_classes + 1).tolist()
+    """The IND F1 when the first 0, 1, ..., n sorted rows are accepted.
+
+    Accepting one more row changes the F1 of its predicted class alone.
+    """
+    true_and_predicted = np.bincount(rows.labels, minlength=rows.n_classes + 1).tolist()
     hits, f1, gains = [0] * rows.n_classes, [0.0] * rows.n_classes, [0.0]
     for predicted, label in zip(rows.predicted.tolist(), rows.labels.tolist(), strict=True):
         hits[predicted] += predicted == label
-        sizes[predicted] += 1
-        before, f1[predicted] = f1[predicted], 2 * hits[predicted] / sizes[predicted]
+        true_and_predicted[predicted] += 1
+        before = f1[predicted]
+        f1[predicted] = 2 * hits[predicted] / true_and_predicted[predicted]
         gains.append(f1[predicted] - before)
     return np.asarray(np.cumsum(gains) / rows.n_classes)

@@ -53,6 +53,7 @@ class TorchBlock:
         return Outputs(**found, head=self.head())
 
     def fields(self, features: Tensor) -> dict[str, Tensor]:
+        """The fields of `Outputs` that come from a batch's features."""
         if self.classifier:
             return self.classifier.read(self.model, features)
         return {"embeddings": features}
@@ -67,10 +68,10 @@ class TorchBlock:
         self.model.network.save(folder)
 
     def weights(self) -> dict[str, Array]:
-        """What was learned, but for the modules of losses that play no part in an answer."""
-        needed = f"owned.{self.classifier.module_key}." if self.classifier else "no module"
-        return {
-            name: weight.detach().cpu().numpy()
-            for name, weight in self.model.learned().items()
-            if name.startswith(needed) or not name.startswith("owned.")
-        }
+        """The trained weights. Of the losses' own modules, only the classifier's is among them."""
+        learned = self.model.learned()
+        names = [name for name in learned if not name.startswith("owned.")]
+        if self.classifier:
+            prefix = f"owned.{self.classifier.module_key}."
+            names += [name for name in learned if name.startswith(prefix)]
+        return {name: learned[name].detach().cpu().numpy() for name in names}

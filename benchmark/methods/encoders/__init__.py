@@ -2,7 +2,8 @@
 
 from benchmark.methods.encoders.base import ENCODERS, Encoder
 from benchmark.methods.encoders.bilstm import BiLstm
-from benchmark.methods.encoders.joined import CharTfidf, Joined
+from benchmark.methods.encoders.char_tfidf import CharTfidf
+from benchmark.methods.encoders.joined import Joined
 from benchmark.methods.encoders.tfidf import Tfidf
 from benchmark.methods.encoders.transformer import Transformer
 

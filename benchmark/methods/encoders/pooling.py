@@ -61,12 +61,9 @@ def pool_padded(hidden: Tensor, mask: Tensor, mode: str) -> Tensor:
 
 
 def choose_pooling(asked: str, model: str, revision: str | None, loaded: Pretrained) -> Pooling:
-    """What `auto` means for this model. Any other choice stands, unless it can't work."""
+    """The pooling that was asked for or, for `auto`, the model's own."""
     if asked == "auto":
-        usual = (
-            "last" if loaded.is_decoder else "mean" if loaded.config.is_encoder_decoder else "cls"
-        )
-        return _own_pooling(model, revision) or Pooling(usual)
+        return _own_pooling(model, revision) or Pooling(_usual_mode(loaded))
     if asked == "cls" and loaded.is_decoder:
         raise InputError(
             f"{model} is a decoder, whose first token sees no other, so `cls` pooling would give "
@@ -75,8 +72,14 @@ def choose_pooling(asked: str, model: str, revision: str | None, loaded: Pretrai
     return Pooling(asked)
 
 
+def _usual_mode(model: Pretrained) -> str:
+    if model.is_decoder:
+        return "last"
+    return "mean" if model.config.is_encoder_decoder else "cls"
+
+
 def refuse_other_pooling(assumed: str, model: str, revision: str | None) -> None:
-    """A model that was trained with another pooling gives poor vectors under the default one."""
+    """Raise if the model was trained with another pooling, since its vectors would be poor."""
     own = None
     with suppress(InputError):
         own = _own_pooling(model, revision)

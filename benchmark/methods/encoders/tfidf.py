@@ -18,6 +18,9 @@ from benchmark.methods.encoders.base import Encoder
 from benchmark.methods.encoders.words import words
 from benchmark.methods.network import Network, Tokens
 
+NO_TERM = " "
+"""Stands in for a text without words, so that its vector has a direction too."""
+
 
 class Tfidf(Encoder):
     """Words and their character 4-grams, weighted by TF-IDF and hashed to a unit-length vector.
@@ -49,7 +52,7 @@ class Hashed(Network):
     def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
         vectors = np.zeros((len(texts), self.width), np.float32)
         for vector, text in zip(vectors, texts, strict=True):
-            for term, count in Counter(terms(text) or [" "]).items():
+            for term, count in Counter(terms(text) or [NO_TERM]).items():
                 column, negative = divmod(crc32(term.encode()) % (2 * self.width), 2)
                 weight = count * (1 + math.log((1 + self.texts) / (1 + self.counts[term])))
                 vector[column] += -weight if negative else weight

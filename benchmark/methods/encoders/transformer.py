@@ -56,7 +56,9 @@ class Transformer(Encoder):
     @property
     def cost(self) -> float:
         layers = 12 if self.trainable_layers == "all" else self.trainable_layers
-        return 3.0 if (layers, self.pooling) == (1, "cls") else 0.3 + 20 * layers
+        if layers == 1 and self.pooling == "cls":
+            return 3.0  # only the first token passes through the top block
+        return 0.3 + 20 * layers
 
     def identity(self) -> dict[str, Any]:
         local = Path(self.model).is_dir()

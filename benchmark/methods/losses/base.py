@@ -80,7 +80,7 @@ class Loss(Objective):
 
     @property
     def watched_digits(self) -> int:
-        """An epoch is better than another if it is so to this many significant digits."""
+        """The significant digits to which validation figures are compared between epochs."""
         return 5
 
     @property
@@ -117,7 +117,7 @@ class Loss(Objective):
 
     @cached_property
     def module_key(self) -> str:
-        """Stages that differ only in their schedule share one module."""
+        """The name of this loss's own module. It leaves the schedule out, so stages share it."""
         options = {k: v for k, v in self.identity().items() if k not in (*Loss.model_fields, FILES)}
         return f"{self.name.replace('.', '_')}-{content_key(options | {'version': None})}"
 

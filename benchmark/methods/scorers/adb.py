@@ -48,7 +48,9 @@ class Adb(Scorer):
             f1 = decision_metrics(validation.labels, decided, len(centroids))["ind_f1"]
             if f1 > best_f1 or not best_f1:  # radii start too small to accept any row
                 best_f1, best_radii, stale = f1, radii, 0
-            elif (stale := stale + 1) == self.patience:
+            else:
+                stale += 1
+            if stale == self.patience:
                 break
         return {"centroids": centroids, "radii": best_radii, "version": np.array([self.version])}
 
