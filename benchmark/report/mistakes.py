@@ -11,6 +11,7 @@ from benchmark.core.errors import InputError
 from benchmark.core.terminal import one_line
 from benchmark.report.row_frame import NO_ROWS, lines_of
 from benchmark.report.sources import cells_that_fit
+from benchmark.results.answers import Answers
 from benchmark.results.entries import TASK_AXES, Entry, group, method_name
 from benchmark.results.recommendation import METHOD, ranking
 from benchmark.results.source import Source
@@ -73,12 +74,17 @@ def _test_rows(source: Source, entry: Entry, seed: int) -> pd.DataFrame:
     assert rows
     frame = lines_of(result, "test", rows["test"])
     frame["answer"] = frame.predicted.mask(frame.rejected, REJECTED)
-    frame["right"] = frame.rejected.where(frame.is_ood, frame.answer == frame.label)
     return frame
 
 
+def _answers(frame: pd.DataFrame) -> Answers:
+    is_right = frame.rejected.where(frame.is_ood, frame.answer == frame.label)
+    return Answers(frame.score.to_numpy(), frame.rejected.to_numpy(bool), is_right.to_numpy(bool))
+
+
 def _own_mistakes(frame: pd.DataFrame) -> dict[str, Any]:
-    taken_in = frame[frame.is_ood & ~frame.rejected].sort_values("score", kind="stable")
+    accepted = frame.iloc[_answers(frame).wrongly_accepted()]
+    taken_in = accepted[accepted.is_ood]
     return {
         "ood_rows": int(frame.is_ood.sum()),
         "ood_accepted": len(taken_in),
@@ -90,7 +96,8 @@ def _own_mistakes(frame: pd.DataFrame) -> dict[str, Any]:
 def _disagreements(frames: dict[str, pd.DataFrame]) -> dict[str, Any]:
     first, second = frames.values()
     both = first.assign(first=first.answer, second=second.answer)
-    only_first, only_second = both[first.right & ~second.right], both[second.right & ~first.right]
+    only_first = both.iloc[_answers(first).right_unlike(_answers(second))]
+    only_second = both.iloc[_answers(second).right_unlike(_answers(first))]
     examples = pd.concat([only_first.head(LISTED // 2), only_second.head(LISTED // 2)])
     return {
         "rows": int((first.answer != second.answer).sum()),

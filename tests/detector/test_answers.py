@@ -7,6 +7,7 @@ import pytest
 from helpers import ROOT, demo_rows, suite_file
 
 from benchmark import Detector
+from benchmark.methods.bank import Bank
 
 STORED = ROOT / "tests" / "stored" / "format1"
 
@@ -55,3 +56,22 @@ def test_a_line_of_40_mb_is_cut_and_the_next_one_is_answered(cli, exported, monk
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(lines))
     long, short = map(json.loads, cli("predict", exported).out.splitlines())
     assert (long["ood"], len(long["text"]), short["intent"]) == (True, 40_004, "renew_loan")
+
+
+def test_a_query_searches_the_training_rows_once_for_score_neighbours_and_counterexamples(
+    monkeypatch,
+):
+    detector, searched, search = (
+        Detector.load(STORED.parent / "format3" / "taught"),
+        [],
+        Bank.search,
+    )
+
+    def noted(bank, *arguments):
+        searched.append(len(bank))
+        return search(bank, *arguments)
+
+    monkeypatch.setattr(Bank, "search", noted)
+    first, second = (detector.predict([text]) for text in ("renew my books", "opening hours"))
+    assert searched == [len(detector.sentences.rows), len(detector.counterexamples.bank)] * 2
+    assert first[0]["neighbours"] != second[0]["neighbours"]

@@ -15,6 +15,7 @@ from benchmark.data.corpus import Rows
 from benchmark.data.labels import spelled_like
 from benchmark.detector.detector import Detector
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics, recall_at
+from benchmark.results.answers import Answers
 from benchmark.results.statistics import resamples
 
 log = logging.getLogger(__name__)
@@ -65,9 +66,10 @@ class Assessment:
     def decided(self) -> Array:
         return self.scored.decide(self.detector.threshold)
 
-    @property
-    def is_right(self) -> Array:
-        return np.asarray(self.decided == self.scored.labels)
+    @cached_property
+    def answers(self) -> Answers:
+        rows = self.scored
+        return Answers(rows.scores, self.decided == rows.n_classes, self.decided == rows.labels)
 
     def findings(self) -> Findings:
         return {
@@ -103,17 +105,18 @@ class Assessment:
             }
 
         every_row = np.arange(len(self.rows))
-        fixed, broken = self.is_right & ~old.is_right, old.is_right & ~self.is_right
+        fixed = self.answers.right_unlike(old.answers)
+        broken = old.answers.right_unlike(self.answers)
         examples = [
             self._example(row) | {"was": old._name(old.decided[row])}
-            for row in [*np.flatnonzero(broken)[:LISTED], *np.flatnonzero(fixed)[:LISTED]]
+            for row in [*broken[:LISTED], *fixed[:LISTED]]
         ]
         return {
             "before": old.metrics(every_row),
             "change": change(every_row),
             "intervals": _bootstrap(change, len(self.rows)),
-            "fixed": int(fixed.sum()),
-            "broken": int(broken.sum()),
+            "fixed": len(fixed),
+            "broken": len(broken),
             "examples": examples,
         }
 
@@ -144,7 +147,7 @@ class Assessment:
             }
 
     def _confusions(self) -> list[Findings]:
-        confused = ~self.is_right & ~self.scored.is_ood & (self.decided < self.scored.n_classes)
+        confused = ~(self.answers.is_right | self.answers.is_rejected | self.scored.is_ood)
         pairs = Counter(zip(self.scored.labels[confused], self.decided[confused], strict=True))
         return [
             {"intent": self._name(truth), "taken_for": self._name(answer), "rows": count}
@@ -153,10 +156,8 @@ class Assessment:
 
     def _worst_mistakes(self) -> list[Findings]:
         """The wrong answers given most surely, then the in-domain rows rejected most surely."""
-        wrong = [row for row in np.argsort(self.scored.scores) if not self.is_right[row]]
-        accepted = [row for row in wrong if self.decided[row] < self.scored.n_classes]
-        rejected = wrong[len(accepted) :][::-1]
-        return list(map(self._example, accepted[:LISTED] + rejected[: LISTED // 2]))
+        accepted, rejected = self.answers.wrongly_accepted(), self.answers.wrongly_rejected()
+        return [self._example(row) for row in [*accepted[:LISTED], *rejected[: LISTED // 2]]]
 
     def _trade(self, budget: float) -> Findings:
         ind, ood = self.scored.scores[~self.scored.is_ood], self.scored.scores[self.scored.is_ood]

@@ -1,0 +1,32 @@
+"""A method's mistakes, which `errors` lists for stored rows and `evaluate` for a detector."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from benchmark.core.features import Array
+
+
+@dataclass(frozen=True)
+class Answers:
+    """Each row's score, whether it was rejected, and whether the answer was right."""
+
+    scores: Array
+    is_rejected: Array
+    is_right: Array
+
+    def wrongly_accepted(self) -> Array:
+        """The OOD rows that got an intent and the others that got a wrong one, surest first."""
+        return self._wrong_by_score(~self.is_rejected)
+
+    def wrongly_rejected(self) -> Array:
+        """The in-domain rows that were rejected, surest first."""
+        return self._wrong_by_score(self.is_rejected)[::-1]
+
+    def right_unlike(self, other: "Answers") -> Array:
+        """The rows that these answers get right and the others wrong."""
+        return np.flatnonzero(self.is_right & ~other.is_right)
+
+    def _wrong_by_score(self, among: Array) -> Array:
+        rows = np.flatnonzero(among & ~self.is_right)
+        return rows[np.argsort(self.scores[rows], kind="stable")]
