@@ -17,6 +17,7 @@ SECONDS_PER_ROW_AND_SCORER = 1e-4
 SECONDS_PER_ROW_AND_CLASS = {"dense": 4e-6, "sparse": 2e-5}
 """Of `logistic`."""
 SECONDS_PER_TRAINING = 0.3
+SECONDS_TO_LOAD_A_TRANSFORMER = 1.0
 
 
 def opening(works: Sequence[Work], options: RunOptions, workers: int | None) -> Iterator[str]:
@@ -44,6 +45,8 @@ def core_seconds(works: Sequence[Work]) -> float:
         rows, classes = recipe.task.expected_rows, recipe.task.n_known
         seconds = SECONDS_PER_TRAINING + SECONDS_PER_COST * course.cost
         seconds += SECONDS_PER_ROW_AND_SCORER * rows * len(work.scorings)
+        transformers = sum(member.has_layers for member in recipe.encoder.members())
+        seconds += SECONDS_TO_LOAD_A_TRANSFORMER * transformers
         if recipe.solver:
             kind = "sparse" if recipe.is_sparse else "dense"
             seconds += SECONDS_PER_ROW_AND_CLASS[kind] * rows * classes

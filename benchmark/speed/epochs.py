@@ -1,16 +1,13 @@
 """Training epochs, on one thread."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from statistics import fmean, median
+from statistics import median
 
 import torch
 from torch import Tensor
 
-from benchmark.core import paths
-from benchmark.engine import plan
 from benchmark.engine.stage import Stage
 from benchmark.engine.training import Trainer
 from benchmark.engine.worker import one_thread
@@ -21,12 +18,13 @@ from benchmark.methods.encoders.transformer import Plain, Transformer
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.losses import Loss, TrainingSet
 from benchmark.methods.network import Model, Network, Prepared, Tokens
-from benchmark.results.store import Store
-from benchmark.speed.measure import Measurement, cache_without_trainings, command
+from benchmark.speed.measure import Measurement
 from benchmark.suite import loading
-from benchmark.suite.cells import Training
+from benchmark.suite.cells import Recipe, Training
 
-BASELINE_BATCHES = 10
+BASELINE_BATCHES, PROFILED_BATCHES = 5, 50
+BERT_ROWS = 1500
+PRODUCTS = {f"aten::{name}" for name in ("mm", "bmm", "addmm", "addmm_", "baddbmm", "baddbmm_")}
 FP32 = Hardware()
 
 
@@ -60,23 +58,24 @@ def bilstm(scratch: Path) -> Iterator[Measurement]:
     """The recurrent encoder of `clinc_full`, beside torch's own cell."""
     hardware = Hardware.choose("cpu")
     with one_thread():
-        trainer, loss, rows = _start("clinc_full", "ce", hardware)
+        trainer, loss, rows = _start("ce", hardware)
         network = trainer.model.network
         assert isinstance(network, Recurrent)
         padded = Padded(network, int(rows.tokens.lengths.max()))
-        theirs = _epoch(loss, Model(padded, len(trainer.split.classes), FP32), rows, sample=True)
-        ours = _epoch(loss, trainer.model, rows)
-        in_fp32 = _epoch(loss, Model(network, len(trainer.split.classes), FP32), rows)
-        contrastive = _epoch(_start("clinc_full", "kncl", hardware)[1], trainer.model, rows)
+        classes = len(trainer.split.classes)
+        theirs = _epoch(loss, Model(padded, classes, FP32), rows, sample=True)
+        model = Model(network, classes, FP32)
+        in_fp32 = _epoch(loss, model, rows)
+        ours = _epoch(loss, trainer.model, rows) if hardware.bf16 else in_fp32
+        kncl = _start("kncl", hardware)[1]
+        contrastive, products = _epoch(kncl, model, rows), _products(kncl, model, rows)
     against = f"padded nn.{type(network.layer).__name__}"
     if hardware.bf16:
-        yield Measurement("CE epoch, bf16", ours, "s", theirs, against, "3 times faster")
-    yield Measurement("CE epoch, fp32", in_fp32, "s", theirs, against, "3 times faster")
-    yield Measurement("KNCL epoch", contrastive, "s", ours, "our CE epoch", "3.3 times its cost")
-    short = ["--only", "loss=kncl+ce", "--set", "loss.epochs=2", "--seeds", "1"]
-    cache = cache_without_trainings(scratch)
-    usage = command("run", "clinc_full", *short, "--results", cache / "results", cache=cache)
-    yield Measurement("Peak memory of a BiLSTM worker", usage.gigabytes, "GB", aim="2 GB")
+        yield Measurement("CE epoch, bf16", ours, "s", theirs, against)
+    yield Measurement("CE epoch, fp32", in_fp32, "s", theirs, against, "2.9 s")
+    yield Measurement(
+        "KNCL epoch, fp32", contrastive, "s", products, "its matrix products", "6.8 s"
+    )
 
 
 def gpu(scratch: Path) -> Iterator[Measurement]:
@@ -85,77 +84,65 @@ def gpu(scratch: Path) -> Iterator[Measurement]:
         seconds = {}
         for device in ("cuda", "cpu"):
             with one_thread():
-                trainer, loss, rows = _start("clinc_full", name, Hardware.choose(device, "fp32"))
+                trainer, loss, rows = _start(name, Hardware.choose(device, "fp32"))
                 seconds[device] = _epoch(loss, trainer.model, rows)
         work = f"{name.upper()} epoch on a GPU, fp32"
         yield Measurement(work, seconds["cuda"], "s", seconds["cpu"], "one thread of its host")
 
 
 def transformer(scratch: Path) -> Iterator[Measurement]:
-    """BERT's top block, beside the model's own passes."""
+    """BERT's top block, beside the model's own passes. Only a sample of the texts is encoded."""
+    recipe = _recipe("uninl_bert", "ce")
+    spec, loss, split = recipe.encoder, recipe.losses[0], recipe.task.split(0)
+    assert isinstance(spec, Transformer)
+    sample = split.train.take(_shuffled(len(split.train))[:BERT_ROWS].numpy()).compacted()
     with one_thread():
-        trainer, loss, rows = _start("uninl_bert", "ce", Hardware.choose("cpu"))
-        ours, spec = _epoch(loss, trainer.model, rows), trainer.training.recipe.encoder
-        assert isinstance(spec, Transformer)
+        trainer = Trainer(Training(recipe=recipe, seed=0), split, Hardware.choose("cpu"))
+        rows = trainer.prepared(sample)
+        ours = _epoch(loss, trainer.model, rows)
         plain = Uncached(spec, Pretrained(spec.model), Pooling(spec.pooling))
-        ids = replace(rows, tokens=plain.prepare(trainer.split.train.pool))
-        model = Model(plain, len(trainer.split.classes), trainer.model.hardware)
-        theirs = _epoch(loss, model, ids, sample=True)
-    against = "plain passes, same precision"
-    yield Measurement("BERT top-block epoch", ours, "s", theirs, against, "20 times faster")
-    cache = cache_without_trainings(scratch)
-    (cache / "frozen").symlink_to(paths.cache() / "frozen")
-    one_cell = [
-        "--only=dataset=clinc_full",
-        "--only=loss=kncl+ce",
-        "--only=scorer=knn",
-        "--seeds=1",
-    ]
-    large_batches = ["--set=loss.epochs=1", "--set=loss.batch_size=200"]
-    results = f"--results={cache / 'results'}"
-    usage = command("run", "uninl_bert", *one_cell, *large_batches, results, cache=cache)
-    yield Measurement("Peak memory of a BERT worker, cache warm", usage.gigabytes, "GB", aim="6 GB")
+        model = Model(plain, len(split.classes), trainer.model.hardware)
+        theirs = _epoch(loss, model, replace(rows, tokens=plain.prepare(sample.pool)), sample=True)
+    scale = len(split.train) / len(sample)
+    yield Measurement("BERT top-block epoch", scale * ours, "s", scale * theirs, "plain passes")
 
 
-def gda_trainings(scratch: Path) -> Iterator[Measurement]:
-    """The table takes hours, so this times an epoch of each setting and encoder, with its
-    validation pass, and multiplies by the rows and epochs of each reference training."""
-    loaded, store, seconds = loading.load("gda_table2"), Store(paths.REFERENCE), []
-    per_row: dict[str, float] = {}
-    for work in plan.all_work(loaded.cells, loaded.manifest.seeds):
-        recipe = work.training.recipe
-        if not (result := next(iter(store.findings(work.training.key).results.values()), None)):
-            continue
-        if recipe.keys[0] not in per_row:
-            with one_thread():
-                per_row[recipe.keys[0]] = _seconds_per_row(work.training)
-        (history,) = result.record.training.stages
-        seconds.append(per_row[recipe.keys[0]] * history.rows * len(history.loss))
-    work_done = f"A gda_table2 training, mean of {len(seconds)}: stored epochs at a timed rate"
-    yield Measurement(work_done, fmean(seconds), aim="120 s")
+def _recipe(suite: str, loss: str) -> Recipe:
+    return loading.load(suite).only(["dataset=clinc_full", f"loss={loss}"])[0].recipe
 
 
-def _seconds_per_row(training: Training) -> float:
-    trainer = Trainer(training, training.recipe.task.split(training.seed), Hardware.choose("cpu"))
-    stage = trainer.stage(training.recipe.losses[0])
-    stage.run_epoch()
-    started = time.perf_counter()
-    stage.run_epoch()
-    return (time.perf_counter() - started) / len(stage.train.rows)
-
-
-def _start(name: str, loss: str, hardware: Hardware) -> tuple[Trainer, Loss, Prepared]:
-    recipe = loading.load(name).only(["dataset=clinc_full", f"loss={loss}"])[0].recipe
+def _start(loss: str, hardware: Hardware) -> tuple[Trainer, Loss, Prepared]:
+    recipe = _recipe("clinc_full", loss)
     trainer = Trainer(Training(recipe=recipe, seed=0), recipe.task.split(0), hardware)
     return trainer, recipe.losses[0], trainer.prepared(trainer.split.train)
 
 
 def _epoch(loss: Loss, model: Model, rows: Prepared, sample: bool = False) -> float:
     """The median of three after a warm-up. A slow baseline is timed on a sample, and scaled."""
-    size = BASELINE_BATCHES * (loss.batch_size or 1) if sample else len(rows)
-    chosen = torch.randperm(len(rows), generator=torch.Generator().manual_seed(0))[:size]
-    part = replace(rows, index=rows.index[chosen], labels=rows.labels[chosen])
-    stage = Stage(loss.model_copy(update={"best_epoch": None}), TrainingSet(model, part, ()), part)
+    stage = _stage(loss, model, rows, BASELINE_BATCHES if sample else None)
     for _ in range(4):
         stage.run_epoch()
-    return float(median(stage.history["seconds"][1:])) * len(rows) / size
+    return float(median(stage.history["seconds"][1:])) * len(rows) / len(stage.train.rows)
+
+
+def _products(loss: Loss, model: Model, rows: Prepared) -> float:
+    """The seconds that an epoch spends in matrix products, by torch's profiler on a sample."""
+    stage = _stage(loss, model, rows, PROFILED_BATCHES)
+    stage.run_epoch()
+    with torch.profiler.profile() as profile:
+        stage.run_epoch()
+    calls = [call for call in profile.key_averages() if call.key in PRODUCTS]
+    seconds: float = sum(call.self_cpu_time_total for call in calls) / 1e6
+    return seconds * len(rows) / len(stage.train.rows)
+
+
+def _stage(loss: Loss, model: Model, rows: Prepared, batches: int | None) -> Stage:
+    """A stage on some batches of the rows, or on all, which watches no validation rows."""
+    assert loss.batch_size
+    chosen = _shuffled(len(rows))[: batches * loss.batch_size if batches else None]
+    part = replace(rows, index=rows.index[chosen], labels=rows.labels[chosen])
+    return Stage(loss.model_copy(update={"best_epoch": None}), TrainingSet(model, part, ()), part)
+
+
+def _shuffled(count: int) -> Tensor:
+    return torch.randperm(count, generator=torch.Generator().manual_seed(0))

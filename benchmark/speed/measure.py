@@ -54,7 +54,8 @@ def command(*arguments: str | Path, cache: Path | None = None) -> Usage:
         said = process.stderr.read().strip() if process.stderr else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise InputError(f"`{arguments[0]}` failed: {said.rpartition(chr(10))[2]}")
+        last_line = said.rpartition("\n")[2]
+        raise InputError(f"`{arguments[0]}` failed: {last_line}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Usage(
         time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e9
@@ -75,23 +76,17 @@ def table(stored: Mapping[str, Any]) -> str:
     rows = []
     for part, content in stored.items():
         for found in (Measurement(**fields) for fields in content["measurements"]):
-            beside = ""
-            if found.baseline:
-                ratio = found.baseline / found.ours
-                change = (
-                    f"{ratio:.1f} times faster" if ratio >= 1 else f"{1 / ratio:.1f} times the cost"
-                )
-                beside = f"{_rounded(found.baseline)} {found.unit}, {found.against}: {change}"
-            rows.append(
-                [
-                    part,
-                    found.work,
-                    f"{_rounded(found.ours)} {found.unit}".strip(),
-                    beside,
-                    found.aim,
-                ]
-            )
+            ours = f"{_rounded(found.ours)} {found.unit}".strip()
+            rows.append([part, found.work, ours, _beside(found), found.aim])
     return tabulate(rows, ["Part", "Work", "Ours", "Beside", "Aim"], "github")
+
+
+def _beside(found: Measurement) -> str:
+    if not found.baseline:
+        return ""
+    ratio = found.baseline / found.ours
+    change = f"{ratio:.1f} times faster" if ratio >= 1 else f"{1 / ratio:.1f} times the cost"
+    return f"{_rounded(found.baseline)} {found.unit}, {found.against}: {change}"
 
 
 def _rounded(value: float) -> str:

@@ -1,14 +1,12 @@
 """From a CSV file of Banking77 rows to a detector: its time, memory and size."""
 
-import logging
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
 import numpy as np
 
-from benchmark import api
 from benchmark.data.catalogue import catalogue
 from benchmark.detector.detector import Detector
 from benchmark.methods.bank import Bank
@@ -17,9 +15,7 @@ from benchmark.methods.scorers import FittedScorer
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
 from benchmark.speed.samples import banking, pairs, write_pairs
 
-log = logging.getLogger(__name__)
-
-ROWS, FRESH_ROWS, SEEDS = 2000, 500, 20
+ROWS = 2000
 SMALL, LARGE = 5000, 50_000
 HYBRID = "encoder=MiniLM + characters"
 
@@ -68,20 +64,3 @@ def _approximate_index(detector: Detector) -> Iterator[Measurement]:
         scores = FittedScorer(fitted.scorer, fitted.state | {"bank": bank}, None).scores(queries)
         auroc = ranking_metrics(scores[: len(inside)], scores[len(inside) :])["auroc"]
         yield Measurement(f"100 minus the AUROC, with the {name} search", 100 - auroc, "points")
-
-
-def budget(scratch: Path) -> Iterator[Measurement]:
-    """Split calibration. Each seed draws its own 2,000 rows, and others to query with."""
-    foreign = catalogue()["snips"].load().parts["test"].texts
-    rates: dict[str, list[float]] = {"fresh Banking77 rows": [], "SNIPS test queries": []}
-    for seed in range(SEEDS):
-        rows = banking(seed)
-        data = write_pairs(scratch / f"seed{seed}.csv", pairs(rows)[:ROWS])
-        api.export("quickstart", data=data, only="loss=scl", out=scratch / "detector")
-        detector, fresh = Detector.load(scratch / "detector"), rows.texts[ROWS : ROWS + FRESH_ROWS]
-        for found, texts in zip(rates.values(), (fresh, foreign), strict=True):
-            found.append(100 * fmean(answer["ood"] for answer in detector.predict(texts)))
-        log.info("seed %d of %d is done", seed + 1, SEEDS)
-    for (name, found), aim in zip(rates.items(), ("at most 5%", "at least 95%"), strict=True):
-        yield Measurement(f"Rejected {name}, mean of {SEEDS} seeds", fmean(found), "%", aim=aim)
-        yield Measurement(f"Rejected {name}, SD", stdev(found), "points")

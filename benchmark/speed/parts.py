@@ -12,17 +12,21 @@ from benchmark.core import files
 from benchmark.core.errors import unknown
 from benchmark.engine.provenance import provenance
 from benchmark.methods.hardware import Hardware
-from benchmark.speed import commands, epochs, logs, own_data, scoring, serving
+from benchmark.speed import commands, epochs, logs, own_data, scoring, serving, table1
 from benchmark.speed.measure import table
 
 PARTS = {
-    part.__name__: part
-    for part in (
-        *(epochs.bilstm, epochs.gpu, epochs.transformer, scoring.scoring),
-        *(commands.startup, commands.workers, epochs.gda_trainings),
-        *(own_data.export, own_data.scale, own_data.budget),
-        *(serving.serving, serving.memory, logs.discover),
-    )
+    "table1": table1.table1,
+    "bilstm": epochs.bilstm,
+    "gpu": epochs.gpu,
+    "transformer": epochs.transformer,
+    "scoring": scoring.scoring,
+    "startup": commands.startup,
+    "export": own_data.export,
+    "scale": own_data.scale,
+    "serving": serving.serving,
+    "memory": serving.memory,
+    "discover": logs.discover,
 }
 
 

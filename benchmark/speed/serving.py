@@ -9,9 +9,11 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 from typing import Any
 from unittest.mock import patch
 
@@ -25,7 +27,7 @@ from benchmark.speed.own_data import HYBRID, ROWS
 from benchmark.speed.samples import banking, pairs, write_pairs
 
 QUERIES, CLIENTS = 400, 8
-REQUESTS, WARM_UP = 100_000, 5000
+REQUESTS, WARM_UP = 30_000, 5000
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
@@ -40,6 +42,7 @@ def serving(scratch: Path) -> Iterator[Measurement]:
     with patch.dict(os.environ, ONE_THREAD), one_thread():
         asked = {name: _ask_directly(folder, texts) for name, folder in folders.items()}
         warm = {name: 1000 * median(seconds) for name, (_, seconds) in asked.items()}
+        blocks = _milliseconds_by_block(folders["int8"], texts)
         cold = {
             name: median(command("predict", folders[name], texts[0]).seconds for _ in range(3))
             for name in ("torch", "ONNX")
@@ -48,8 +51,10 @@ def serving(scratch: Path) -> Iterator[Measurement]:
             started = time.perf_counter()
             served = _ask_together(port, texts)
             rate = len(texts) / (time.perf_counter() - started)
-    for name, aim in {"ONNX": "2 times faster", "int8": "4 times faster"}.items():
-        yield Measurement(f"One warm query, {name}", warm[name], "ms", warm["torch"], "torch", aim)
+    yield Measurement("One warm query, ONNX", warm["ONNX"], "ms", warm["torch"], "torch")
+    yield Measurement("One warm query, int8", warm["int8"], "ms", warm["torch"], "torch", "2.5 ms")
+    for name, milliseconds in blocks.items():
+        yield Measurement(f"Of that, {name}", milliseconds, "ms")
     work = "From start to the first answer, ONNX"
     yield Measurement(work, cold["ONNX"], "s", cold["torch"], "torch", "4 times faster")
     answers, seconds = asked["ONNX"]
@@ -88,6 +93,15 @@ def _ask_directly(folder: Path, texts: Sequence[str]) -> tuple[list[Any], list[f
         answers += detector.predict([text])
         seconds.append(time.perf_counter() - started)
     return answers, seconds
+
+
+def _milliseconds_by_block(folder: Path, texts: Sequence[str]) -> dict[str, float]:
+    """The median time that each of the hybrid's two encoders takes for one text."""
+    blocks, found = Detector.load(folder).pipeline.blocks, {}
+    for name, block in zip(("the transformer", "the n-grams"), blocks, strict=True):
+        seconds = [timeit(partial(block.read, [text]), number=1) for text in texts]
+        found[name] = 1000 * median(seconds)
+    return found
 
 
 @contextmanager

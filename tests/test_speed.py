@@ -1,0 +1,20 @@
+import shutil
+
+import pytest
+
+from benchmark.core import paths
+from benchmark.speed import table1
+from benchmark.speed.measure import Usage
+
+
+@pytest.mark.parametrize(("value", "within"), [(7.8, True), (7.82, False), (-1.82, False)])
+def test_the_spread_is_the_prediction_interval_of_one_more_seed(value, within):
+    # 3 ± 2.776 √2.5 √1.2 = 3 ± 4.809
+    assert table1.is_within_spread(value, [1, 2, 3, 4, 5]) == within
+
+
+def test_the_references_own_seed_lies_within_its_spread(tmp_path, monkeypatch):
+    shutil.copytree(paths.REFERENCE, tmp_path / "results")
+    monkeypatch.setattr(table1, "command", lambda *_, cache: Usage(90, 170, 1))
+    minutes, _, _, within = table1.table1(tmp_path)
+    assert (minutes.ours, within.ours) == (1.5, 15 * 5)
