@@ -1,10 +1,11 @@
 import shutil
+import sys
 
 import pytest
 
 from benchmark.core import paths
 from benchmark.speed import table1
-from benchmark.speed.measure import Usage
+from benchmark.speed.measure import Usage, command
 
 
 @pytest.mark.parametrize(("value", "within"), [(7.8, True), (7.82, False), (-1.82, False)])
@@ -18,3 +19,9 @@ def test_the_references_own_seed_lies_within_its_spread(tmp_path, monkeypatch):
     monkeypatch.setattr(table1, "command", lambda *_, cache: Usage(90, 170, 1))
     minutes, _, _, within = table1.table1(tmp_path)
     assert (minutes.ours, within.ours) == (1.5, 15 * 5)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="`speed` measures processes as Linux does")
+def test_a_commands_peak_memory_is_its_own_and_not_its_parents():
+    ballast = b"x" * 300_000_000
+    assert command("--help").gigabytes < len(ballast) / 1e9

@@ -151,7 +151,7 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
 
 
 def _with_shared_banks(detector: Contents) -> Contents:
-    """The folder holds the training rows once. So they are indexed, and searched, only once too."""
+    """The folder holds the training rows once, so all that search them can share one bank."""
     banks, sentences, counterexamples = SharedBanks(), detector.sentences, detector.counterexamples
     state = {
         name: banks.of(value) if isinstance(value, Bank) else value

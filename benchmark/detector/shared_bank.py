@@ -1,7 +1,6 @@
 """One search of the training rows, for a detector's score, neighbours and counterexamples."""
 
 from dataclasses import dataclass, field
-from threading import local
 
 from benchmark.core.features import Array, Outputs
 from benchmark.detector.sentences import NEIGHBOURS
@@ -10,19 +9,19 @@ from benchmark.methods.bank import Bank
 
 @dataclass(frozen=True)
 class SharedBank(Bank):
-    """A bank that keeps each thread's latest search, and answers the same queries from that."""
+    """A bank that keeps its latest search, and answers the same queries from that."""
 
-    _latest: local = field(default_factory=local)
+    _latest: dict[int, tuple[Outputs, Array, Array]] = field(default_factory=dict)
+    """By the number of neighbours: the queries, their cosines and their rows."""
 
     def search(self, queries: Outputs, k: int, weights: Array | None = None) -> tuple[Array, Array]:
         if weights is not None:
             return super().search(queries, k, weights)
-        latest = self._latest
-        if getattr(latest, "queries", None) is not queries or latest.k < k:
-            wanted = max(k, NEIGHBOURS)
-            latest.found = super().search(queries, wanted)
-            latest.queries, latest.k = queries, wanted
-        cosines, rows = latest.found
+        wanted = max(k, NEIGHBOURS)
+        latest = self._latest.get(wanted)  # read once, since another thread may replace it
+        if latest is None or latest[0] is not queries:
+            latest = self._latest[wanted] = (queries, *super().search(queries, wanted))
+        _, cosines, rows = latest
         return cosines[:, :k].copy(), rows[:, :k].copy()
 
 

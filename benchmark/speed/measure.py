@@ -1,10 +1,10 @@
 """A measurement, and how whole commands are timed."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,24 +42,18 @@ def command(*arguments: str | Path, cache: Path | None = None) -> Usage:
     if sys.platform == "win32":
         raise InputError("this part of `speed` measures processes as Linux and macOS do")
     variables = os.environ | ({"BENCHMARK_CACHE": str(cache)} if cache else {})
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "benchmark", *arguments],
+    measured = [sys.executable, "-m", "benchmark", *arguments]
+    done = subprocess.run(
+        [sys.executable, "-m", "benchmark.speed.usage", *measured],
         env=variables,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
+        capture_output=True,
         text=True,
+        check=False,
     )
-    with process:
-        said = process.stderr.read().strip() if process.stderr else ""
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        last_line = said.rpartition("\n")[2]
+    if done.returncode:
+        last_line = done.stderr.strip().rpartition("\n")[2]
         raise InputError(f"`{arguments[0]}` failed: {last_line}")
-    unit = 1 if sys.platform == "darwin" else 1024
-    return Usage(
-        time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e9
-    )
+    return Usage(*json.loads(done.stdout))
 
 
 def cache_without_trainings(scratch: Path) -> Path:

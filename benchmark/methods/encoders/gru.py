@@ -60,7 +60,11 @@ class _StateShares(torch.autograd.Function):
 
 
 class _GruSteps(torch.autograd.Function):
-    """The loop over time. Sentences come longest first, so each step works on a prefix of them."""
+    """The loop over time. Sentences come longest first, so each step works on a prefix of them.
+
+    `from_state` holds no values: it gives the sums' shape, and takes their gradient. `forwards` and
+    `backwards` are the two directions' input shares. The loop fills `earlier`.
+    """
 
     @staticmethod
     def forward(
