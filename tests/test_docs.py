@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 
 import pytest
 from helpers import ROOT
@@ -82,3 +83,14 @@ def test_links_lead_to_files_and_headings(page):
         if anchor:
             headings = re.findall("^#+ (.*)", path.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]
+
+
+def manual_commands(start):
+    lines = (line for page in PAGES for line in page.read_text().splitlines())
+    return sorted({line for line in lines if line.startswith(f"python -m benchmark {start}")})
+
+
+@pytest.mark.parametrize("command", manual_commands("run smoke"))
+def test_the_manuals_runs_of_smoke_are_valid_as_written(cli, command):
+    arguments = [ROOT / own if own.endswith(".py") else own for own in shlex.split(command)[3:]]
+    assert cli(*arguments, "--dry-run").code == 0

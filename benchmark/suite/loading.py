@@ -15,7 +15,7 @@ from benchmark.core.spec import OneOrMore, PlacedError, Spec, as_list, located
 from benchmark.data import frames
 from benchmark.data.aliases import distinctly_named
 from benchmark.data.dataset import Dataset
-from benchmark.results.entries import narrow
+from benchmark.results.entries import AXES, narrow
 from benchmark.results.manifest import Manifest, default_name
 from benchmark.results.metric_names import ood_sets_in
 from benchmark.results.tables import Name, Table
@@ -194,6 +194,8 @@ def _resolve(
 
     grids = _with_distinct_data(grids)
     cells = _cells(grids, file.timed, MAX_CELLS // seeds, needs_ood_rows, range(len(grids)))
+    if settings:
+        cells = _without_timed_twins(cells)
     entries = tuple(cell.entry for cell in cells)
     given = data.model_dump(exclude_none=True) if data else {}
     of_data = (frames.without_folder(f"data.{option}={value}") for option, value in given.items())
@@ -236,6 +238,12 @@ def _cells(
                 if (first := cells.setdefault(cell.key, cell)).probes != cell.probes:
                     cells[cell.key] = replace(first, probes=(*first.probes, *cell.probes))
     return tuple(cells.values())
+
+
+def _without_timed_twins(cells: Sequence[Cell]) -> tuple[Cell, ...]:
+    """`--set` can give a timed cell the names of an untimed one, and no table could part them."""
+    untimed = {cell.entry.on(AXES) for cell in cells if not cell.recipe.timed}
+    return tuple(c for c in cells if not c.recipe.timed or c.entry.on(AXES) not in untimed)
 
 
 def _with_distinct_data(grids: Sequence[CellGrid]) -> list[CellGrid]:
