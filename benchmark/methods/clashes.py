@@ -6,7 +6,7 @@ from itertools import takewhile
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Part
 
-HOOKS = ("build", "before_epoch", "logits", "classify")
+HOOKS = ("build", "before_epoch", "logits", "constrain", "classify")
 
 
 def misfit_hooks(part: Part, base: type[Part]) -> list[str]:

@@ -42,6 +42,8 @@ class Recipe(Spec):
     @model_validator(mode="after")
     def _can_be_trained(self) -> Self:
         encoder = self.encoder
+        for part in encoder.members():
+            refuse_clashes(part, Encoder)
         if any(isinstance(stage, Logistic) for stage in self.stages[:-1]):
             raise ValueError("logistic fits the final features, so it must be the last stage")
         if encoder.trains and not self.losses:

@@ -133,12 +133,19 @@ class Long(Scorer):
     [
         ("weight_decay: float = 0.5", "", "declares `weight_decay`"),
         ("def logits(self, batch): ...", "", "logits(self, own, features)"),
+        ("def constrain(self): ...", "", "constrain(self, model)"),
         ("", "def classify(self, row): ...", "classify(self, state, rows)"),
     ],
 )
 def test_a_plug_in_that_takes_a_name_of_the_harness_is_refused(cli, loss, scorer, advice):
     plugin = write("mine.py", CLASHING.format(loss=loss, scorer=scorer))
     cli("run", suite_file(loss="mine", scorer="long"), "--plugin", plugin).refuses(advice)
+
+
+def test_an_encoder_that_takes_an_option_of_the_harness_is_refused(cli):
+    source = "import benchmark\nclass Mine(benchmark.Encoder):\n name = 'mine'\n tidy: int = 1"
+    plugin = write("mine.py", source)
+    cli("run", suite_file(encoder="mine"), "--plugin", plugin).refuses("declares `tidy`")
 
 
 def test_a_stored_detector_whose_plug_in_has_such_helpers_still_answers(cli, monkeypatch):
