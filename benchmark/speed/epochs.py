@@ -67,7 +67,7 @@ def bilstm(scratch: Path) -> Iterator[Measurement]:
         model = Model(network, classes, FP32)
         in_fp32 = _epoch(loss, model, rows)
         ours = _epoch(loss, trainer.model, rows) if hardware.bf16 else in_fp32
-        kncl = _start("kncl", hardware)[1]
+        kncl = _recipe("clinc_full", "kncl").losses[0]
         contrastive, products = _epoch(kncl, model, rows), _products(kncl, model, rows)
     against = f"padded nn.{type(network.layer).__name__}"
     if hardware.bf16:
