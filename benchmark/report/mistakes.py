@@ -11,8 +11,8 @@ from benchmark.core.errors import InputError
 from benchmark.core.terminal import one_line
 from benchmark.report.row_frame import NO_ROWS, lines_of
 from benchmark.report.sources import cells_that_fit
-from benchmark.results.answers import Answers
 from benchmark.results.entries import TASK_AXES, Entry, group, method_name
+from benchmark.results.grading import GradedRows
 from benchmark.results.recommendation import METHOD, ranking
 from benchmark.results.source import Source
 
@@ -77,13 +77,15 @@ def _test_rows(source: Source, entry: Entry, seed: int) -> pd.DataFrame:
     return frame
 
 
-def _answers(frame: pd.DataFrame) -> Answers:
+def _graded(frame: pd.DataFrame) -> GradedRows:
     is_right = frame.rejected.where(frame.is_ood, frame.answer == frame.label)
-    return Answers(frame.score.to_numpy(), frame.rejected.to_numpy(bool), is_right.to_numpy(bool))
+    return GradedRows(
+        frame.score.to_numpy(), frame.rejected.to_numpy(bool), is_right.to_numpy(bool)
+    )
 
 
 def _own_mistakes(frame: pd.DataFrame) -> dict[str, Any]:
-    accepted = frame.iloc[_answers(frame).wrongly_accepted()]
+    accepted = frame.iloc[_graded(frame).wrongly_accepted()]
     taken_in = accepted[accepted.is_ood]
     return {
         "ood_rows": int(frame.is_ood.sum()),
@@ -96,8 +98,9 @@ def _own_mistakes(frame: pd.DataFrame) -> dict[str, Any]:
 def _disagreements(frames: dict[str, pd.DataFrame]) -> dict[str, Any]:
     first, second = frames.values()
     both = first.assign(first=first.answer, second=second.answer)
-    only_first = both.iloc[_answers(first).right_unlike(_answers(second))]
-    only_second = both.iloc[_answers(second).right_unlike(_answers(first))]
+    first_graded, second_graded = _graded(first), _graded(second)
+    only_first = both.iloc[first_graded.right_unlike(second_graded)]
+    only_second = both.iloc[second_graded.right_unlike(first_graded)]
     examples = pd.concat([only_first.head(LISTED // 2), only_second.head(LISTED // 2)])
     return {
         "rows": int((first.answer != second.answer).sum()),

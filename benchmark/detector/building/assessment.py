@@ -15,7 +15,7 @@ from benchmark.data.corpus import Rows
 from benchmark.data.labels import spelled_like
 from benchmark.detector.detector import Detector
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics, recall_at
-from benchmark.results.answers import Answers
+from benchmark.results.grading import GradedRows
 from benchmark.results.statistics import resamples
 
 log = logging.getLogger(__name__)
@@ -67,9 +67,9 @@ class Assessment:
         return self.scored.decide(self.detector.threshold)
 
     @cached_property
-    def answers(self) -> Answers:
+    def graded(self) -> GradedRows:
         rows = self.scored
-        return Answers(rows.scores, self.decided == rows.n_classes, self.decided == rows.labels)
+        return GradedRows(rows.scores, self.decided == rows.n_classes, self.decided == rows.labels)
 
     def findings(self) -> Findings:
         return {
@@ -105,8 +105,8 @@ class Assessment:
             }
 
         every_row = np.arange(len(self.rows))
-        fixed = self.answers.right_unlike(old.answers)
-        broken = old.answers.right_unlike(self.answers)
+        fixed = self.graded.right_unlike(old.graded)
+        broken = old.graded.right_unlike(self.graded)
         examples = [
             self._example(row) | {"was": old._name(old.decided[row])}
             for row in [*broken[:LISTED], *fixed[:LISTED]]
@@ -147,7 +147,7 @@ class Assessment:
             }
 
     def _confusions(self) -> list[Findings]:
-        confused = ~(self.answers.is_right | self.answers.is_rejected | self.scored.is_ood)
+        confused = ~(self.graded.is_right | self.graded.is_rejected | self.scored.is_ood)
         pairs = Counter(zip(self.scored.labels[confused], self.decided[confused], strict=True))
         return [
             {"intent": self._name(truth), "taken_for": self._name(answer), "rows": count}
@@ -156,7 +156,7 @@ class Assessment:
 
     def _worst_mistakes(self) -> list[Findings]:
         """The wrong answers given most surely, then the in-domain rows rejected most surely."""
-        accepted, rejected = self.answers.wrongly_accepted(), self.answers.wrongly_rejected()
+        accepted, rejected = self.graded.wrongly_accepted(), self.graded.wrongly_rejected()
         return [self._example(row) for row in [*accepted[:LISTED], *rejected[: LISTED // 2]]]
 
     def _trade(self, budget: float) -> Findings:

@@ -1,14 +1,14 @@
 import numpy as np
 
-from benchmark.results.answers import Answers
+from benchmark.results.grading import GradedRows
 
 
 def test_mistakes_come_surest_first():
     scores = np.array([0.3, 0.1, 0.2, 0.7, 0.9, 0.8])
-    answers = Answers(scores, scores > 0.5, np.array([0, 0, 1, 0, 0, 1], bool))
+    answers = GradedRows(scores, scores > 0.5, np.array([0, 0, 1, 0, 0, 1], bool))
     assert answers.wrongly_accepted().tolist() == [1, 0]
     assert answers.wrongly_rejected().tolist() == [4, 3]
-    other = Answers(scores, scores > 0.5, np.array([1, 0, 0, 0, 0, 1], bool))
+    other = GradedRows(scores, scores > 0.5, np.array([1, 0, 0, 0, 0, 1], bool))
     assert (answers.right_unlike(other).tolist(), other.right_unlike(answers).tolist()) == (
         [2],
         [0],

@@ -8,7 +8,7 @@ from benchmark.core.features import Array
 
 
 @dataclass(frozen=True)
-class Answers:
+class GradedRows:
     """Each row's score, whether it was rejected, and whether the answer was right."""
 
     scores: Array
@@ -23,8 +23,8 @@ class Answers:
         """The in-domain rows that were rejected, surest first."""
         return self._wrong_by_score(self.is_rejected)[::-1]
 
-    def right_unlike(self, other: "Answers") -> Array:
-        """The rows that these answers get right and the others wrong."""
+    def right_unlike(self, other: "GradedRows") -> Array:
+        """The rows that this method gets right and the other wrong."""
         return np.flatnonzero(self.is_right & ~other.is_right)
 
     def _wrong_by_score(self, among: Array) -> Array:
