@@ -12,7 +12,7 @@ from benchmark.methods.hardware import Hardware
 from benchmark.results.store import Store
 
 SECONDS_PER_COST = 3.5e-4
-"""Of one core. The papers' suites took 2.3e-4 to 7.8e-4 on the reference's processors."""
+"""Of one core. A test holds the estimate to the seconds in the reference's records."""
 SECONDS_PER_ROW_AND_SCORER = 1e-4
 SECONDS_PER_ROW_AND_CLASS = {"dense": 4e-6, "sparse": 2e-5}
 """Of `logistic`."""

@@ -92,16 +92,16 @@ def tasks(works: Sequence[Work]) -> list[list[Work]]:
 
 def stage_costs(recipe: Recipe) -> list[float]:
     """A rough price of each stage, in BiLSTM rows under cross-entropy."""
-    task = recipe.task
-    rows = task.expected_rows
-    return [
-        rows * recipe.encoder.cost * loss.cost * expected_epochs(loss) for loss in recipe.losses
-    ]
+    costs = []
+    for stage in recipe.losses:
+        rows = recipe.task.expected_rows + stage.outside_rows
+        costs.append(rows * recipe.encoder.cost * stage.cost * expected_epochs(stage))
+    return costs
 
 
 def expected_epochs(stage: Loss) -> int:
     """A guess, for a stage that may stop early."""
-    return min(stage.epochs, 2 * stage.patience + 10) if stage.patience else stage.epochs
+    return min(stage.epochs, 3 * stage.patience + 5) if stage.patience else stage.epochs
 
 
 def _scorings(cells: Sequence[Cell]) -> tuple[Scoring, ...]:

@@ -1,25 +1,31 @@
 """One seed of UniNL's Table 1, trained anew: its cost, and its figures beside the reference's."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 
 from scipy.stats import t
 
-from benchmark.core import paths
+from benchmark.core import paths, yamlfile
 from benchmark.report.pivot import pivots
 from benchmark.report.sources import gather
 from benchmark.results.entries import Entry
 from benchmark.results.source import Source
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
+from benchmark.suite import loading
 
-SUITE, SEED = "clinc_full", 0
+SUITE = "clinc_full"
+SEED = 5
+"""The first that the reference lacks."""
 
 
 def table1(scratch: Path) -> Iterator[Measurement]:
     """All of the suite's cells, on two workers."""
     results, cache = scratch / "results", cache_without_trainings(scratch)
-    usage = command("run", SUITE, "--seeds=1", "--jobs=2", f"--results={results}", cache=cache)
+    suite = scratch / "one_seed.yaml"
+    suite.write_text(json.dumps(yamlfile.load(loading.locate(SUITE)) | {"seeds": [SEED]}))
+    usage = command("run", suite, "--jobs=2", "--results", results, cache=cache)
     yield Measurement(f"One seed of {SUITE}, on two workers", usage.seconds / 60, "min")
     yield Measurement("Peak memory of its largest process", usage.gigabytes, "GB", aim="2 GB")
 

@@ -33,7 +33,10 @@ def test_uninls_own_row_comes_first_and_the_reference_is_named():
     assert last.startswith(f"The reference already has {len(job.works)} of these trainings")
 
 
-@pytest.mark.parametrize("suite", ["clinc_small", "uninl_bert", "gda_table2"])
+@pytest.mark.parametrize(
+    "suite",
+    ["clinc_full", "clinc_small", "uninl_bert", "gda_table2", "gda_n_plus_one", "atis_draws"],
+)
 def test_the_estimate_is_within_a_factor_of_two_of_the_references_seconds(suite):
     reference, works, seconds = Store(paths.REFERENCE), [], {}
     for work in api.plan(suite).works:

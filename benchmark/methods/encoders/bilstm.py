@@ -41,6 +41,10 @@ class BiLstm(Encoder):
         return True
 
     @property
+    def cost(self) -> float:
+        return 2.0 if self.cell == "keras_lstm" else 1.0
+
+    @property
     def trains_vectors(self) -> bool:
         return self.vectors == "random" if self.train_vectors is None else self.train_vectors
 
