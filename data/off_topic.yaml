@@ -1,0 +1,317 @@
+# Texts that no bot is for. Every export asks them, and prints the share that it rejects.
+# All of them are model-written. They set nothing: no threshold, weight or choice depends on them.
+
+far-off topics:
+  # Geology
+  - how does basalt cool into hexagonal columns
+  - Granite is mostly quartz, feldspar and mica.
+  - why do glaciers carve U-shaped valleys
+  - subduction zones
+  - Which came first, the Devonian or the Silurian?
+  - limestone turns into marble under heat and pressure
+  - explain the difference between a stalactite and a stalagmite
+  - the cliff shows three layers of shale above a band of red sandstone
+  - Is obsidian a mineral or a glass?
+  - oxbow lakes form when a river cuts through its own meander
+  # Medieval history
+  - who crowned Charlemagne emperor
+  - The barons forced King John to seal Magna Carta at Runnymede.
+  - what did serfs owe the lord of the manor
+  - trebuchets and siege towers
+  - Why did the Fourth Crusade end up sacking Constantinople?
+  - monks copied psalters onto vellum by candlelight
+  - tell me about the Hanseatic League
+  - I never understood how the Wars of the Roses began
+  - were Viking longships clinker built
+  - After the plague, so few ploughmen were left that whole villages were given over to sheep.
+  # Poetry and letters
+  - how many lines has a villanelle
+  - iambic pentameter
+  - The heron stands in silver reeds and waits for dusk to fall.
+  - compose an ode to a rusty weathervane
+  - what sets a Petrarchan sonnet apart from a Shakespearean one
+  - Beowulf alliterates instead of rhyming
+  - is the white whale a symbol of anything
+  - autumn moth, a lantern gutters, frost on the gate
+  - Who narrates Wuthering Heights?
+  - the chorus in Greek tragedy comments on the hero's downfall
+  # Old crafts
+  - who invented the purl stitch
+  - Fair Isle knitters seldom carry more than two colours in a row.
+  - bobbin lace in Flanders
+  - why did weavers dye wool with woad
+  - a cooper bends oak staves with fire and steam
+  - What is the warp, and what is the weft?
+  - my grandmother spun flax on a drop spindle
+  - how did thatchers peg reed to a ridge
+  - raku glazes crackle as the pot leaves the kiln
+  - describe how a blacksmith quenches a chisel
+  # Astronomy
+  - why does Uranus spin on its side
+  - A neutron star is the collapsed core of a supergiant.
+  - cosmic microwave background
+  - what are Saturn's rings made of
+  - Betelgeuse marks the shoulder of Orion
+  - could microbes survive under the ice of Europa
+  - How did Kepler work out that orbits are ellipses?
+  - comet tails always point away from the sun
+  - name the moons that Galileo saw
+  - I read somewhere that Andromeda may collide with our galaxy in a few billion years
+  # Wild animals
+  - do octopuses really have three hearts
+  - Male seahorses carry the eggs.
+  - axolotl limb regeneration
+  - how do leafcutter ants farm fungus
+  - the arctic tern migrates from pole to pole
+  - Why do wombats leave cube-shaped droppings?
+  - tardigrades can survive being dried out for years
+  - what is a narwhal's tusk for
+  - a cuckoo chick pushes the warbler's eggs out of the nest
+  - are pangolins related to armadillos
+  # Mosses, trees and fungi
+  - lichen is a partnership of a fungus and an alga
+  - how do ferns reproduce without seeds
+  - Bristlecone pines outlive every other tree.
+  - xylem and phloem
+  - why do mangroves grow roots above the mud
+  - sphagnum slowly turns a bog into peat
+  - What triggers a Venus flytrap to snap shut?
+  - slime moulds can find the shortest path through a maze
+  - explain how fig wasps pollinate figs
+  - the baobab stores water in its swollen trunk
+  # Mathematics
+  - prove that there are infinitely many primes
+  - A Möbius strip has only one side.
+  - eigenvalues of a symmetric matrix
+  - why is the square root of two irrational
+  - Cantor showed that some infinities are larger than others
+  - what does the Riemann hypothesis claim
+  - Can an angle be trisected with compass and straightedge?
+  - there are exactly five Platonic solids
+  - sketch Euler's argument about the bridges of Königsberg
+  - every bounded monotone sequence converges
+  # Philosophy
+  - is the ship of Theseus still the same ship
+  - Spinoza held that God and nature are one substance.
+  - the categorical imperative
+  - what did Plato mean by the shadows in the cave
+  - Diogenes lived in a jar and mocked Alexander
+  - can Achilles ever overtake the tortoise
+  - Compare the Stoics with the Epicureans.
+  - hume doubted that induction could be justified
+  - do universals exist apart from particulars
+  - Lately I keep wondering whether free will is compatible with a universe that runs on fixed laws.
+  # Myth
+  - why was Prometheus chained to a rock
+  - Odin gave an eye to drink from the well of wisdom.
+  - minotaur labyrinth
+  - who weighed the hearts of the dead in Egyptian myth
+  - selkies shed their skins to walk on land
+  - What did Gilgamesh seek after Enkidu died?
+  - retell the legend of the golden fleece
+  - Baba Yaga's hut stands on chicken legs
+  - is Quetzalcoatl a serpent or a bird
+  - the phoenix rises from its own ashes
+  # Antiquity
+  - how were the stones of Stonehenge raised
+  - Sumerian scribes pressed cuneiform into wet clay.
+  - Etruscan burial mounds
+  - what ended the Bronze Age palaces of Crete
+  - Hannibal led elephants across the Alps
+  - Did the Inca record numbers with knotted cords?
+  - the dig turned up flint scrapers and a shard of a beaker
+  - who deciphered the Rosetta Stone
+  - roman aqueducts ran on gravity alone
+  - list the pharaohs of the eighteenth dynasty
+  # Chemistry and physics
+  - why are the noble gases so unreactive
+  - Benzene is a ring of six carbon atoms.
+  - quantum tunnelling
+  - how did Mendeleev predict gallium
+  - entropy never falls in an isolated system
+  - What holds quarks together inside a proton?
+  - superfluid helium creeps up the walls of a beaker
+  - derive the period of a simple pendulum
+  - is light a wave or a particle
+  - Rutherford fired alpha particles at gold foil, and to his surprise a few bounced straight back.
+  # Painting and building
+  - how did Vermeer grind his ultramarine
+  - Flying buttresses let Gothic cathedrals have thinner walls.
+  - chiaroscuro in Caravaggio
+  - what tells a Doric column from an Ionic one
+  - frescoes are painted on wet plaster
+  - Why did the Cubists abandon perspective?
+  - Hokusai carved nothing himself, since artisans cut his woodblocks
+  - who designed the dome of Florence
+  - byzantine mosaics glitter with gold leaf
+  - describe the horses on the cave walls of Lascaux
+  # Linguistics
+  - what caused the Great Vowel Shift
+  - Basque is related to no other living language.
+  - ergative case marking
+  - how do scholars reconstruct Proto-Indo-European
+  - a glottal stop is a consonant
+  - Does Sanskrit have a dual number?
+  - runes were cut with straight strokes to suit the grain of wood
+  - explain Grimm's law
+  - pidgins become creoles when children grow up speaking them
+  - why has nobody deciphered Linear A
+  # Fossils
+  - when did the trilobites die out
+  - Archaeopteryx had both feathers and teeth.
+  - ammonite fossils
+  - what were the plates of a stegosaurus for
+  - woolly mammoths lingered on Wrangel Island
+  - How do insects get trapped in amber?
+  - whales descend from four-legged land mammals
+  - did Neanderthals bury their dead
+  - the Burgess Shale preserves soft-bodied creatures of the Cambrian
+  - i think pterosaurs were not dinosaurs, strictly speaking
+  # Seas and explorers
+  - what lives around hydrothermal vents
+  - Shackleton's ship was crushed by pack ice in the Weddell Sea.
+  - sextants and astrolabes
+  - how did Polynesian navigators read the swells
+  - coral atolls grow on the rims of sunken volcanoes
+  - Why is the Sargasso Sea so calm?
+  - the crew of the schooner reefed the mainsail off Cape Horn
+  - who first sailed the Northwest Passage
+  - giant squid dwell in the twilight of the deep ocean
+  - trace Ibn Battuta's route across the Sahara
+  # Heraldry, bells and other lore
+  - what is a lion rampant in heraldry
+  - Falconers hood a hawk to keep it calm.
+  - Gregorian plainchant
+  - how does counterpoint work in a fugue
+  - alchemists sought to turn lead into gold
+  - Why is the Sicilian Defence so sharp?
+  - dry stone walls stand without any mortar
+  - what were the rules of a jousting tournament
+  - a harpsichord plucks its strings with quills
+  - semaphore towers once relayed signals across Napoleon's France
+  # Scraps of stories
+  - The lighthouse keeper had not spoken to a soul since the herring left.
+  - once upon a time a badger inherited a windmill
+  - Fog lay over the moor, and somewhere a curlew cried.
+  - the duke drew his rapier and leapt from the balcony
+  - three goblins argued over a turnip
+  - She folded the map, saddled the mule and rode toward the salt flats.
+  - the dragon slept on, unaware of the thief
+  - By the time the caravan reached the oasis, the old astronomer had filled two notebooks with sketches of dunes.
+  - a scarecrow dreamed of being an admiral
+  - Nobody in the village remembered who had planted the walnut tree.
+  # Whimsy
+  - would a centaur have two rib cages
+  - purple giraffes juggle turnips on the moon
+  - how many snails would it take to tow a canoe
+  - Do clouds envy mountains?
+  - imagine that penguins had founded Venice
+  - the teapot has declared war on the accordion
+  - who would win, a walrus or forty geese
+  - Gravity is just the earth being clingy.
+  - invent a national anthem for earthworms
+  - if trees could vote, the oaks would be monarchists
+
+gibberish:
+  - asdfghjkl
+  - qwertyuiop
+  - zxcvbnm
+  - sdfsdfsdf
+  - jkjkjkjk
+  - lkjhg fdsa
+  - wqeqwe qweqw
+  - mnbvcx
+  - fjdksla fjdksla
+  - ghghghgh
+  - poiuy trewq
+  - xcvxcv xcv
+  - dfgdfg dfgh dfg
+  - hjkl hjkl hjkl
+  - aslkdj qwpoei zmxnc
+  - ASDKJH ASKJDH
+  - QWRTPSDF
+  - Jfkdls Woeiru
+  - rtyfghvbn
+  - plokmijn
+  - qazwsxedc
+  - uiouio uiop
+  - kdjfhg skdjfh wieury
+  - nvmcx,z
+  - a;sldkfj
+  - ";lkj;lkj"
+  - "[pl[pl]]kk"
+  - sd/f.g,h
+  - xxxxxxxxxx
+  - qqqqq wwwww
+  - bbbbbbbbbbbbbbbbbbbbbbbb
+  - zzxzzxzzx
+  - vvv nnn vvv
+  - j j j k k k
+  - q w x z v
+  - tgb yhn ujm
+  - 1qaz2wsx
+  - x9k2j7q
+  - f4g5h6 j7k8
+  - 0o9i8u7y
+  - zz11xx22cc33
+  - h3j$k@l9
+  - w#r%t^p&
+  - "~~~^^^~~~"
+  - "}{][)("
+  - "|\\|/|\\|/"
+  - blorf snargle wump
+  - fribbet quonk
+  - glimvor tadzek prull
+  - skrunt
+  - the vorn of plizzle graks
+  - oogle moogle zib zab
+  - thrup nandle fesk orlip
+  - Wexlo drimp ka fuzzorn?
+  - mrglbrgl
+  - pfft krzt vrrp
+  - eoiaueoiau
+  - yuyuyu iuiuiu
+  - ksjdhfkjsdhfkjshdfkjhsdkfjhsdkjfhskdjfh
+  - wef wefwe fwefwef wefw efwe fwef
+
+emoji:
+  - 🦒
+  - 🦑
+  - 🌋
+  - 🗿
+  - 🦕
+  - 🪐
+  - 🧶
+  - 🏰
+  - 🦔
+  - 🌵
+  - 🪗
+  - 🦩
+  - 🍄
+  - 🧲
+  - 🪨
+  - 🦚
+  - 🐌
+  - 🎠
+  - 🛸
+  - 🦴
+  - 🐙🐙🐙
+  - 🦖🌋
+  - 🐪🌵🐪
+  - 🦉🌲
+  - 🧜🐚
+  - 🦀🦞🦐
+  - 🐝🌻
+  - 🏺📜
+  - 🦇🕸️
+  - 🐧🧊🐧
+  - 🦓 🦏 🦛
+  - 🔭 🪐
+  - 🐉 🏰 🛡️
+  - 🪵 🦫
+  - 🐸 🪷
+  - 🦜🦜🦜🦜🦜🦜
+  - ♞
+  - ⚗️
+  - ⚓
+  - ☄️
