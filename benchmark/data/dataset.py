@@ -207,8 +207,9 @@ class Dataset(ReadOptions):
     def examples(self, reading: Reading) -> Iterator[Example]:
         """The rows as their reader finds them, not yet checked."""
         if self.joined:
-            for member in self.members:
-                yield from member.examples_among_others(reading)
+            for source, member in enumerate(self.members):
+                for example in member.examples_among_others(reading):
+                    yield example._replace(source=source)
         elif self.is_public:
             reading.formats.append(_PUBLIC_SET)
             for part, rows in self.load().parts.items():

@@ -5,11 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import located
-from benchmark.data import labels, limits
+from benchmark.data import corrections, labels, limits
 from benchmark.data.columns import Unreadable
 from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.options import NO_SEPARATOR, folded
@@ -35,6 +34,9 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
     """Tidy and check every example, and deal them out to their parts."""
     checked = [_checked(example, reading) for example in in_language(examples, name, reading)]
     intents = _intents_by_label(checked, reading)
+    with located(name):
+        labels.check_flags(intents, reading.options)
+    checked = corrections.applied(checked, intents, reading)
     parts, places = {}, {}
     for part in PARTS:
         own = [example for example in checked if example.part == part]
@@ -43,7 +45,7 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
         places[part] = [example.place for example in own]
         parts[part] = Rows.of(
             [example.text for example in own],
-            [intents.get(example.label, OOD) for example in own],
+            [intents[example.label] for example in own],
             own[0].place if len(set(places[part])) == 1 else name,
             [example.number for example in own],
             [example.template for example in own],
@@ -52,17 +54,15 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
         raise InputError(f"{name} has no labelled rows{' under train' if parts else ''}")
     corpus = Corpus(**parts)
     with located(name):
-        labels.check_flags((example.label for example in checked), reading.options)
         _check_intents(corpus, reading)
         _check_one_text_a_cell(corpus.train, places["train"], name, reading)
     return Loaded(corpus, reading, places, _spellings(intents))
 
 
 def _intents_by_label(examples: list[Example], reading: Reading) -> dict[str, str]:
-    """A label that its format marks as out of domain is left out, unless it is declared."""
-    is_declared = cache(lambda label: labels.is_declared_intent(label, reading.options))
-    counts = Counter(own.label for own in examples if not own.ood or is_declared(own.label))
-    return labels.intents_by_label(counts, reading.options, reading.known_intents or ())
+    counts = Counter(example.label for example in examples)
+    marked = {example.label for example in examples if example.ood}
+    return labels.intents_by_label(counts, marked, reading.options, reading.known_intents or ())
 
 
 def _check_intents(corpus: Corpus, reading: Reading) -> None:

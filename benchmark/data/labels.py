@@ -4,12 +4,14 @@ import re
 import shlex
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
+import numpy as np
 import regex
 
 from benchmark.core.errors import InputError, unknown
+from benchmark.core.features import Array
 from benchmark.data.corpus import OOD
 from benchmark.data.options import ReadOptions, listed
 
@@ -32,6 +34,7 @@ _INVISIBLE = regex.compile(r"\p{Cf}")
 _WHOLE_NUMBER = re.compile(r"(-?)0*(\d+)(\.0+)?")
 _BETWEEN_WORDS = regex.compile(r"(?<=[\p{L}\p{M}])[\s_.-]+(?=\w)|(?<=\d)[\s_.-]+(?=\p{L})")
 _NEARLY_EQUAL = 0.88
+_CLOSELY_COMPARED = 10
 
 
 def label_key(label: str) -> str:
@@ -46,20 +49,23 @@ def label_key(label: str) -> str:
 
 
 def intents_by_label(
-    labels: Counter[str], options: ReadOptions, known: Sequence[str] = ()
+    labels: Counter[str], marked: set[str], options: ReadOptions, known: Sequence[str] = ()
 ) -> dict[str, str]:
     """The intent that each label stands for, or `OOD`.
 
     Of an intent's spellings, that of `known` names it if there is one, and else the commonest.
+    A label that one source's format has `marked` as out of domain is that in every source.
     """
     names = {label_key(intent): intent for intent in known}
     intents = _keys(listed(options.intent_label))
     named_ood = _keys(listed(options.ood_label))
+    marked_keys = _keys(marked)
     found = {}
     for label, _ in labels.most_common():
         key, keys = label_key(label), _own_and_group_keys(label)
         is_intent = key in names or keys & intents
-        if keys & named_ood or (is_usually_ood(label) and not is_intent):
+        is_marked = key in marked_keys and not keys & intents
+        if keys & named_ood or is_marked or (is_usually_ood(label) and not is_intent):
             found[label] = OOD
         else:
             found[label] = label if label in known else names.setdefault(key, label)
@@ -104,34 +110,49 @@ def ask_about_catch_alls(intents: Sequence[str], options: ReadOptions) -> None:
     if doubtful:
         raise InputError(
             f"{', '.join(map(repr, doubtful))} could be an intent, or the label of rows that fit "
-            f"none. If the rows are out of domain, give {_flags('--ood-label', doubtful)}. If "
-            f"they are an intent, give {_flags('--intent-label', doubtful)}"
+            f"none. If the rows are out of domain, give {flags('--ood-label', doubtful)}. If "
+            f"they are an intent, give {flags('--intent-label', doubtful)}"
         )
 
 
 def ask_about_near_misses(strangers: Iterable[str], intents: Sequence[str]) -> None:
     """A label that is no known intent counts as OOD, so refuse one that may be a slip for one."""
-    keys = {intent: label_key(intent) for intent in intents}
-    for label in sorted(strangers):
-        if intent := _nearly_equal(label, keys):
-            raise InputError(
-                f"the label {label!r} is no known intent, but nearly {intent!r}. Correct it or, if "
-                f"its rows are out of domain, give {_flags('--ood-label', [label])}"
-            )
+    for label, intent in near_misses(strangers, intents):
+        raise InputError(
+            f"the label {label!r} is no known intent, but nearly {intent!r}. Correct it or, if "
+            f"its rows are out of domain, give {flags('--ood-label', [label])}"
+        )
 
 
-def _nearly_equal(label: str, keys: Mapping[str, str]) -> str | None:
-    """An intent with a letter or two changed, or with its words in another order."""
-    key = label_key(label)
-    matcher = SequenceMatcher(b=key)
-    for intent, other in keys.items():
-        if re.findall(r"\d+", key) != re.findall(r"\d+", other):
-            continue
-        matcher.set_seq1(other)
-        same_letters = matcher.quick_ratio()
-        if same_letters == 1 or min(same_letters, matcher.ratio()) >= _NEARLY_EQUAL:
-            return intent
-    return None
+def near_misses(labels: Iterable[str], intents: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The pairs that differ in a letter or two, or in the order of their words, but in no number.
+
+    Counting shared letters is quick, and leaves a few intents to compare a label with closely.
+    """
+    intents = sorted(intents)
+    keys = [label_key(intent) for intent in intents]
+    numbers = np.array([_numbers_in(key) for key in keys], object)
+    letters = np.array([_letter_counts(key) for key in keys])
+    lengths = np.array([len(key) for key in keys])
+    for label in sorted(labels) if intents else ():
+        key = label_key(label)
+        shared = np.minimum(letters, _letter_counts(key)).sum(axis=1)
+        likeness = 2 * shared / (lengths + len(key)) * (numbers == _numbers_in(key))
+        for place in np.argsort(-likeness, kind="stable")[:_CLOSELY_COMPARED]:
+            if likeness[place] < _NEARLY_EQUAL:
+                break
+            same_letters = sorted(key) == sorted(keys[place])
+            if same_letters or SequenceMatcher(a=keys[place], b=key).ratio() >= _NEARLY_EQUAL:
+                yield label, intents[place]
+
+
+def _numbers_in(key: str) -> str:
+    return " ".join(re.findall(r"\d+", key))
+
+
+def _letter_counts(key: str) -> Array:
+    """Letters share 64 bins, so two keys may seem to share more than they do, but never fewer."""
+    return np.bincount(np.array([ord(letter) % 64 for letter in key], int), minlength=64)
 
 
 def _keys(labels: Iterable[str]) -> set[str]:
@@ -143,6 +164,6 @@ def _own_and_group_keys(label: str) -> set[str]:
     return _keys([label, label.partition("/")[0]])
 
 
-def _flags(flag: str, labels: Iterable[str]) -> str:
-    # After a space, a label that starts with a dash would be taken for a flag.
-    return " ".join(f"{flag}{'=' if own[0] == '-' else ' '}{shlex.quote(own)}" for own in labels)
+def flags(flag: str, labels: Iterable[str]) -> str:
+    """A flag for each label. One that starts with a dash needs `=`, or it is taken for a flag."""
+    return " ".join(f"{flag}{'=' if name[0] == '-' else ' '}{shlex.quote(name)}" for name in labels)

@@ -38,6 +38,8 @@ class Example(NamedTuple):
     language: str = ""
     template: str = ""
     """The phrase with placeholders that it was filled in from, if any."""
+    source: int = 0
+    """Which of several sources it comes from, counted in the order that they were given."""
 
 
 @dataclass
