@@ -44,7 +44,7 @@ def test_worked_contrastive_losses(loss, expected):
     assert LOSSES.build(loss).contrast(ROWS, AAB).item() == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("loss", ["scl", "kncl", "kncl(form=lab)"])
+@pytest.mark.parametrize("loss", ["scl", "kncl", "kncl(form=lab)", "kncl(form=nt_xent)"])
 @pytest.mark.parametrize("size", [1, 3])
 def test_a_batch_with_no_positives_gives_zero_and_finite_gradients(loss, size):
     rows = ROWS[:, :size].clone().requires_grad_()
@@ -92,6 +92,34 @@ def test_kncl_in_the_labs_form_equals_loops_over_both_views():
 def test_scl_in_the_labs_form_adds_the_two_views():
     mean, added = (LOSSES.build(n).contrast(*random_views()) for n in ("scl", "scl(form=lab)"))
     torch.testing.assert_close(added, 2 * mean)
+
+
+@pytest.mark.parametrize(
+    ("loss", "expected"),
+    [
+        ("scl(form=nt_xent)", 1.231725),
+        ("kncl(form=nt_xent)", 1.231725),
+        ("scl(form=lab)", 2.301298),
+    ],
+)
+def test_nt_xent_gives_what_the_labs_function_gives(loss, expected):
+    clean, moved = [[1, 0], [0.8, 0.6], [0, 1]], [[0.96, 0.28], [0.6, 0.8], [-0.28, 0.96]]
+    found = LOSSES.build(loss).contrast(torch.tensor([clean, moved]), AAB)
+    assert found.item() == pytest.approx(expected, abs=1e-5)
+
+
+def test_kncl_as_nt_xent_equals_loops_over_the_nearest_rows():
+    views, labels = random_views()
+    clean, total = views[0], 0
+    for i in range(12):
+        near = sorted((j for j in range(12) if j != i), key=lambda j: -clean[i] @ clean[j])[:3]
+        for anchor, other_view in (views[:, i], views[:, i].flip(0)):
+            weights = {j: (views[:, j] @ anchor / 0.1).exp().sum().item() for j in near}
+            weights[i] = math.exp(anchor @ other_view / 0.1)
+            positives = [weight for j, weight in weights.items() if labels[j] == labels[i]]
+            total -= np.mean(np.log(np.array(positives) / sum(weights.values())))
+    found = LOSSES.build("kncl(k=3,form=nt_xent)").contrast(views, labels)
+    assert found.item() == pytest.approx(total / 12, rel=1e-5)
 
 
 def test_scl_with_views_equals_its_equation_written_as_loops():

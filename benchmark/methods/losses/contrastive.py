@@ -22,8 +22,10 @@ class _Contrastive(Loss):
     epochs: PositiveInt = 100
     temperature: PositiveFloat = 0.1
     adversarial: NonNegativeFloat = 0.1
-    form: Literal["paper", "lab"] = "paper"
-    """The paper's equation, or the form in the code of Zeng et al. (2021), from UniNL's lab."""
+    form: Literal["paper", "lab", "nt_xent"] = "paper"
+    """`paper` is the paper's equation. `nt_xent` is the function of that name in the code of
+    Zeng et al. (2021), from UniNL's lab. `lab` takes only one thing from that function: it adds
+    the two views' losses."""
 
     def compute(self, batch: Batch) -> Tensor:
         second = batch.adversarial_features(self.adversarial)
@@ -45,13 +47,26 @@ class _Contrastive(Loss):
         losses = -(self._log_probabilities(rows @ rows.T, members) * positives).sum(1)
         return (losses / counts.clamp(min=1)).sum() / counts.count_nonzero().clamp(min=1)
 
+    def _nt_xent(self, views: Tensor, labels: Tensor, members: Tensor) -> Tensor:
+        """A positive is a row, whose views' probabilities are added inside the logarithm.
+
+        An anchor's own row is one of its positives, through the other view.
+        """
+        anchors, size = views.flatten(0, 1), len(labels)
+        by_view = self._log_probabilities(anchors @ anchors.T, members).view(-1, len(views), size)
+        in_set = members.view(-1, len(views), size).any(1)
+        positives = in_set & (labels.repeat(len(views))[:, None] == labels)
+        losses = -(by_view.logsumexp(1) * positives).sum(1)
+        return (losses / positives.sum(1).clamp(min=1)).sum() / size
+
 
 class Scl(_Contrastive):
     """Supervised contrastive loss (Khosla et al., 2020; Zeng et al., 2021).
 
     An anchor's set is the whole batch in both views, and its loss is the mean over its positives.
     A positive p costs -log(exp(z·z_p / τ) / Σ_a exp(z·z_a / τ)), where a runs over the set.
-    The paper's form averages the two views' losses, and the lab's adds them.
+    The form `paper` averages the two views' losses, and `lab` adds them. `nt_xent` adds them too,
+    and counts the two views of a row as one positive.
     """
 
     name = "scl"
@@ -59,6 +74,8 @@ class Scl(_Contrastive):
 
     def contrast(self, views: Tensor, labels: Tensor) -> Tensor:
         others = ~torch.eye(len(views) * len(labels), dtype=torch.bool, device=labels.device)
+        if self.form == "nt_xent":
+            return self._nt_xent(views, labels, others)
         mean = self._mean_over_positives(views, labels, others)
         return len(views) * mean if self.form == "lab" else mean
 
@@ -69,9 +86,8 @@ class Kncl(_Contrastive):
     An anchor's set is its k nearest clean rows, their adversarial views and its own other view.
     Positives and the denominator come from that set alone.
 
-    In the paper's form, Eq. 1, the clean rows are the anchors, and each sum is divided by the
-    set's size. In the lab's, both views are anchors, each sum is divided by its count of
-    positives, and the two views' losses are added.
+    In the form `paper`, Eq. 1, the clean rows are the anchors, and each sum is divided by the
+    set's size. `lab` and `nt_xent` are those forms of SCL, over this set.
     """
 
     name = "kncl"
@@ -86,6 +102,8 @@ class Kncl(_Contrastive):
         near = torch.zeros_like(itself).scatter(1, clean.topk(min(self.k, size - 1)).indices, True)
         # Anchors by members, each in all views. No anchor is a member of its own set.
         members = (near | itself).repeat(len(views), len(views)).fill_diagonal_(False)
+        if self.form == "nt_xent":
+            return self._nt_xent(views, labels, members)
         if self.form == "lab":
             return len(views) * self._mean_over_positives(views, labels, members)
         members = members[:size]
