@@ -1,5 +1,5 @@
-# The candidates that `export` compares when no suite is named. The first is taken if the data is too
-# small to compare them. `model: auto` is MiniLM: the English one, or else the multilingual one.
+# The recipes of `export`. With no suite named it takes the first that suits the data, and `export
+# detector` compares them. `model: auto` is MiniLM: the English one, or else the multilingual one.
 name: detector
 title: The default detector's candidates
 seeds: [0, 1, 2]
@@ -22,7 +22,7 @@ cells:
     scorer: &guided
       {name: nnguide, k: 3, confidence: max_logit, weighted: false, approximate_above: 20000, label: nnguide}
 
-  # For two intents, and for them alone unless --only asks for it.
+  # For two intents.
   - dataset: demo
     encoder: &projection {<<: *minilm, projection: true, tidy: true, label: MiniLM + projection}
     loss: &scl {name: scl, epochs: 6, lr: 0.001, batch_size: 256, adversarial: 0, label: scl}

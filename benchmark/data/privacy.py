@@ -20,13 +20,14 @@ MOST_LOST = 0.9
 
 
 def without_identifiers(rows: Rows) -> Rows:
+    """The same rows, with `text_without_identifiers` as their texts."""
+    return replace(rows, pool=tuple(map(text_without_identifiers, rows.pool)))
+
+
+def text_without_identifiers(text: str) -> str:
     """Without e-mail addresses, and without any word that has three digits or more."""
-
-    def cleared(text: str) -> str:
-        kept = _SPACED_WORD.sub(lambda word: " " if _IDENTIFIER.search(word[0]) else word[0], text)
-        return " ".join(kept.split())
-
-    return replace(rows, pool=tuple(map(cleared, rows.pool)))
+    kept = _SPACED_WORD.sub(lambda word: " " if _IDENTIFIER.search(word[0]) else word[0], text)
+    return " ".join(kept.split())
 
 
 def without_rare_words(rows: Rows) -> Rows:

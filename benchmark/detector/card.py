@@ -14,7 +14,7 @@ from benchmark.core.spec import Part, Spec, content_key, located
 from benchmark.methods.plugins import Plugin
 from benchmark.results.records import PartSettings
 
-FORMAT = 3
+FORMAT = 4
 CARD = "detector.json"
 ARRAYS = "detector.safetensors"
 SENTENCES = "sentences.json"
@@ -52,6 +52,10 @@ class Card(Spec):
     """Whether cross-validation held a row out together with the rows like it."""
     counterexamples: int = 0
     """How many out-of-scope rows it learned from."""
+    nearness_limit: float | None = None
+    """A text is rejected if its nearness to those rows is above this."""
+    near_calibration_rows: tuple[tuple[float, float], ...] = ()
+    """The score and nearness of each calibration row that lies near them. They set the limit."""
     temperature: float | None = None
     """What a row's affinities are divided by before the softmax that ranks the intents."""
     unknown_words: Literal["rejected", "scored", "format 1"] = "format 1"

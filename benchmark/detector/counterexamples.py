@@ -1,4 +1,4 @@
-"""The out-of-scope rows of a detector's data. A text that is like one of them scores higher."""
+"""The out-of-scope rows of a detector's data. A text that lies near one of them is rejected."""
 
 import copy
 from dataclasses import dataclass, replace
@@ -10,8 +10,10 @@ from benchmark.core.features import Array, Outputs
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.methods.bank import Bank
 
-DEVIATIONS = 16
-"""A closeness of 1 adds this many standard deviations of the held-out in-domain scores."""
+NEAR = 0.3
+"""The lowest `nearness_limit`: a counterexample is about a quarter closer than any training row."""
+BEYOND_BUDGET = 0.01
+"""The counterexamples may take the false rejects this far past the budget."""
 SAME = 0.01
 """The least distance that counts. Rounding alone can put this much between a text and its copy."""
 APPROXIMATE_ABOVE = 20_000
@@ -19,11 +21,12 @@ APPROXIMATE_ABOVE = 20_000
 
 @dataclass(frozen=True)
 class Counterexamples:
-    """A score rises by `weight` times the text's closeness to them."""
+    """The features of the out-of-scope rows, and those of the training rows to compare with."""
 
     bank: Bank
     training: Bank
     weight: float = 0.0
+    """A detector of format 3 adds this times the square of a positive nearness to the score."""
 
     @classmethod
     def of(cls, rows: Outputs, training: Bank) -> "Counterexamples":
@@ -33,14 +36,11 @@ class Counterexamples:
         """From each row to its `k`th nearest counterexample."""
         return np.asarray(self.bank.distances(_on_seen_terms(rows), k).max(1))
 
-    def closeness(self, rows: Outputs, k: int = 1) -> Array:
-        """max(0, log(t / c))², for the distances t to a training row and c to a counterexample.
-
-        The square spares the in-domain texts that lie about as near to both.
-        """
+    def nearness(self, rows: Outputs, k: int = 1) -> Array:
+        """log(t / c), for the distances t to a training row and c to a counterexample."""
         to_training = np.maximum(self.training.distances(rows, 1)[:, 0], SAME)
         to_counterexample = np.maximum(self.distances(rows, k), SAME)
-        return np.asarray(np.maximum(np.log(to_training / to_counterexample), 0) ** 2)
+        return np.asarray(np.log(to_training / to_counterexample))
 
     def arrays(self) -> Arrays:
         banks = prefixed("bank", self.bank.arrays()) | prefixed("training", self.training.arrays())
@@ -48,7 +48,8 @@ class Counterexamples:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Counterexamples":
-        bank, training = (Bank.from_arrays(unprefixed(own, arrays)) for own in ("bank", "training"))
+        bank = Bank.from_arrays(unprefixed("bank", arrays))
+        training = Bank.from_arrays(unprefixed("training", arrays))
         return cls(bank, training, float(arrays["weight"][0]))
 
 

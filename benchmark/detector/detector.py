@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import overload
@@ -16,6 +16,7 @@ from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Outputs
 from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.detector import folder, persistence
+from benchmark.detector.phrases import NEW, REJECTED
 from benchmark.detector.sentences import Neighbour
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
@@ -49,15 +50,16 @@ class ScoredTexts:
 
     outputs: Outputs
     scores: Array
+    """As a prediction gives them: above the threshold exactly where a text is rejected."""
     classes: Array
-    always_rejected: Array
-    closeness: Array
+    uncorrected_scores: Array
+    """The scores before the detector's own rows overrule them. These set the threshold."""
+    nearness: Array
     """To the detector's counterexamples."""
 
     @property
     def decisive_scores(self) -> Array:
-        """The scores, with one above any threshold for a text that is always rejected."""
-        return np.where(self.always_rejected, UNKNOWN_SCORE, self.scores)
+        return self.scores
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,21 +115,37 @@ class Detector(persistence.Contents):
         """Encode, score and classify one batch of texts."""
         texts = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
         with self._turn:  # a tokenizer's settings change as it works
-            judged = self.judge_outputs(self.pipeline.read(texts))
-        is_blank = np.array([not text.strip() for text in texts])
-        return replace(judged, always_rejected=judged.always_rejected | is_blank)
+            return self.judge_outputs(self.pipeline.read(texts), texts)
 
-    def judge_outputs(self, outputs: Outputs) -> ScoredTexts:
+    def judge_outputs(self, outputs: Outputs, texts: Sequence[str]) -> ScoredTexts:
         """Score and classify texts that the pipeline has read."""
         scores, classes = self.fitted.scores(outputs), self.fitted.classes(outputs)
-        closeness = np.zeros(len(outputs))
+        nearness = np.zeros(len(outputs))
         if self.counterexamples:
-            closeness = self.counterexamples.closeness(outputs)
-            scores = scores + self.counterexamples.weight * closeness
-        always_rejected = np.zeros(len(outputs), bool)
+            nearness = self.counterexamples.nearness(outputs)
+            scores = scores + self.counterexamples.weight * np.maximum(nearness, 0) ** 2
+        rejected = np.array([not text.strip() for text in texts])
         if self.card.unknown_words == "format 1" and outputs.unknown is not None:
-            always_rejected = outputs.unknown
-        return ScoredTexts(outputs, scores, classes, always_rejected, closeness)
+            rejected |= outputs.unknown
+        uncorrected = np.where(rejected, UNKNOWN_SCORE, scores)
+
+        if self.card.nearness_limit is not None:
+            rejected |= nearness > self.card.nearness_limit
+        given = self._given_labels(texts, outputs)
+        rejected |= given == REJECTED
+        has_intent = ~np.isin(given, [NEW, REJECTED])
+        final = np.where(rejected, np.maximum(scores, np.nextafter(self.threshold, np.inf)), scores)
+        final = np.where(has_intent, np.minimum(scores, self.threshold), final)
+        classes = np.where(has_intent, given, classes)
+        return ScoredTexts(outputs, final, classes, uncorrected, nearness)
+
+    def _given_labels(self, texts: Sequence[str], outputs: Outputs) -> Array:
+        """The label of the row that each text copies, as it was typed or as it was tidied."""
+        if self.phrases is None:
+            return np.full(len(texts), NEW)
+        assert outputs.texts is not None
+        as_typed = self.phrases.labels_of(texts)
+        return np.where(as_typed == NEW, self.phrases.labels_of(list(outputs.texts)), as_typed)
 
     def judge_all(self, texts: Sequence[str]) -> Iterator[ScoredTexts]:
         for start in range(0, len(texts), TEXTS_AT_ONCE):
@@ -139,9 +157,7 @@ class Detector(persistence.Contents):
 
     def _answers(self, texts: Sequence[str]) -> Iterator[Prediction]:
         judged = self.judge(texts)
-        least_rejected = np.nextafter(self.threshold, np.inf)
-        scores = judged.scores.copy()
-        scores[judged.always_rejected] = np.maximum(scores[judged.always_rejected], least_rejected)
+        scores = judged.scores
         neighbours = list(self.sentences.near(judged.outputs)) if self.sentences else None
         chances = None if self.calibration is None else p_values(scores, self.calibration)
         rankings = self._rankings(judged)

@@ -3,6 +3,7 @@
 import textwrap
 
 from benchmark.detector.card import SENTENCES, Card
+from benchmark.detector.counterexamples import BEYOND_BUDGET
 
 _TRAFFIC = (
     "No real traffic was measured. Yours may be rejected more often, and `calibrate` sets the "
@@ -15,8 +16,9 @@ def notice(card: Card) -> str:
     budget, count = card.max_false_rejects, card.calibration_rows
     wobble = 100 * (budget * (1 - budget) / count) ** 0.5
     models = f", on {' and '.join(card.models)}" if card.models else ""
+    most = budget if card.nearness_limit is None else budget + BEYOND_BUDGET
     promise = (
-        f"of new in-domain texts that are drawn like those rows, at most {100 * budget:g}% are "
+        f"of new in-domain texts that are drawn like those rows, at most {100 * most:g}% are "
         "rejected on average."
     )
     if card.calibration == "cross":
@@ -29,7 +31,8 @@ def notice(card: Card) -> str:
     paragraphs = [
         f"A detector for {len(card.intents)} intents: {card.method_name}{models}. It rejects "
         f"scores above {card.threshold:.6g}.",
-        f"Measured: it rejects at most {100 * budget:g}% of {count} {_measured_on(card)}.",
+        f"Measured: that rejects at most {100 * budget:g}% of {count} {_measured_on(card)}.",
+        *([] if card.nearness_limit is None else [_cost_of_counterexamples(card)]),
         f"{promise} This one detector's rate differs from that by chance, with a standard "
         f"deviation of about {wobble:.1f} points.",
         *([] if card.calibration == "traffic" else [_TRAFFIC]),
@@ -49,6 +52,19 @@ def _measured_on(card: Card) -> str:
     return f"training rows, each held out {company}"
 
 
+def _cost_of_counterexamples(card: Card) -> str:
+    assert card.nearness_limit is not None
+    count = sum(
+        score <= card.threshold and nearness > card.nearness_limit
+        for score, nearness in card.near_calibration_rows
+    )
+    return (
+        f"It also rejects what lies near its {card.counterexamples} out-of-scope row(s). That "
+        f"costs {count} more of those rows, or {100 * count / card.calibration_rows:.1f} points of "
+        "false rejects. The total is held to one point past the budget."
+    )
+
+
 def _privacy(card: Card) -> str:
     if card.contains_training_sentences:
         return (
@@ -66,5 +82,6 @@ def _privacy(card: Card) -> str:
         "alone. What remains: the intents' names; the words that several sentences share, and "
         "which of them stand together; each sentence's vector, out-of-scope ones included, from "
         "which its meaning and some of its words can be guessed; and a fingerprint of each, which "
-        "one in 128 of all other texts matches too."
+        "one in 128 of all other texts matches too. A row that the model alone would get wrong "
+        "also leaves a hash, which confirms a right guess of its words."
     )

@@ -29,6 +29,7 @@ from benchmark.detector.card import (
 )
 from benchmark.detector.counterexamples import Counterexamples
 from benchmark.detector.notice import notice
+from benchmark.detector.phrases import Phrases
 from benchmark.detector.sentences import Sentences
 from benchmark.detector.shared_bank import SharedBanks
 from benchmark.methods.bank import Bank
@@ -51,6 +52,7 @@ class Contents:
     fingerprints: Array | None = None
     """Those of the training sentences, where the sentences are left out."""
     counterexamples: Counterexamples | None = None
+    phrases: Phrases | None = None
     plugins: Sequence[Plugin] = ()
 
 
@@ -76,6 +78,8 @@ def save(detector: Contents, folder: Path) -> None:
         detector.pipeline.tidier.save(folder / TIDIER)
     if detector.counterexamples:
         arrays |= prefixed("counterexamples", detector.counterexamples.arrays())
+    if detector.phrases:
+        arrays |= prefixed("phrases", detector.phrases.arrays())
     if detector.sentences:
         arrays |= prefixed("sentences", detector.sentences.bank.arrays())
         files.write(folder / SENTENCES, json.dumps(detector.sentences.rows))
@@ -138,6 +142,9 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
     counterexamples = None
     if card.counterexamples:
         counterexamples = Counterexamples.from_arrays(unprefixed("counterexamples", arrays))
+    phrases = None
+    if stored := unprefixed("phrases", arrays):
+        phrases = Phrases.from_arrays(stored, private=not card.contains_training_sentences)
     return Contents(
         card,
         pipeline,
@@ -146,6 +153,7 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
         calibration,
         arrays.get("fingerprints"),
         counterexamples,
+        phrases,
         needed,
     )
 

@@ -73,7 +73,7 @@ def assert_a_detector_answers_as_the_run(cli, path, plugins=()):
     assert cli("export", path, *flags, "--out", "detector").code == 0
     rows = benchmark.load_rows(path.stem).query("part == 'test'")
     detector = benchmark.Detector.load("detector", plugins=plugins)
-    answers = replace(detector, counterexamples=None).predict(list(rows.text))  # a run has none
+    answers = replace(detector, counterexamples=None, phrases=None).predict(list(rows.text))
     assert rows.score.nunique() > 20
     scores = [answer["score"] for answer in answers]
     assert scores == pytest.approx(list(rows.score), rel=1e-3, abs=1e-4)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from benchmark.core.features import Features
 from benchmark.core.progress import tracked
 from benchmark.core.spec import Part
-from benchmark.core.text import canonical
+from benchmark.core.text import canonical, copy_key
 from benchmark.data import privacy
 from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.split import Split, calibration_rows, carve, three_parts
@@ -18,6 +20,7 @@ from benchmark.detector.card import FORMAT, Calibration, Card
 from benchmark.detector.counterexamples import Counterexamples
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import fingerprints
+from benchmark.detector.phrases import REJECTED, Phrases
 from benchmark.detector.sentences import Sentences
 from benchmark.engine.fitting import fit
 from benchmark.engine.provenance import provenance
@@ -71,14 +74,16 @@ class Builder:
             held_out = HeldOut.joined([self._held_out(fold) for fold in folds])
         detector = calibrated_on(held_out, detector, budget, how)
         if self.converter:
-            check_agreement(detector, in_torch.pipeline, self.corpus.train.texts)
-        return detector
+            check_agreement(detector, in_torch.pipeline, final.train.texts)
+        return replace(detector, phrases=self._phrases(detector))
 
     def _split(self, how: Calibration) -> Split:
         """The rows that train, any that stop training early, and the counterexamples."""
         corpus, task = self.corpus, self.cell.recipe.task
         if how == "cross":
+            # In a pool of their own, so that no out-of-scope row can change even their rounding.
             train = _all_but_the_test_file(corpus)
+            train = train.take(train.among(corpus.intents)).compacted()
             validation = train.none()
         else:
             train, validation, _ = three_parts(corpus, self.seed)
@@ -86,6 +91,7 @@ class Builder:
                 train, validation = train.joined(validation), validation.none()
         train, validation = (rows.take(rows.among(corpus.intents)) for rows in (train, validation))
         taught = counterexamples_in(corpus)
+        taught = taught.compacted() if len(taught) else train.none()
         if not self.keeps_sentences:
             taught = privacy.without_identifiers(taught)
         train = task.thinned(train, self.seed)
@@ -126,7 +132,22 @@ class Builder:
         features, detector = self._fit(self._with_validation(fold))
         if self.converter and self.converter.int8:  # its scores differ, so it must give its own
             return HeldOut.asked_of(self._converted(detector), fold.test)
-        return HeldOut.of(detector, [detector.judge_outputs(features.test.unlabelled())], fold.test)
+        judged = detector.judge_outputs(features.test.unlabelled(), fold.test.texts)
+        return HeldOut.of(detector, [judged], fold.test)
+
+    def _phrases(self, detector: Detector) -> Phrases:
+        """Every given row. Without sentences, only those that the detector would get wrong."""
+        rows = _all_but_the_test_file(self.corpus)
+        places = {intent: place for place, intent in enumerate(detector.intents)}
+        labels = [places.get(intent, REJECTED) for intent in rows.intents]
+        phrases = Phrases.of(rows.texts, labels, private=not self.keeps_sentences)
+        if self.keeps_sentences:
+            return phrases
+        answers = zip(detector.predict(rows.texts), rows.intents, strict=True)
+        wrong = [
+            answer["text"] for answer, intent in answers if (answer["intent"] or OOD) != intent
+        ]
+        return phrases.among(wrong)
 
     def _with_sentences(self, detector: Detector, trained: Rows, features: Features) -> Detector:
         if not self.keeps_sentences:
@@ -174,9 +195,12 @@ class Builder:
 
 
 def counterexamples_in(corpus: Corpus) -> Rows:
-    """The distinct out-of-scope rows that a detector learns from."""
+    """The distinct out-of-scope rows that a detector learns from: those that no intent has too."""
     rows = _all_but_the_test_file(corpus)
-    return rows.take(rows.intents == OOD).distinct()
+    in_scope = set(map(copy_key, rows.take(rows.intents != OOD).texts))
+    out_of_scope = rows.take(rows.intents == OOD)
+    is_undisputed = [copy_key(text) not in in_scope for text in out_of_scope.texts]
+    return out_of_scope.take(np.array(is_undisputed, bool)).distinct()
 
 
 def _all_but_the_test_file(corpus: Corpus) -> Rows:

@@ -1,5 +1,6 @@
 """Setting a detector's threshold from in-domain scores, at export and again later."""
 
+import math
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
@@ -15,7 +16,7 @@ from benchmark.core.features import Array
 from benchmark.data.corpus import Rows
 from benchmark.detector import folder as folders
 from benchmark.detector.card import CALIBRATION, NOTICE, Calibration, Card, current
-from benchmark.detector.counterexamples import DEVIATIONS
+from benchmark.detector.counterexamples import BEYOND_BUDGET, NEAR
 from benchmark.detector.detector import Detector, ScoredTexts
 from benchmark.detector.persistence import save_calibrated
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
@@ -35,19 +36,20 @@ class HeldOut:
 
     scores: Array
     affinities: Array
-    closeness: Array
+    nearness: Array
     labels: Array
 
     @classmethod
     def of(cls, detector: Detector, batches: Iterable[ScoredTexts], rows: Rows) -> "HeldOut":
         """From what the detector made of these rows."""
         columns = [
-            (own.decisive_scores, detector.fitted.affinities(own.outputs), own.closeness)
-            for own in batches
+            (batch.uncorrected_scores, detector.fitted.affinities(batch.outputs), batch.nearness)
+            for batch in batches
         ]
-        scores, affinities, closeness = map(np.concatenate, zip(*columns, strict=True))
+        scores, affinities, nearness = map(np.concatenate, zip(*columns, strict=True))
         places = {intent: place for place, intent in enumerate(detector.intents)}
-        return cls(scores, affinities, closeness, np.array([places[own] for own in rows.intents]))
+        labels = np.array([places[intent] for intent in rows.intents])
+        return cls(scores, affinities, nearness, labels)
 
     @classmethod
     def asked_of(cls, detector: Detector, rows: Rows) -> "HeldOut":
@@ -61,10 +63,11 @@ class HeldOut:
             **{name: np.concatenate([getattr(own, name) for own in parts]) for name in names}
         )
 
-    def deviation(self) -> float:
-        """The scores' standard deviation, without the texts that are always rejected."""
-        scored = self.scores[self.scores < UNKNOWN_SCORE]
-        return float(scored.std()) if len(set(scored)) > 1 else 1.0
+    def notes_for_card(self) -> dict[str, object]:
+        """What a card keeps of these rows, beside the threshold that they set."""
+        pairs = np.c_[self.scores, self.nearness][self.nearness > NEAR]
+        near = tuple(map(tuple, pairs.tolist()))
+        return {"temperature": self.temperature(), "near_calibration_rows": near}
 
     def temperature(self) -> float:
         """The one under which the true intents are likeliest.
@@ -108,26 +111,31 @@ def calibrated(card: Card, scores: Array, budget: float, how: Calibration) -> Ca
     low, high = np.quantile(scores[scores <= threshold], [0.05, 1])
     threshold += float(MARGIN * (high - low))
     changes = {"threshold": threshold, "max_false_rejects": budget, "calibration": how}
-    return card.model_copy(update=changes | {"calibration_rows": len(scores)})
+    card = card.model_copy(update=changes | {"calibration_rows": len(scores)})
+    if card.nearness_limit is None:
+        return card
+    return card.model_copy(update={"nearness_limit": _nearness_limit(card, scores)})
+
+
+def _nearness_limit(card: Card, scores: Array) -> float:
+    """The lowest at which the false rejects stay within `BEYOND_BUDGET` of the budget."""
+    allowed = math.floor((len(scores) + 1) * (card.max_false_rejects + BEYOND_BUDGET) + 1e-9) - 1
+    spare = max(0, allowed - int((scores > card.threshold).sum()))
+    at_risk = [near for score, near in card.near_calibration_rows if score <= card.threshold]
+    return sorted(at_risk, reverse=True)[spare] + MARGIN if len(at_risk) > spare else NEAR
 
 
 def calibrated_on(
     held_out: HeldOut, detector: Detector, budget: float, how: Calibration
 ) -> Detector:
-    """A new detector with its threshold, its temperature and its counterexamples' weight."""
+    """A new detector with its threshold, its temperature and its counterexamples' reach."""
     check_budget(budget, len(held_out.scores), "can be held out")
-    scores, counterexamples = held_out.scores, detector.counterexamples
-    if counterexamples:
-        counterexamples = replace(counterexamples, weight=DEVIATIONS * held_out.deviation())
-        scores = scores + counterexamples.weight * held_out.closeness
-    scores = balanced(scores, held_out.labels)
-    changes = {
-        "temperature": held_out.temperature(),
-        "paraphrases_held_out": how == "cross",
-        "counterexamples": len(counterexamples.bank) if counterexamples else 0,
-    }
-    card = calibrated(detector.card, scores, budget, how).model_copy(update=changes)
-    return replace(detector, card=card, calibration=scores, counterexamples=counterexamples)
+    changes = held_out.notes_for_card() | {"paraphrases_held_out": how == "cross"}
+    if detector.counterexamples:
+        changes |= {"counterexamples": len(detector.counterexamples.bank), "nearness_limit": NEAR}
+    scores = balanced(held_out.scores, held_out.labels)
+    card = calibrated(detector.card.model_copy(update=changes), scores, budget, how)
+    return replace(detector, card=card, calibration=scores)
 
 
 def recalibrate(
@@ -144,10 +152,7 @@ def recalibrate(
             budget, len(in_domain), f"in {traffic.source} have one of the detector's intents"
         )
         held_out, how = HeldOut.asked_of(detector, in_domain), "traffic"
-        scores, card = (
-            held_out.scores,
-            card.model_copy(update={"temperature": held_out.temperature()}),
-        )
+        scores, card = held_out.scores, card.model_copy(update=held_out.notes_for_card())
     elif detector.calibration is None:
         raise InputError(f"{old} has format 1, which keeps no calibration scores: give --data")
     else:
@@ -172,16 +177,17 @@ def _copy_files(old: Path, card: Card, fresh: Path) -> None:
 
 def before_and_after(detector: Detector, recalibrated: Card, traffic: Rows) -> str:
     """What the new threshold changes on the rows that set it."""
-    scores = np.concatenate([own.decisive_scores for own in detector.judge_all(traffic.texts)])
+    before, after = (
+        np.array([answer["ood"] for answer in one.predict(traffic.texts)])
+        for one in (detector, replace(detector, card=recalibrated))
+    )
     in_domain = traffic.among(detector.intents)
 
-    def change(own: Array) -> str:
-        old, new = (np.mean(own > cut) for cut in (detector.threshold, recalibrated.threshold))
-        return f"{old:.1%} before and {new:.1%} after, of {len(own)} rows"
+    def change(rows: Array) -> str:
+        old, new = before[rows].mean(), after[rows].mean()
+        return f"{old:.1%} before and {new:.1%} after, of {rows.sum()} rows"
 
     recall = "unknown, since no row is out of domain"
     if not in_domain.all():
-        recall = change(scores[~in_domain])
-    return (
-        f"In {traffic.source}:\nFalse rejects: {change(scores[in_domain])}.\nOOD recall: {recall}."
-    )
+        recall = change(~in_domain)
+    return f"In {traffic.source}:\nFalse rejects: {change(in_domain)}.\nOOD recall: {recall}."

@@ -8,14 +8,10 @@ from benchmark.data.split import STAND_IN_RATIO
 from benchmark.engine.job import Job
 from benchmark.engine.legibility import legible
 from benchmark.results.entries import TASK_AXES, group
-from benchmark.results.recommendation import METHOD, NEEDS_OOD_ROWS, Candidate, advice, ranking
-from benchmark.results.statistics import Paired
+from benchmark.results.recommendation import METHOD, NEEDS_OOD_ROWS, advice, ranking
 from benchmark.suite.cells import Cell
 
 log = logging.getLogger(__name__)
-
-ONE_SEED_ABOVE = 5000
-"""With more training rows than this, one seed tells the default candidates apart."""
 
 
 @dataclass(frozen=True)
@@ -51,50 +47,31 @@ def candidates(job: Job) -> list[Cell]:
 
 
 def choose(job: Job, cells: list[Cell], is_default: bool) -> Choice:
-    """The one method left, or else the best on validation. It runs what the store lacks."""
+    """The default recipe, the one method left, or else the best on validation.
+
+    A comparison runs what the store lacks.
+    """
     if is_default and not job.request.only:
-        cells = _suited(cells)
+        return Choice(_default_recipe(cells))
     if len(group([cell.entry for cell in cells], METHOD)) == 1:
         return Choice(cells[0])
-    try:
-        trial = _trial(job, cells)
-    except InputError as error:
-        if not is_default:
-            raise
-        return Choice(cells[0], [f"The first candidate is taken, with no comparison: {error}."])
-    rows = cells[0].recipe.task.dataset.summary().train_rows
-    if is_default and job.request.seeds is None and rows > ONE_SEED_ABOVE:
-        trial = replace(trial, request=replace(trial.request, seeds=1))
+    trial = _trial(job, cells)
     source, tally = trial.run()
     entries = [cell.entry for cell in trial.cells]
     if not (ranked := ranking(source, entries)):
         return Choice(None, failed=tally.failed)
-    chosen, reasons = ranked[0], list(advice(source, entries))
-    first = next((own for own in ranked if own.entry is entries[0]), chosen)
-    if is_default and chosen is not first and _is_within_noise(chosen, first):
-        reasons = [
-            f"Kept: {first}, the first candidate, with a validation AUROC of {first.mean:.2f}.",
-            f"{chosen} has {chosen.mean:.2f}, a lead that the seeds' noise can explain.",
-        ]
-        chosen = first
-    best = next(cell for cell in cells if cell.entry.on(METHOD) == chosen.entry.on(METHOD))
-    return Choice(best, reasons, tally.failed)
+    best = next(cell for cell in cells if cell.entry.on(METHOD) == ranked[0].entry.on(METHOD))
+    return Choice(best, list(advice(source, entries)), tally.failed)
 
 
-def _suited(cells: list[Cell]) -> list[Cell]:
-    """Of the default candidates, those that read logits or, for two intents, the one that doesn't.
+def _default_recipe(cells: list[Cell]) -> Cell:
+    """The first that reads logits or, for two intents, the first that doesn't.
 
     Two logits tell only which side of a line a text is on. With more intents, the neighbours alone
-    overrun the budget on real traffic, though validation may favour them: see `hint3`.
+    overrun the budget on real traffic: see `hint3`.
     """
     reads_logits = cells[0].recipe.task.n_intents > 2
-    return [cell for cell in cells if cell.scorer.reads_logits == reads_logits] or cells
-
-
-def _is_within_noise(leader: Candidate, other: Candidate) -> bool:
-    """Whether the lead is under two standard errors. A small file has few validation rows."""
-    lead = Paired.of(leader.auroc, other.auroc)
-    return lead.mean <= 0 or (not lead.obstacle and lead.t < 2)
+    return next((cell for cell in cells if cell.scorer.reads_logits == reads_logits), cells[0])
 
 
 def _trial(job: Job, cells: list[Cell]) -> Job:

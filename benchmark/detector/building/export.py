@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from benchmark.core.errors import InputError, first_line
-from benchmark.data.corpus import Corpus
+from benchmark.data.corpus import OOD, Corpus
 from benchmark.data.split import warn_of_thin_intents
 from benchmark.detector.building.builder import Builder, counterexamples_in
 from benchmark.detector.building.choosing import candidates, choose
@@ -70,7 +70,8 @@ class Export:
 
     def _builder(self, cell: Cell, job: Job) -> Builder:
         hardware, plugins = hardware_for(cell.recipe, job.options), job.options.plugins
-        texts = cell.recipe.task.dataset.load().train.texts
+        train = cell.recipe.task.dataset.load().train
+        texts = train.take(train.intents != OOD).texts
         converter = Converter(self.int8, texts) if self.onnx else None
         return Builder(cell, job.seeds[0], hardware, plugins, self.sentences, converter)
 
@@ -85,13 +86,15 @@ def _what_it_catches(detector: Detector, corpus: Corpus) -> Iterator[str]:
 
 
 def _on_counterexamples(detector: Detector, texts: list[str]) -> str:
-    taught, rejected, rejected_unseen = detector.counterexamples, 0, 0
+    taught, limit = detector.counterexamples, detector.card.nearness_limit
     assert taught is not None
+    rejected = rejected_unseen = 0
     for judged in detector.judge_all(texts):
-        to_the_others = taught.closeness(judged.outputs, k=2)
-        unseen = detector.fitted.scores(judged.outputs) + taught.weight * to_the_others
-        rejected += int((judged.decisive_scores > detector.threshold).sum())
-        rejected_unseen += int((unseen > detector.threshold).sum())
+        near_another = taught.nearness(judged.outputs, k=2) > limit
+        rejected += int((judged.scores > detector.threshold).sum())
+        rejected_unseen += int(
+            ((judged.uncorrected_scores > detector.threshold) | near_another).sum()
+        )
     said = f"It learned from {len(texts)} out-of-scope row(s), and rejects {rejected} of them."
     if len(texts) > 1:
         said += f" With each left out in turn, it catches {rejected_unseen / len(texts):.0%}."

@@ -96,15 +96,15 @@ def test_evaluate_refuses_the_ood_rows_that_taught(cli, exported):
     said.refuses("learned from 10 of the 10 out-of-domain rows")
 
 
-def test_closeness_by_hand():
+def test_nearness_by_hand():
     """On the unit circle, a chord of angle a has the length 2 sin(a / 2)."""
 
     def at(*degrees):
         return Outputs(np.c_[np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
 
     taught = Counterexamples.of(at(180), Bank.of(at(0)))
-    expected = [0, 0, np.log(3**0.5) ** 2, np.log(2 / 0.01) ** 2]
-    assert taught.closeness(at(30, 90, 120, 180)) == pytest.approx(expected, abs=1e-6)
+    expected = np.log([3**-0.5, 1, 3**0.5, 2 / 0.01])
+    assert taught.nearness(at(60, 90, 120, 180)) == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_method_that_tidies_and_stops_early_shows_the_sentences_that_it_trained_on(cli):

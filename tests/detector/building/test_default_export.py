@@ -56,11 +56,17 @@ def test_a_fold_holds_out_no_trained_text_and_no_whole_intent(pairs):
     assert len(held_texts) == len(set(held_texts))
 
 
+def test_the_default_export_fits_one_recipe_and_runs_no_suite(cli, small_model):
+    assert cli("export", "--data", "demo", "--out", "detector", *small_model).code == 0
+    assert Detector.load("detector").card.method == "MiniLM + characters / logistic / nnguide"
+    assert not Path("runs/results").exists()
+
+
 def test_the_candidates_are_compared_on_the_training_file_alone(cli, small_model):
     write_rows("d/train.csv", demo_rows(ood=False))
     for name, rows in {"a": demo_rows()[::3], "b": [("x", "oos")] * 12}.items():
         write_rows("d/test.csv", rows)
-        said = cli("export", "--data", "d", "--out", name, "--seeds", 1, *small_model)
+        said = cli("export", "detector", "--data", "d", "--out", name, "--seeds", 1, *small_model)
         assert "validation AUROC" in said.out
     first, second = (Detector.load(name).card for name in "ab")
     assert (first.method, first.threshold) == (second.method, second.threshold)
