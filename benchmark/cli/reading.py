@@ -23,6 +23,7 @@ _OPTIONS: dict[str, tuple[dict[str, Any], str]] = {
     "spread_texts": (_SWITCH, "a row has several texts, each in a column"),
     "column_per_intent": (_SWITCH, "each column holds the texts of the intent that heads it"),
     "keep_placeholders": (_SWITCH, "read {city} and @drink as plain text, and fill nothing in"),
+    "skip_speaker": (_REPEATABLE, "a side of a log's conversations that is no user, or none"),
 }
 
 

@@ -37,6 +37,10 @@ _PREDICTED_NAME = re.compile(
 )
 _CONFIDENCE_NAME = re.compile(r"\w*(confidence|probability)\w*|(intent|bot|model|nlu)?(score|prob)")
 _SPLIT_NAME = re.compile("(data)?(split|partition|set|subset|part|fold)(name|type)?")
+_SPEAKER_NAME = re.compile(
+    "(message|msg|turn)?(role|speaker|sender|author|actor|participant|from|who|sentby|side|party"
+    "|direction|inbound|incoming|event|(is|from|isfrom)(bot|user|agent|customer))(type|role|name)?"
+)
 _FURTHER_TEXT_NAME = re.compile(
     rf"({_TEXT}|q)(no)?\d+|(variation|variant|paraphrase|alternative|alternate|alt)s?({_TEXT})?\d*"
 )
@@ -117,6 +121,11 @@ def confidence_columns(header: Sequence[str]) -> list[int]:
 def split_columns(header: Sequence[str]) -> list[int]:
     """The columns with names such as `Split` or `Partition`."""
     return _matching(header, _SPLIT_NAME)
+
+
+def speaker_columns(header: Sequence[str]) -> list[int]:
+    """The columns with names such as `Role` or `Sender`."""
+    return _matching(header, _SPEAKER_NAME)
 
 
 def further_text_columns(header: Sequence[str]) -> list[int]:

@@ -240,7 +240,8 @@ class Dataset(ReadOptions):
             ) from None
 
     def _read(self) -> tuple[Loaded, Summary]:
-        if self.file and self.file.is_file():
+        # A .lu file may bring others in, so its own bytes do not tell its rows.
+        if self.file and self.file.is_file() and self.file.suffix.lower() != ".lu":
             limits.check_bytes(self.file.stat().st_size, self.file)
             return _read_file(self.file, self.options, files.content_hash(self.file))
         if self.hub:

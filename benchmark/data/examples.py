@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from benchmark.core.errors import InputError, unknown
@@ -56,7 +56,9 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
     with located(name):
         _check_intents(corpus, reading)
         _check_one_text_a_cell(corpus.train, places["train"], name, reading)
-    return Loaded(corpus, reading, places, _spellings(intents))
+    spellings = _spellings(intents, reading.known_intents or ())
+    _note_labels(intents, spellings, reading)
+    return Loaded(corpus, reading, places, spellings)
 
 
 def _intents_by_label(examples: list[Example], reading: Reading) -> dict[str, str]:
@@ -69,7 +71,7 @@ def _check_intents(corpus: Corpus, reading: Reading) -> None:
     known = reading.known_intents
     if known is None:
         known = corpus.intents
-        labels.ask_about_catch_alls(known, reading.options)
+        labels.ask_about_intents(known, reading.options)
     found = {intent for rows in corpus.parts.values() for intent in rows.intents} - {OOD}
     strangers = found.difference(known)
     labels.ask_about_near_misses(strangers, known)
@@ -82,11 +84,26 @@ def _check_intents(corpus: Corpus, reading: Reading) -> None:
         reading.notice(f"labels that are no known intent count as OOD: {some(sorted(strangers))}")
 
 
-def _spellings(intents: dict[str, str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+def _spellings(intents: dict[str, str], known: Sequence[str]) -> dict[str, list[str]]:
+    found = {intent: [intent] for intent in known}
     for label, intent in intents.items():
-        found.setdefault(intent, []).append(label)
-    return {intent: own for intent, own in found.items() if len(own) > 1 and intent != OOD}
+        if intent != OOD and label not in found.setdefault(intent, [intent]):
+            found[intent].append(label)
+    return {intent: found[intent] for intent in sorted(found) if len(found[intent]) > 1}
+
+
+def _note_labels(
+    intents: dict[str, str], spellings: dict[str, list[str]], reading: Reading
+) -> None:
+    """Name every label that does not come back as it was given."""
+    if ood := sorted(label for label, intent in intents.items() if label and intent == OOD):
+        reading.notice(
+            f"the label(s) {some(ood, len(ood))} mark out-of-domain rows. --intent-label makes "
+            "one an intent"
+        )
+    merges = [f"{some(others, len(others))} as {name!r}" for name, *others in spellings.values()]
+    if merges:
+        reading.notice(f"other spellings of an intent are read as it: {'; '.join(merges)}")
 
 
 def as_texts(examples: Iterable[Example], name: str, reading: Reading) -> list[str]:

@@ -15,7 +15,7 @@ from benchmark.data.columns import (
 )
 from benchmark.data.labels import is_usually_ood, label_key
 from benchmark.data.options import ReadOptions
-from benchmark.data.source import Reading
+from benchmark.data.source import Reading, sample_of
 
 ROWS_COMPARED = 5000
 
@@ -66,7 +66,8 @@ def _holding_labels_too(
     column: int, header: Sequence[str], body: list[Line], reading: Reading
 ) -> list[int]:
     """The columns, whatever their names, that hold mostly these labels but for other rows."""
-    sample = body[:: 1 + len(body) // ROWS_COMPARED]
+    rows = sample_of((tuple(cells) for _, cells in body), ROWS_COMPARED)
+    sample: list[Line] = list(enumerate(rows))
     labels = list(map(label_key, _values(sample, column)))
     known = {*labels, *(reading.known_intents or ())}
     passed_over = {column, *text_columns(header, reading.options), *predicted_columns(header)}

@@ -3,7 +3,7 @@
 import re
 import shlex
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -14,38 +14,55 @@ from benchmark.core.errors import InputError, unknown
 from benchmark.core.features import Array
 from benchmark.data.corpus import OOD
 from benchmark.data.options import ReadOptions, listed
+from benchmark.data.source import some
 
-# Both match a label's key.
+# These match a label's key.
 _OUT_OF_DOMAIN = re.compile(
     "(default|nlu|intent|amazon)?"
     "(oos|ood|outof(scope|domain)|none|fallback|offtopic|irrelevant|unrelated|unhandled|unmatched"
-    "|unrecogni[sz]ed|catchall|defaultnegative|no(intent|match|nodesdetected)|noneoftheabove)"
+    "|unrecogni[sz]ed|catchall|defaultnegative|no(intent|match|nodesdetected))"
     "(intent)?"
 )
 _DOUBTFUL = re.compile(
     "(default|intent|input)?"
     "(others?|misc|miscellaneous|unknown|unk|undefined|unclassified|uncategori[sz]ed|unlabell?ed"
     "|unsupported|garbage|default|null|nan|n/?a|noanswer|notunderstood|-1|[-?\N{EN DASH}]+"
-    "|anythingelse|notinscope|(oos|ood).+"
+    "|anythingelse|noneoftheabove|notinscope|(oos|ood).+"
     "|.*(fallback|outofscope|outofdomain).*)(intent)?"
 )
+_OUT_OF_DOMAIN_GROUP = re.compile("oos|ood|outof(scope|domain)")
+_CLUSTER = re.compile(r"cluster\d{3,}")
+"""What `discover` calls a group of queries."""
 _WRAPPING = "<>[](){}_*#"
 _INVISIBLE = regex.compile(r"\p{Cf}")
 _WHOLE_NUMBER = re.compile(r"(-?)0*(\d+)(\.0+)?")
 _BETWEEN_WORDS = regex.compile(r"(?<=[\p{L}\p{M}])[\s_.-]+(?=\w)|(?<=\d)[\s_.-]+(?=\p{L})")
+_SEPARATORS = regex.compile(
+    r"(?<=[\p{L}\p{M}])[\s_.-]+(?=\p{L})|(?<=\w)[\s_.]+(?=\d)(?<!\d\.)|(?<=\d)[\s_.-]+(?=\p{L})"
+)
+"""A dash before a number is left out, since it may be a sign."""
+_HUMP = regex.compile(r"(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})")
 _NEARLY_EQUAL = 0.88
 _CLOSELY_COMPARED = 10
 
 
 def label_key(label: str) -> str:
-    """What `Pay Fine`, `pay_fine` and `payFine` share, and `1.0` and `1`.
+    """What labels share that may be one: `Pay Fine` and `payFine`, but also `re-sign` and `resign`.
 
     A separator between two numbers counts, so that `1_12` is not `11_2`.
     """
+    return re.sub(r"[\s_]+", "_", _BETWEEN_WORDS.sub("", _folded(label)))
+
+
+def _wordings(label: str) -> set[str]:
+    """Labels are one if they share a wording. `PayFine` has `payfine` and `pay_fine`."""
+    return {_SEPARATORS.sub("_", _folded(form)) for form in (label, _HUMP.sub(" ", label))}
+
+
+def _folded(label: str) -> str:
     folded = _INVISIBLE.sub("", unicodedata.normalize("NFKC", label)).casefold().strip()
-    if number := _WHOLE_NUMBER.fullmatch(folded):
-        return number[1] + number[2]
-    return re.sub(r"[\s_]+", "_", _BETWEEN_WORDS.sub("", folded))
+    number = _WHOLE_NUMBER.fullmatch(folded)
+    return number[1] + number[2] if number else folded
 
 
 def intents_by_label(
@@ -53,28 +70,31 @@ def intents_by_label(
 ) -> dict[str, str]:
     """The intent that each label stands for, or `OOD`.
 
-    Of an intent's spellings, that of `known` names it if there is one, and else the commonest.
-    A label that one source's format has `marked` as out of domain is that in every source.
+    A spelling of `known` or of `intent_label` is an intent of its own. Among others, the commonest
+    names it. A label that one source's format has `marked` as out of domain is that in all.
     """
-    names = {label_key(intent): intent for intent in known}
-    intents = _keys(listed(options.intent_label))
-    named_ood = _keys(listed(options.ood_label))
-    marked_keys = _keys(marked)
+    fixed = {*known, *labels.keys() & listed(options.intent_label)}
+    names = {wording: name for name in sorted(fixed) for wording in _wordings(name)}
+    named_intents = _all_wordings(listed(options.intent_label))
+    named_ood, marked_ood = _all_wordings(listed(options.ood_label)), _all_wordings(marked)
     found = {}
-    for label, _ in labels.most_common():
-        key, keys = label_key(label), _own_and_group_keys(label)
-        is_intent = key in names or keys & intents
-        is_marked = key in marked_keys and not keys & intents
-        if keys & named_ood or is_marked or (is_usually_ood(label) and not is_intent):
+    for label in sorted(labels, key=lambda label: (-labels[label], label)):
+        wordings, with_group = _wordings(label), _with_group(label)
+        name = next((names[wording] for wording in sorted(wordings) if wording in names), None)
+        seems_ood = wordings & marked_ood or (name not in fixed and is_usually_ood(label))
+        if with_group & named_ood or (seems_ood and not with_group & named_intents):
             found[label] = OOD
         else:
-            found[label] = label if label in known else names.setdefault(key, label)
+            found[label] = label if label in fixed else name or label
+            for wording in wordings:
+                names.setdefault(wording, found[label])
     return found
 
 
 def is_usually_ood(label: str) -> bool:
-    """Whether a label is a usual name of out-of-domain rows, such as `oos` or `<none>`."""
-    return any(map(_OUT_OF_DOMAIN.fullmatch, _own_and_group_keys(label.strip(_WRAPPING))))
+    """Whether a label is a usual name of out-of-domain rows, such as `<none>` or `oos/weather`."""
+    key = label_key(label.strip(_WRAPPING))
+    return bool(_OUT_OF_DOMAIN.fullmatch(key) or _OUT_OF_DOMAIN_GROUP.fullmatch(_group(key)))
 
 
 def spelled_like(intents: Sequence[str], others: Sequence[str]) -> dict[str, str]:
@@ -85,34 +105,56 @@ def spelled_like(intents: Sequence[str], others: Sequence[str]) -> dict[str, str
 
 def is_declared_intent(label: str, options: ReadOptions) -> bool:
     """Whether `intent_label` names a label, which overrules even a format's own mark."""
-    return bool(_own_and_group_keys(label) & _keys(listed(options.intent_label)))
+    return bool(_with_group(label) & _all_wordings(listed(options.intent_label)))
 
 
 def check_flags(labels: Iterable[str], options: ReadOptions) -> None:
     """Refuse an `ood_label` that no row has, or that `intent_label` names too."""
     present = sorted(set(labels) - {""})
-    keys = {key for label in present for key in _own_and_group_keys(label)}
+    wordings = {wording for label in present for wording in _with_group(label)}
     for wanted in listed(options.ood_label):
-        if label_key(wanted) not in keys:
+        if not _wordings(wanted) & wordings:
             raise unknown("OOD label", wanted, present)
-        if label_key(wanted) in _keys(listed(options.intent_label)):
+        if _wordings(wanted) & _all_wordings(listed(options.intent_label)):
             raise InputError(f"{wanted!r} is given as both --ood-label and --intent-label")
 
 
-def ask_about_catch_alls(intents: Sequence[str], options: ReadOptions) -> None:
-    """Refuse to train on a label such as `other` until the user has said what it is."""
-    doubtful = [
-        intent
-        for intent in intents
-        if any(map(_DOUBTFUL.fullmatch, _own_and_group_keys(intent.strip(_WRAPPING))))
-        if not is_declared_intent(intent, options)
-    ]
-    if doubtful:
+def ask_about_intents(intents: Sequence[str], options: ReadOptions) -> None:
+    """Refuse to train on a doubtful label until the user has said what it is."""
+    declared = _all_wordings(listed(options.intent_label))
+    undeclared = [intent for intent in intents if not _with_group(intent) & declared]
+    if unnamed := [intent for intent in undeclared if _CLUSTER.fullmatch(label_key(intent))]:
         raise InputError(
+            f"{some(unnamed)} still has the name that `discover` gave it. Rename it to an intent "
+            "or to oos, or delete its rows"
+        )
+    questions = []
+    if doubtful := list(filter(_may_be_ood, undeclared)):
+        questions.append(
             f"{', '.join(map(repr, doubtful))} could be an intent, or the label of rows that fit "
             f"none. If the rows are out of domain, give {flags('--ood-label', doubtful)}. If "
             f"they are an intent, give {flags('--intent-label', doubtful)}"
         )
+    by_key = defaultdict(list)
+    for intent in undeclared:
+        by_key[label_key(intent)].append(intent)
+    for alike in by_key.values():
+        if len(alike) > 1:
+            questions.append(
+                f"{' and '.join(map(repr, alike))} could be one intent. Spell them alike or, if "
+                f"they differ, give {flags('--intent-label', alike)}"
+            )
+    if questions:
+        raise InputError(". ".join(questions))
+
+
+def _may_be_ood(label: str) -> bool:
+    key = label_key(label.strip(_WRAPPING))
+    return any(
+        pattern.fullmatch(name)
+        for pattern in (_DOUBTFUL, _OUT_OF_DOMAIN)
+        for name in (key, _group(key))
+    )
 
 
 def ask_about_near_misses(strangers: Iterable[str], intents: Sequence[str]) -> None:
@@ -155,13 +197,17 @@ def _letter_counts(key: str) -> Array:
     return np.bincount(np.array([ord(letter) % 64 for letter in key], int), minlength=64)
 
 
-def _keys(labels: Iterable[str]) -> set[str]:
-    return set(map(label_key, labels))
+def _all_wordings(labels: Iterable[str]) -> set[str]:
+    return {wording for label in labels for wording in _wordings(label)}
 
 
-def _own_and_group_keys(label: str) -> set[str]:
+def _with_group(label: str) -> set[str]:
+    return _all_wordings({label, _group(label)})
+
+
+def _group(label: str) -> str:
     """As in Rasa, `chitchat/weather` belongs to the group `chitchat`."""
-    return _keys([label, label.partition("/")[0]])
+    return label.partition("/")[0]
 
 
 def flags(flag: str, labels: Iterable[str]) -> str:

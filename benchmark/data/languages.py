@@ -6,6 +6,8 @@ from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
+from benchmark.data.source import sample_of
+
 ENGLISH = "en"
 SAMPLE = 1000
 LEAST_PROBABILITY = 0.5
@@ -19,7 +21,7 @@ _TAKEN_FOR_ENGLISH = {"pcm", "zxx"}
 
 def languages_of(texts: Sequence[str]) -> tuple[str, ...]:
     """ISO 639 codes: that of the texts read as one, then any that enough single texts have."""
-    sample = [text.lower() for text in texts[:: max(1, len(texts) // SAMPLE)]]
+    sample = [text.lower() for text in sample_of(texts, SAMPLE)]
     guesses = map(_guess, sample)
     votes = Counter(language for language, chance in guesses if chance > LEAST_PROBABILITY)
     enough = max(FEWEST_VOTES, LEAST_SHARE * votes.total())
@@ -27,6 +29,11 @@ def languages_of(texts: Sequence[str]) -> tuple[str, ...]:
     found = [main] if chance > LEAST_PROBABILITY else []
     found += [language for language, count in votes.most_common() if count >= enough]
     return tuple(dict.fromkeys(found)) or (ENGLISH,)
+
+
+def is_english(text: str) -> bool:
+    """Whether English is a text's likeliest language. One with no letters passes for English."""
+    return not any(map(str.isalpha, text)) or _guess(" ".join(text.lower().split()))[0] == ENGLISH
 
 
 def _guess(text: str) -> tuple[str, float]:

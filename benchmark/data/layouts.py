@@ -3,11 +3,11 @@
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from benchmark.core.errors import InputError, unknown
-from benchmark.data import label_column, part_column
+from benchmark.data import label_column, part_column, speakers
 from benchmark.data.columns import (
     HEADER_WITHIN,
     LABEL_NAMES,
@@ -37,6 +37,8 @@ class Columns:
     label: int | None
     part: int | None = None
     """The column that says which rows train, validate and test."""
+    first_row: int = 0
+    """The number of the first row under the header, even if that is a bot's turn."""
 
 
 def arrange(lines: list[Line], place: str, reading: Reading) -> Columns:
@@ -45,9 +47,11 @@ def arrange(lines: list[Line], place: str, reading: Reading) -> Columns:
         raise InputError(f"{place} is empty")
     if reading.options.column_per_intent:
         return _column_per_intent(lines, place, reading)
-    if reading.options.no_header:
-        return _by_position(lines, place, reading)
-    return _by_name(lines, place, reading)
+    columns = (_by_position if reading.options.no_header else _by_name)(lines, place, reading)
+    read = (*columns.texts, columns.label, columns.part)
+    unread = [column for column in range(len(columns.header)) if column not in read]
+    body = speakers.users_rows(columns.header, columns.body, unread, place, reading)
+    return replace(columns, body=body, first_row=columns.body[0][0] if columns.body else 0)
 
 
 def _by_name(lines: list[Line], place: str, reading: Reading) -> Columns:
@@ -215,4 +219,4 @@ def _column_per_intent(lines: list[Line], place: str, reading: Reading) -> Colum
                 f"{place}: the column {name!r} would be read as an intent. Delete it or, if it is "
                 f"one, give --intent-label {shlex.quote(name)}"
             )
-    return Columns(header, body, named, None)
+    return Columns(header, body, named, None, first_row=start + 1)

@@ -40,6 +40,7 @@ class ReadOptions(Spec):
     column_per_intent: bool | None = None
     all_sheets: bool | None = None
     keep_placeholders: bool | None = None
+    skip_speaker: Names = None
 
     def overruled_by(self, other: "ReadOptions") -> "ReadOptions":
         """These options, but for those that the others give."""

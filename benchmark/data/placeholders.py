@@ -1,17 +1,19 @@
 """Filling the placeholders of training phrases, such as `{city}` and `@drink`, with values."""
 
-from collections import Counter
+import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from itertools import count
 
 import regex
 
-from benchmark.core import paths, yamlfile
-from benchmark.data.limits import MAX_CHARACTERS
-from benchmark.data.source import Example, Reading, some
+from benchmark.core.errors import InputError
+from benchmark.data import made_up_values
+from benchmark.data.languages import is_english
+from benchmark.data.limits import MAX_CHARACTERS, MAX_FILLED_CHARACTERS
+from benchmark.data.source import Example, Reading, distinct, some
 
 FILLS = 4
-"""How many rows a phrase with placeholders becomes."""
+"""How many rows a phrase with placeholders becomes, at most."""
 
 _NAME = r"(?P<name>\p{L}(?:[\w.-]{0,60}\w)?)"
 _SPACED_NAME = r"(?P<name>\p{L}(?:[\w. -]{0,60}\w)?)"
@@ -19,81 +21,97 @@ _PLACEHOLDER = regex.compile(
     "|".join(
         [
             r"\{\{ ?" + _SPACED_NAME + r" ?\}\}",
-            r"[$@]?\{@?" + _SPACED_NAME + r"(?::[\w.@-]{1,60})?\}",
-            r"(?<![\w.@/])@" + _NAME + r"(?::[\w-]{1,60})?",
+            r"[$@]?\{@?" + _SPACED_NAME + r"(?::(?P<type>[\w.@/-]{1,60}))?\}",
+            r"(?<![\w.@/])@(?=sys[.-])" + _NAME + r"(?::[\w-]{1,60})?",
             # Ordinary text has these too, so they count only where the name has values.
+            rf"(?P<doubtful>(?<![\w.@/])(?P<mention>@){_NAME}(?::[\w-]{{1,60}})?)",
             rf"(?P<doubtful><{_SPACED_NAME}>|\[{_SPACED_NAME}\]|%{_NAME}%|(?<!\w)\${_NAME})",
         ]
     )
 )
-_WORD_OF_NAME = regex.compile(r"\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}]+")
 
 
 def filled(examples: Iterable[Example], reading: Reading) -> Iterator[Example]:
-    """The examples, with `FILLS` rows for each that has a placeholder.
+    """The examples, with several rows for a training phrase, and one for any other.
 
     A reader must put a placeholder's values in `reading.slot_values` before it yields its phrase.
     """
-    filler = _Filler(reading)
+    filler, last_pattern = _Filler(reading), None
     for example in examples:
-        texts = dict.fromkeys(filler.fills(example.text))
-        if texts.keys() == {example.text}:
+        if example.part == "train" and not reading.is_log:
+            yield from filler.rows(example)
+            continue
+        # A reader gives each way to say a pattern, one after the other.
+        pattern = (example.place, example.number, example.template) if example.template else None
+        if pattern is None or pattern != last_pattern:
             yield example
-        else:
-            template = example.template or example.text
-            yield from (example._replace(text=text, template=template) for text in texts)
+        last_pattern = pattern
     filler.leave_notices()
 
 
 class _Filler:
-    """Deals each list of values out in turn, so that as many as possible are trained on."""
+    """What fills a phrase follows from that phrase and its slots' values, and from no other row."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
-        self.dealt: Counter[str] = Counter()
-        self.from_the_file: list[str] = []
-        self.made_up: list[str] = []
+        self.characters = 0
+        self.from_the_file: set[str] = set()
+        self.made_up: set[str] = set()
+        self.spelled_out: set[str] = set()
 
-    def fills(self, text: str) -> list[str]:
-        if len(text) > MAX_CHARACTERS or not _PLACEHOLDER.search(text):
-            return [text]
-        return [_PLACEHOLDER.sub(self._value, text) for _ in range(FILLS)]
+    def rows(self, example: Example) -> list[Example]:
+        text = example.text
+        if self.reading.options.keep_placeholders or len(text) > MAX_CHARACTERS:
+            return [example]
+        values = [self._values(found, example) for found in _PLACEHOLDER.finditer(text)]
+        if not values:
+            return [example]
+        start = zlib.crc32(" ".join(text.split()).encode(errors="replace"))
+        texts = distinct(_fill(text, values, start + turn) for turn in range(FILLS))
+        if texts == [text]:
+            return [example]
+        self.characters += sum(map(len, texts))
+        if self.characters > MAX_FILLED_CHARACTERS:
+            raise InputError(
+                f"{example.place}: filled in, the phrases with placeholders come to over "
+                f"{MAX_FILLED_CHARACTERS:,} characters, which is the limit. Shorten their values"
+            )
+        return [example._replace(text=fill, template=example.template or text) for fill in texts]
 
-    def _value(self, placeholder: regex.Match[str]) -> str:
-        name = placeholder["name"]
-        if own := self.reading.slot_values.get(name):
-            self.from_the_file.append(name)
-            return self._next(f"the file's {name}", own)
-        words = [word.lower() for word in _WORD_OF_NAME.findall(name)]
-        kind = next((kind for kind, own in _kinds().items() if {*words} & {*own["named"]}), None)
-        if kind is None and placeholder["doubtful"]:
-            return placeholder[0]
-        self.made_up.append(name)
+    def _values(self, placeholder: regex.Match[str], example: Example) -> list[str]:
+        name, is_doubtful = placeholder["name"], bool(placeholder["doubtful"])
+        if values := self.reading.slot_values.get(name):
+            self.from_the_file.add(name)
+            return values
+        kind = made_up_values.kind_of(placeholder["type"] or "") or made_up_values.kind_of(name)
+        if kind and placeholder["mention"] and name not in kind.endings:
+            kind = None  # `@city` is a placeholder, but `@ManCity` and `@user` are accounts
+        if kind is None and is_doubtful:
+            return [placeholder[0]]
         if kind is not None:
-            return self._next(kind, _kinds()[kind]["values"])
-        # The name itself is the best hint of what will stand there, so it is every other value.
-        if self._next(f"the turn of {name}", ["name", "anything"]) == "name":
-            return " ".join(words) or name
-        return self._next("anything", _kinds()["anything"]["values"])
-
-    def _next(self, list_name: str, values: list[str]) -> str:
-        self.dealt[list_name] += 1
-        return values[(self.dealt[list_name] - 1) % len(values)]
+            fit_all = kind.in_any_language
+            values = kind.values if fit_all == kind.values or _is_english(example) else fit_all
+        (self.made_up if values else self.spelled_out).add(name)
+        return values or [" ".join(made_up_values.words_of(name)) or name]
 
     def leave_notices(self) -> None:
-        if self.from_the_file:
-            self.reading.notice(
-                f"the placeholders {some(self.from_the_file)} are filled with the file's own values"
-            )
-        if self.made_up:
-            self.reading.notice(
-                f"the placeholders {some(self.made_up)} have no values, so they are filled with "
-                "made-up ones that go by their names. Real values do better. If they are no "
-                "placeholders, give --keep-placeholders"
-            )
+        advice = "Real values do better. If they are no placeholders, give --keep-placeholders"
+        for names, what in [
+            (self.from_the_file, "are filled with the file's own values"),
+            (self.made_up, f"are filled with made-up values that go by their names. {advice}"),
+            (self.spelled_out, f"have no values, so their names stand in as words. {advice}"),
+        ]:
+            if names:
+                self.reading.notice(f"the placeholders {some(sorted(names))} {what}")
 
 
-@cache
-def _kinds() -> dict[str, dict[str, list[str]]]:
-    kinds: dict[str, dict[str, list[str]]] = yamlfile.load(paths.DATA / "placeholders.yaml")
-    return kinds
+def _fill(text: str, values: list[list[str]], start: int) -> str:
+    """Each placeholder takes a later place in its list, so that two of one kind differ."""
+    chosen = (choices[place % len(choices)] for place, choices in zip(count(start), values))
+    return _PLACEHOLDER.sub(lambda _: next(chosen), text)
+
+
+def _is_english(example: Example) -> bool:
+    if example.language:
+        return example.language.lower().startswith("en")
+    return is_english(_PLACEHOLDER.sub("", example.text[:200]))

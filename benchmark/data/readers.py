@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmark.core.errors import InputError
-from benchmark.data import archive, limits, placeholders
+from benchmark.data import archive, limits, part_files, placeholders
 from benchmark.data.examples import Loaded, as_corpus
 from benchmark.data.formats import FORMATS
 from benchmark.data.options import ReadOptions
-from benchmark.data.source import FOLDER, PART_NAMES, DataFile, Example, Reading, part_of, some
+from benchmark.data.source import FOLDER, DataFile, Example, Reading, distinct, part_of, some
 
 log = logging.getLogger(__name__)
 
 SUFFIXES = sorted({suffix for known in FORMATS for suffix in known.suffixes} - {FOLDER})
-_NEVER_A_PART = (".md", ".log")
+_PART_SUFFIXES = [suffix for suffix in SUFFIXES if suffix not in (".md", ".log")]
 """In a folder, `train.log` and `test.md` are notes on the data."""
 _NOTES = re.compile(r"(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE)
 _PACKED_OTHERWISE = (".tgz", ".tar", ".gz", ".7z", ".rar")
@@ -28,15 +28,14 @@ def read(path: Path, options: ReadOptions) -> Loaded:
 
 
 def examples_in(path: Path, reading: Reading) -> Iterator[Example]:
-    """The examples of a file, folder or zip, not yet checked. A log's texts stay as they are."""
-    examples = _examples(_open(path, reading))
-    return placeholders.filled(examples, reading) if reading.fills_placeholders else examples
+    """The examples of a file, folder or zip, not yet checked."""
+    return placeholders.filled(_examples(_open(path, reading)), reading)
 
 
 def announce(reading: Reading, name: object) -> None:
     """Log what was read, and each notice as a warning."""
     log.info("%s", reading.description(name))
-    for notice in reading.notices:
+    for notice in distinct(reading.notices):
         log.warning("%s", notice)
 
 
@@ -53,7 +52,7 @@ def _open(path: Path, reading: Reading) -> DataFile:
 
 def _examples(source: DataFile) -> Iterator[Example]:
     source = _unwrapped(source)
-    if source.suffix == FOLDER and (parts := _parts(source)):
+    if source.suffix == FOLDER and (parts := part_files.find(source, _PART_SUFFIXES)):
         limits.check_rows(sum(child.most_rows for child in parts.values()), source)
         for part, child in parts.items():
             yield from _as_part(part, child)
@@ -81,21 +80,6 @@ def _unwrapped(source: DataFile) -> DataFile:
     if notes:
         source.reading.notice(f"{source}: the notes {some(notes)} are not read")
     return _unwrapped(inner[0])
-
-
-def _parts(folder: DataFile) -> dict[str, DataFile]:
-    """A folder's `train`, `validation` and `test`: files if it has such, and else folders."""
-    suffixes = [suffix for suffix in SUFFIXES if suffix not in _NEVER_A_PART]
-    for wanted in (suffixes, [FOLDER]):
-        names = [name for name, child in folder.children.items() if child.suffix in wanted]
-        if "train" not in map(part_of, names):
-            continue
-        for name, child in folder.children.items():
-            if name not in names and name.lower().partition(".")[0] in PART_NAMES:
-                folder.reading.notice(f"{child} is not read: it is not of the kind of the others")
-        parts = folder.reading.by_part(names, folder)
-        return {part: folder.children[name] for part, name in parts.items()}
-    return {}
 
 
 def _as_part(part: str, source: DataFile) -> Iterator[Example]:

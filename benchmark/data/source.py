@@ -1,10 +1,11 @@
 """What a reader is given, what it gives back, and its account of what it read."""
 
+import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from benchmark.core import jsonfile, yamlfile
 from benchmark.core.errors import InputError
@@ -12,6 +13,7 @@ from benchmark.data import limits
 from benchmark.data.archive import Member, is_hidden
 from benchmark.data.options import ReadOptions
 
+Item = TypeVar("Item", str, tuple[str, ...])
 FOLDER = "/"
 """Stands for a folder's suffix."""
 _ZIP_START = b"PK\x03\x04"
@@ -81,7 +83,7 @@ class Reading:
 
     def under(self, options: ReadOptions) -> "Reading":
         """This reading, for a source with options of its own. Both add to one account."""
-        return replace(self, options=self.options.overruled_by(options))
+        return replace(self, options=self.options.overruled_by(options), slot_values={})
 
     def notice(self, sentence: str) -> None:
         """Keep something that the user must know. It is given without its full stop."""
@@ -115,8 +117,14 @@ class Reading:
 class DataFile:
     """A file or folder, on disk or in a zip. Each form of its content is worked out once."""
 
-    def __init__(self, path: Path | Member, reading: Reading) -> None:
+    def __init__(
+        self, path: Path | Member, reading: Reading, above: "DataFile | None" = None
+    ) -> None:
         self.path, self.reading, self.options = path, reading, reading.options
+        self.above = above
+        """The folder that holds it, unless it is what the user gave."""
+        self.is_in_project = False
+        """Whether it is read as one of a project's files."""
         self.name = path.name
         self.suffix = FOLDER if path.is_dir() else PurePath(path.name).suffix.lower()
 
@@ -134,7 +142,7 @@ class DataFile:
         paths: list[Path | Member] = list(self.path.iterdir()) if self.suffix == FOLDER else []
         shown = [path for path in paths if not is_hidden(path.name)]
         shown.sort(key=lambda path: path.name)
-        return {path.name: DataFile(path, self.reading) for path in shown}
+        return {path.name: DataFile(path, self.reading, self) for path in shown}
 
     @cached_property
     def _children_in_any_case(self) -> dict[str, "DataFile"]:
@@ -271,6 +279,12 @@ def part_of(name: str) -> str | None:
 def distinct(names: Iterable[str]) -> list[str]:
     """Each name once, in order."""
     return list(dict.fromkeys(names))
+
+
+def sample_of(items: Iterable[Item], most: int) -> list[Item]:
+    """A random sample that is the same in whichever order the items come."""
+    ordered = sorted(items)
+    return random.Random(0).sample(ordered, min(most, len(ordered)))
 
 
 def some(names: Sequence[object], most: int = 12) -> str:

@@ -140,9 +140,7 @@ def _refuse_uneven_rows(columns: Columns, rows: list[Line], place: str, reading:
 
 def _note_title(columns: Columns, rows: list[Line], place: str, reading: Reading) -> None:
     """A title is passed over in silence, unless it could be an example."""
-    if not columns.body:
-        return
-    above = [line for line in rows[:HEADER_WITHIN] if line[0] < columns.body[0][0]]
+    above = [line for line in rows[:HEADER_WITHIN] if line[0] < columns.first_row]
     needed = {columns.texts[0]}
     if columns.label is not None and not reading.options.no_header:
         needed.add(columns.label)
@@ -178,5 +176,11 @@ def _note_columns(columns: Columns, place: str, reading: Reading) -> None:
     notice = f"{place}: the column(s) {some(list(map(name, unread)))} are not read"
     beside_text = columns.texts[-1] + 1
     if beside_text in unread and not cell_at(columns.header, beside_text).strip():
+        count = sum(bool(cell_at(cells, beside_text).strip()) for _, cells in columns.body)
+        if 2 * count > len(columns.body) and not (reading.is_log or reading.options.text_column):
+            raise InputError(
+                f"{place}: {name(beside_text)} has no name. If it holds more texts of the row's "
+                "intent, give --spread-texts. If not, give it a name"
+            )
         notice += ". If they hold more texts of the row's intent, give --spread-texts"
     reading.notice(notice)

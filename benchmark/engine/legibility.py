@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset
+from benchmark.data.source import sample_of
 from benchmark.methods.encoders import Encoder
 from benchmark.suite.auto_model import MULTILINGUAL
 from benchmark.suite.cells import Cell
@@ -22,8 +24,8 @@ def legible(cells: Sequence[Cell]) -> tuple[list[Cell], list[str]]:
 def _problem(encoder: Encoder, dataset: Dataset) -> str | None:
     if dataset.is_public:
         return None
-    texts = dataset.load().train.texts
-    texts = texts[:: max(1, len(texts) // SAMPLE)]
+    train = dataset.load().train
+    texts = sample_of(train.take(train.intents != OOD).texts, SAMPLE)
     letters = [letter for text in texts for letter in text if letter.isalpha()]
     if sum(not letter.isascii() for letter in letters) <= MOST_UNREAD * len(letters):
         return None  # any model reads a to z, so none need be loaded

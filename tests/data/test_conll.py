@@ -44,6 +44,15 @@ def test_the_comment_keeps_the_spacing_that_tokens_lose():
     assert rows_of(path) == [("你好?", "a")]
 
 
+def test_a_word_may_start_with_a_hash():
+    assert rows_of(INPUTS / "hashtag.conll") == [
+        ("play #1 hits", "play"),
+        ("show #love posts", "tag"),
+    ]
+    path = write("d.conll", "# id = 1\n# by hand\n# intent = a\n#love NN O\n# SYM O\nit NN O\n")
+    assert rows_of(path) == [("#love # it", "a")]
+
+
 def test_a_log_needs_no_intents():
     assert logs.queries(Dataset.described(write("d.conll", "hi O\nyou O\n"))) == ["hi you"]
 

@@ -277,7 +277,9 @@ def test_languages_are_all_read_with_a_notice_or_one_is_kept(cli):
 
 def test_snips_slots_become_words():
     said = {"go": ["to [to:city](Rome) [when](now)", "from [from:city] in [colour]"]}
-    assert {("from Oslo in red", "go"), ("to Rome now", "go")} < set(rows_of(snips(said)))
+    *filled, annotated = rows_of(snips(said))
+    assert annotated == ("to Rome now", "go")
+    assert any(text.startswith("from Oslo in ") for text, _ in filled)
 
 
 BAD = {

@@ -57,7 +57,8 @@ def test_rasas_out_of_scope_subintents_are_ood():
 
 def test_a_none_intent_is_ood():
     report = audit_of(INPUTS / "none_intent.csv")
-    assert (len(report["intents"]), report["notices"]) == (3, [])
+    assert len(report["intents"]) == 3
+    assert "'None' mark out-of-domain" in report["notices"][0]
 
 
 def test_replies_are_never_taken_for_the_texts(cli):
@@ -99,7 +100,7 @@ def test_run_says_once_what_the_audit_says(cli):
     assert told[0] == "Read d.csv as CSV; text: 'text'; label: 'intent'."
     assert "'note' are not read" in told[1]
     said = cli("run", "quickstart", "--data", path, "--dry-run").err
-    assert [said.count(line) for line in told] == [1, 1]
+    assert [said.count(line) for line in told] == [1] * len(told)
 
 
 def test_ood_label_given_twice_counts_twice(cli):

@@ -1,6 +1,7 @@
 """What a label means: its spellings, out-of-domain names, and which column holds it."""
 
 import json
+from itertools import product
 
 import pytest
 from helpers import write, write_rows
@@ -10,7 +11,7 @@ from benchmark.core.errors import InputError
 from benchmark.data import logs
 from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset
-from benchmark.data.labels import label_key
+from benchmark.data.labels import label_key, near_misses
 
 INTENTS = ("opening_hours", "rent_bike", "repair")
 
@@ -59,6 +60,42 @@ def test_the_commonest_spelling_names_an_intent():
     report = audit_of(path)
     assert report["intents"] == {"opening_hours": 3, "rent_bike": 5, "repair": 3}
     assert report["findings"]["case_only"][0].startswith("rent_bike: 'rent_bike', 'Rent  Bike'")
+
+
+def test_labels_that_only_look_alike_or_out_of_domain_are_asked_about(cli):
+    path = INPUTS / "labels_that_differ.csv"
+    doubtful = ["none_of_the_above", "unrecognised/transaction", "re-sign", "resign"]
+    cli("audit", path).refuses(*(f"--intent-label {label}" for label in doubtful))
+    assert len(audit_of(path, intent_label=doubtful)["intents"]) == 6
+
+
+@pytest.mark.parametrize("pair", [("UTC-5", "UTC5"), ("UTC-5", "UTC_5"), ("a_part", "apart")])
+def test_labels_whose_words_differ_are_never_merged(cli, pair):
+    path = write_rows("d.csv", [("x", pair[0]), ("y", pair[1])])
+    cli("audit", path).refuses("could be one intent")
+    assert rows_of(path, intent_label=pair) == [("x", pair[0]), ("y", pair[1])]
+    assert rows_of(path, ood_label=pair[1]) == [("x", pair[0]), ("y", OOD)]
+    assert log_labels(path, pair) == list(pair)
+
+
+def test_a_run_names_every_merge_and_every_label_that_it_takes_as_ood(cli):
+    path = write_rows("d.csv", [*NINE, ("hire one", "RentBike"), ("eh", "Unmatched")])
+    said = cli("run", "quickstart", "--data", path, "--dry-run").err
+    assert "'RentBike' as 'rent_bike'" in said
+    assert "'Unmatched' mark out-of-domain" in said
+
+
+def test_a_cluster_is_refused_until_it_is_renamed(cli):
+    path = write_rows("d.csv", [*NINE, ("gift cards", "cluster_006")])
+    cli("audit", path).refuses("'cluster_006'", "Rename")
+
+
+def test_a_slip_is_found_among_many_intents():
+    words = ["".join(letters) for letters in product("bdfgk", "aeiou", "lmnp", "aeiou", "rst")]
+    intents = [f"{word}_{word[::-1]}_request" for word in words]
+    assert ("bamar_ramab_requst", "bamar_ramab_request") in near_misses(
+        ["bamar_ramab_requst"], intents
+    )
 
 
 def test_a_test_file_may_spell_its_labels_otherwise():

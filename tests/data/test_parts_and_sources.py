@@ -44,6 +44,22 @@ def test_the_files_of_a_folder_may_each_name_their_own_part():
     assert part_sizes("d") == [9, 9]
 
 
+@pytest.mark.parametrize("name", ["en.{}.conll", "{}_data.conll", "Bikes-{}-v2.conll"])
+def test_files_whose_names_differ_in_the_part_alone_are_parts(cli, name):
+    for part in ("train", "valid", "test"):
+        write(f"d/{name.format(part)}", (INPUTS / "bikes.conll").read_text())
+    assert part_sizes("d") == [9, 9, 9]
+    for part in ("train", "test"):
+        write_rows(f"d/de.{part}.csv", NINE)
+    cli("audit", "d").refuses("several data sets", "de.*.csv")
+
+
+def test_the_test_file_of_rasas_own_split_does_not_train():
+    for name in ("training_data", "test_data"):
+        write(f"d/{name}.yml", f"nlu:\n- intent: go\n  examples: |\n    - {name}\n")
+    assert rows_of("d") == [("training_data", "go")]
+
+
 @pytest.mark.parametrize("header", ["text,intent", "\ufefftext,intent", "Utterance, Label"])
 def test_a_repeated_header_is_no_row(header):
     path = write("d.csv", as_csv("text,intent", NINE[:4]) + as_csv(header, NINE[4:]))

@@ -3,11 +3,22 @@
 import pytest
 from helpers import write
 from platform_exports import alexa, botpress, dialogflow_cx, dialogflow_es, lex, saved, wit
-from reading_helpers import BIKES, HIRE, INPUTS, NINE, notices_of, rows_of, write_book, write_json
+from reading_helpers import (
+    BIKES,
+    HIRE,
+    INPUTS,
+    NINE,
+    notices_of,
+    rows_of,
+    write_book,
+    write_json,
+    write_zip,
+)
 
 from benchmark.data import logs
 from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset
+from benchmark.data.made_up_values import kind_of
 
 LEX_INTENTS = "Bot/BotLocales/en_GB/Intents"
 
@@ -73,7 +84,8 @@ def test_a_slot_has_the_type_that_its_own_intent_gives_it():
     files = lex({"go": ["go {s}"], "stay": ["stay {s}"]})
     files[f"{LEX_INTENTS}/stay/Slots/s/Slot.json"]["slotTypeName"] = "AMAZON.City"
     bot = saved({f"train/{path}": content for path, content in files.items()})
-    assert texts_of(bot)[:3] == ["go en_GB", "go two", "stay London"]
+    assert texts_of(bot)[:2] == ["go en_GB", "go two"]
+    assert {text.removeprefix("stay ") for text in texts_of(bot)[2:]} < {*kind_of("city").values}
     assert texts_of(bot, keep_placeholders=True) == ["go {s}", "stay {s}"]
 
 
@@ -161,7 +173,7 @@ def test_a_lu_file_has_labels_patterns_lists_and_things_that_are_not_read():
         *("please run home?", "please walk home?", "run home", "smile [sic] (really)"),
         *("via Aquae", "via Bath", "via Spa", "walk home"),
     ]
-    assert "references at line(s) 2, 10" in notices_of(path)
+    assert "line 2: './other.lu' is not read" in notices_of(path)
     assert "QnA pairs at line(s) 20" in notices_of(path)
 
 
@@ -178,6 +190,63 @@ def test_a_lu_file_has_labels_patterns_lists_and_things_that_are_not_read():
 )
 def test_a_malformed_lu_file_is_refused_with_its_line(cli, text, causes):
     cli("audit", write("d.lu", text)).refuses("d.lu", *causes)
+
+
+def test_sections_of_a_lu_file_are_read_as_microsofts_parser_reads_them():
+    def intents(text):
+        return sorted({intent for _, intent in rows_of(write("d.lu", text))})
+
+    merged = (INPUTS / "lu_merged_sections.lu").read_text()
+    assert intents(merged) == ["hire", "repair"]
+    assert intents(merged.replace("> !# @enableMergeIntents = true", "")) == ["hire", "repair"]
+    assert intents(merged.replace("Intents = true", "Intents = false")) == [
+        *("hire.cancel", "hire.start", "repair.cancel", "repair.start")
+    ]
+    assert intents(merged.replace("Sections = true", "Sections = false")) == ["cancel", "start"]
+
+
+def test_a_lu_files_imports_are_read_once_however_it_is_given():
+    main = write("bot/main.lu", (INPUTS / "lu_reference_import.lu").read_text())
+    rows = [("hire a bike", "hire"), ("my tyre is flat", "repair")]
+    assert rows_of(main) == rows
+    write("bot/shared.lu", "[back](main.lu)\n[all](./more/**)\n# greet\n- hello")
+    write("bot/more/deep/bye.lu", "# bye\n- bye")
+    rows = [("bye", "bye"), ("hello", "greet"), *rows]
+    assert rows_of(main) == rows_of("bot") == rows_of(write_zip("bot.zip", "bot")) == rows
+
+
+@pytest.mark.parametrize(
+    ("fragment", "texts"),
+    [("a", ["x", "x y"]), ("*utterances*", ["x", "z"]), ("a*patterns*", ["x y"])],
+)
+def test_a_link_among_utterances_brings_another_files_in(fragment, texts):
+    write("other.lu", "# a\n- x\n- x {y}\n# b\n- z")
+    path = write("d.lu", f"# go\n- [more](other.lu#{fragment})")
+    assert rows_of(path) == [(text, "go") for text in texts]
+
+
+@pytest.mark.parametrize("target", ["../out.lu", "{folder}/out.lu", "link.lu", "file:out.lu"])
+def test_a_link_never_leaves_the_folder(target, tmp_path):
+    write("out.lu", "# out\n- y")
+    path = write("bot/d.lu", f"[x]({target.format(folder=tmp_path)})\n# go\n- x")
+    (tmp_path / "bot/link.lu").symlink_to(tmp_path / "out.lu")
+    assert rows_of(path) == [("x", "go")]
+    assert "is not read" in notices_of(path)
+
+
+def test_markup_gives_its_words():
+    assert "hire a tandem please" in texts_of(INPUTS / "botpress_slot_space")
+    assert texts_of(INPUTS / "nlpjs_choices.json") == [
+        *("I need wheels", "hire a bike", "hire a cycle", "my tube is flat", "my tyre is flat"),
+        *("rent a bike", "rent a cycle"),
+    ]
+
+
+def test_nlpjs_choices_multiply_within_bounds_and_never_in_a_test():
+    data = [{"intent": "go", "utterances": ["[a|b|c] " * 40], "tests": ["[walk|run] home"]}]
+    path = write_json("d.json", {"locale": "en", "data": data})
+    assert len(rows_of(path)) == 3
+    assert rows_of(path, "test") == [("walk home", "go")]
 
 
 def test_luis_fills_its_patterns_from_its_lists_and_labels():
@@ -221,14 +290,14 @@ def test_watson_fills_from_its_entities_but_not_from_their_patterns():
     assert texts_of(write_json("d.json", skill)) == ["one chai", "one tea"]
 
 
-def test_snips_fills_from_an_entity_in_another_file_and_a_log_takes_its_first_value():
+def test_snips_fills_from_an_entity_in_another_file_and_a_log_takes_one_value():
     files = {
         "go.yml": "type: intent\nname: go\nutterances:\n- to [to:city] [when](now)\n",
         "places.yml": "type: entity\nname: city\nvalues:\n- [Rome, Roma]\n- Oslo\n",
     }
     assert texts_of(saved(files)) == ["to Oslo now", "to Roma now", "to Rome now"]
     assert "not read" not in notices_of("bot")
-    assert logs.queries(Dataset.described("bot")) == ["to Rome now"]
+    assert logs.queries(Dataset.described("bot")) == ["to Oslo now"]
 
 
 def test_rasa_is_read_as_a_yaml_library_dumps_it():

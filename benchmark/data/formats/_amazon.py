@@ -3,15 +3,10 @@
 import re
 
 from benchmark.data.formats._shapes import without_markup
-from benchmark.data.formats._slots import SlotValues
+from benchmark.data.formats._slots import SlotValues, typed
 from benchmark.data.source import Reading
 
 _SLOT = re.compile(r"\{([^{}]+)\}")
-_TELLING_TYPE = re.compile(
-    r"AMAZON\.(\w+_)?(Date|Time|Duration|Number|City|Country|Color|Language|Currency"
-    r"|(First|Last)_?Name|PhoneNumber|EmailAddress)",
-    re.IGNORECASE,
-)
 
 
 def slot_values(slot_types: dict[str, str], type_values: SlotValues) -> SlotValues:
@@ -20,11 +15,10 @@ def slot_values(slot_types: dict[str, str], type_values: SlotValues) -> SlotValu
 
 
 def phrase(text: str, slot_types: dict[str, str], type_values: SlotValues, reading: Reading) -> str:
-    """A phrase in which a built-in type names its slot, if that tells what to fill it with."""
+    """A phrase in which each slot that has no values names its type."""
 
-    def renamed(slot: re.Match[str]) -> str:
+    def with_type(slot: re.Match[str]) -> str:
         kind = slot_types.get(slot[1], "")
-        is_telling = _TELLING_TYPE.fullmatch(kind) and not type_values.get(kind)
-        return f"{{{kind}}}" if is_telling else slot[0]
+        return slot[0] if type_values.get(kind) else typed(slot[1], kind, reading)
 
-    return without_markup(text, _SLOT, renamed) if reading.fills_placeholders else text
+    return without_markup(text, _SLOT, with_type)

@@ -47,7 +47,7 @@ def examples_of(found: Iterable[Intent], source: DataFile) -> Iterator[Example]:
     )
     tell({own.name for own in kept if own.contexts}, "need a context, and are read without it")
     for intent in kept:
-        reading.slot_values.update(intent.slot_values)
+        reading.slot_values = intent.slot_values
         yield from intent.examples
 
 

@@ -10,7 +10,7 @@ from benchmark.data.formats._intents import Intent, examples_of
 from benchmark.data.formats._shapes import items, name_in, without_markup
 from benchmark.data.source import FOLDER, DataFile, Example, Format, at
 
-_SLOT = re.compile(r"\[([^\[\]]+)\]\([\w.:-]+\)")
+_SLOT = re.compile(r"\[([^\[\]]+)\]\([\w. :-]+\)")
 
 
 def _intent_files(folder: DataFile) -> list[DataFile]:

@@ -9,6 +9,7 @@ from benchmark.data.source import DataFile, Example, Format
 _OWN_SUFFIXES = (".conll", ".conllu")
 _FIELD = re.compile(r"#\s*(?P<key>text|intent)\s*[=:](?P<value>.*)", re.IGNORECASE)
 _INTENT_THEN_TOKEN = re.compile(r"^# ?intent ?[=:].*\n(#.*\n){0,9}1\t", re.I | re.MULTILINE)
+_HASHTAG = re.compile(r"#\w+(?: [^=:]*)?$")
 _SLOT_TAG = re.compile(r"O|_|NoLabel|[BIES]-.+")
 
 Sentence = list[tuple[int, str]]
@@ -66,14 +67,13 @@ def _fields(sentence: Sentence, source: DataFile) -> dict[str, str]:
 
 
 def _tokens(sentence: Sentence, source: DataFile) -> list[list[str]]:
-    """The columns of each token. A word that starts with `#` is no comment if it has a tag."""
+    """The columns of each token."""
+    widths = {len(_columns(line)) for _, line in sentence if not line.startswith("#")}
     tokens: list[list[str]] = []
     for number, line in sentence:
-        if _FIELD.match(line) or line.startswith("-DOCSTART-"):
+        if line.startswith("-DOCSTART-") or _is_comment(line, widths):
             continue
-        if line.startswith("#") and not _SLOT_TAG.fullmatch(line.partition("\t")[2]):
-            continue
-        columns = line.split("\t") if "\t" in line else line.split()
+        columns = _columns(line)
         if _is_numbered(columns) and (columns[0] == "1") == bool(tokens):
             raise InputError(
                 f"{source}, line {number}: token {columns[0]} is out of place. A blank line stands "
@@ -82,6 +82,21 @@ def _tokens(sentence: Sentence, source: DataFile) -> list[list[str]]:
         if not re.fullmatch(r"\d+[-.]\d+", columns[0]) or len(columns) < 3:  # CoNLL-U's spans
             tokens.append(columns)
     return tokens
+
+
+def _columns(line: str) -> list[str]:
+    return line.split("\t") if "\t" in line else line.split()
+
+
+def _is_comment(line: str, widths: set[int]) -> bool:
+    """`#love` is a word, if its line has the columns of the sentence's other words."""
+    if not line.startswith("#") or _FIELD.match(line):
+        return line.startswith("#")
+    columns = _columns(line)
+    has_tag = len(columns) > 1 and _SLOT_TAG.fullmatch(columns[-1]) and "=" not in columns[1:]
+    if len(columns) not in widths:
+        return not has_tag or (bool(widths) and "\t" not in line)
+    return not (has_tag or "\t" in line or _HASHTAG.match(line))
 
 
 def _is_numbered(columns: list[str]) -> bool:

@@ -7,7 +7,7 @@ from benchmark.data.columns import as_cell
 from benchmark.data.formats import _luis_patterns
 from benchmark.data.formats._shapes import any_has, items, name_in, objects, text_of
 from benchmark.data.formats._slots import SlotValues, spellings
-from benchmark.data.source import DataFile, Example, Format, distinct
+from benchmark.data.source import DataFile, Example, Format
 
 _POSITION = re.compile(r"[0-9]{1,5}")
 
@@ -54,7 +54,7 @@ def _labelled_words(source: DataFile) -> SlotValues:
             if _POSITION.fullmatch(first) and _POSITION.fullmatch(last):
                 words = text_of(row)[int(first) : int(last) + 1]
                 values.setdefault(as_cell(label.get("entity")), []).append(words)
-    return {entity: distinct(filter(None, words)) for entity, words in values.items()}
+    return {entity: sorted(set(words) - {""}) for entity, words in values.items()}
 
 
 FORMAT = Format("LUIS", (".json",), _read, _recognises)

@@ -1,6 +1,9 @@
 """A corpus of NLP.js: a `locale`, `data` and `entities`, at the top or in each of `domains`."""
 
-from collections.abc import Iterator
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
 from benchmark.core.errors import InputError
@@ -8,9 +11,12 @@ from benchmark.data.columns import as_cell
 from benchmark.data.formats._intents import Intent, examples_of
 from benchmark.data.formats._shapes import any_has, items, members, name_in, objects
 from benchmark.data.formats._slots import SlotValues, spellings
-from benchmark.data.source import DataFile, Example, Format, at
+from benchmark.data.limits import MAX_CHARACTERS
+from benchmark.data.source import DataFile, Example, Format, at, distinct
 
 _PARTS = {"utterances": "train", "tests": "test"}
+_CHOICES = re.compile(r"\[([^\[\]]*)\]")
+_MOST_WAYS = 32
 
 
 def _recognises(source: DataFile) -> bool:
@@ -40,11 +46,23 @@ def _intents(corpus: dict[str, Any], values: SlotValues, place: str) -> Iterator
         examples = []
         for key, part in _PARTS.items():
             where = f"{place} ({name}, {key})"
-            examples += [
-                Example(where, row, as_cell(text), name, part=part, language=language)
-                for row, text in items(entry.get(key), where)
-            ]
+            for row, text in items(entry.get(key), where):
+                written = Example(where, row, as_cell(text), name, part=part, language=language)
+                examples += _ways(written)
         yield Intent(name, examples, values)
+
+
+def _ways(written: Example) -> list[Example]:
+    """Each way to say `[hire|rent] a [bike|cycle]`. Past a limit, the choices take turns."""
+    pieces = _CHOICES.split(written.text)
+    if len(pieces) == 1 or len(written.text) > MAX_CHARACTERS:
+        return [written]
+    choices = [piece.split("|") if place % 2 else [piece] for place, piece in enumerate(pieces)]
+    ways: Iterable[Iterable[str]] = product(*choices)
+    if math.prod(map(len, choices)) > _MOST_WAYS:
+        ways = ([words[turn % len(words)] for words in choices] for turn in range(_MOST_WAYS))
+    texts = distinct(filter(None, (" ".join("".join(way).split()) for way in ways)))
+    return [written._replace(text=text, template=written.text) for text in texts or [""]]
 
 
 def _values(corpus: dict[str, Any], place: str) -> SlotValues:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from benchmark.data.columns import aside_columns, find_header, label_columns
+from benchmark.data import speakers
+from benchmark.data.columns import aside_columns, find_header, label_columns, speaker_columns
 from benchmark.data.formats import delimited
 from benchmark.data.source import DataFile, Example, Format
 
@@ -21,13 +22,14 @@ def _is_table(source: DataFile) -> bool:
     _, first_line = next(source.lines())
     is_unspaced = ", " not in first_line
     is_full = all(len(cells) >= len(header) for _, cells in rows)
-    if label_columns(header, source.options) or aside_columns(header):
+    if label_columns(header, source.options) or aside_columns(header) or speaker_columns(header):
         return is_unspaced or is_full
     return is_unspaced and is_full
 
 
 def _read(source: DataFile) -> Iterator[Example]:
-    return (Example(str(source), number, line, "") for number, line in source.lines())
+    lines = speakers.users_lines(list(source.lines()), str(source), source.reading)
+    return (Example(str(source), number, line, "") for number, line in lines)
 
 
 FORMAT = Format("plain lines", (".txt", ".log"), _read, _recognises)

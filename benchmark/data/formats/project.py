@@ -53,6 +53,8 @@ def _read(folder: DataFile) -> Iterator[Example]:
         reading.slot_values.update(snips.values_in(file))
     unread = [file for file, known in files.items() if not known and file not in with_values]
     for file, known in files.items():
+        file.is_in_project = known is not None
+    for file, known in files.items():
         if known:
             reading.formats.append(known.name)
             reading.files.append(str(file))
