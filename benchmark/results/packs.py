@@ -1,13 +1,15 @@
 """Many of a store's files in one archive, which counts as if it were unpacked where it lies."""
 
 import io
+import lzma
 import tarfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from benchmark.core import files
+from benchmark.core.errors import InputError
 
 SUFFIX = ".tar.xz"
 
@@ -20,7 +22,7 @@ class Folder:
 
     def paths(self) -> set[Path]:
         """The path of every file. A packed one has the path that it would have if it were loose."""
-        return {*self.path.glob("*.json"), *self._packed}
+        return {*_visible(self.path.glob("*.json")), *_visible(self._packed)}
 
     def has(self, path: Path) -> bool:
         return path.exists() or path in self._packed
@@ -33,13 +35,19 @@ class Folder:
 
     @cached_property
     def _packed(self) -> dict[Path, bytes]:
-        packs = sorted(self.path.glob(f"*{SUFFIX}"))
+        packs = sorted(_visible(self.path.glob(f"*{SUFFIX}")))
         return {self.path / name: data for pack in packs for name, data in read(pack).items()}
 
 
 def read(pack: Path) -> Mapping[str, bytes]:
     """A pack's files by name."""
-    return _unpacked(pack.read_bytes())
+    packed = pack.read_bytes()
+    if packed.startswith(b"version https://git-lfs"):
+        raise InputError(f"{pack} is a Git LFS pointer: run `git lfs pull`")
+    try:
+        return _unpacked(packed)
+    except (lzma.LZMAError, tarfile.TarError):
+        raise InputError(f"{pack} is empty, cut short or damaged: copy it again") from None
 
 
 def write(pack: Path, contents: Mapping[str, bytes]) -> None:
@@ -55,8 +63,13 @@ def write(pack: Path, contents: Mapping[str, bytes]) -> None:
     files.write(pack, packed.getvalue())
 
 
+def _visible(paths: Iterable[Path]) -> list[Path]:
+    """Without hidden files, such as the `._NAME` that macOS puts beside each that it copies."""
+    return [path for path in paths if not path.name.startswith(".")]
+
+
 @lru_cache(maxsize=64)
 def _unpacked(packed: bytes) -> Mapping[str, bytes]:
-    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+    with tarfile.open(fileobj=io.BytesIO(lzma.decompress(packed))) as archive:
         opened = ((member.name, archive.extractfile(member)) for member in archive)
         return {Path(name).name: file.read() for name, file in opened if file}

@@ -82,7 +82,7 @@ class Suite:
 
 def shipped() -> dict[str, Path]:
     """The package's own suites, by name."""
-    return {path.stem: path for path in sorted(paths.SUITES.rglob("*.yaml"))}
+    return {path.stem: path for path in sorted(paths.SUITES.rglob("[!.]*.yaml"))}
 
 
 def locate(suite: str | Path) -> Path:
