@@ -9,6 +9,7 @@ import signal
 import socket
 import threading
 from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
 from importlib import resources
 from typing import Annotated, Any
@@ -19,7 +20,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, PlainTextResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from benchmark import __version__
 from benchmark.core import paths
@@ -43,6 +44,8 @@ Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_
 class Queries(BaseModel):
     """The texts to judge."""
 
+    model_config = ConfigDict(extra="forbid")
+
     texts: list[Text] = Field(max_length=MAX_TEXTS)
 
 
@@ -53,7 +56,7 @@ class Answers(BaseModel):
 
 
 class Message(BaseModel):
-    """What Rasa sends. Its client puts the token in the body."""
+    """What Rasa sends. Its client puts the token in the body, and other fields are ignored."""
 
     text: Text
     message_id: str | None = None
@@ -198,11 +201,12 @@ def serve(app: FastAPI, host: str, port: int) -> None:
         timeout_graceful_shutdown=SECONDS_TO_FINISH,
     )
     server = uvicorn.Server(config)
-    if threading.current_thread() is threading.main_thread():
-        # uvicorn raises the signal again when it is done, which would make a clean stop a failure.
-        signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
-    log.info("Serving at http://%s:%d/", _in_address(host), listener.getsockname()[1])
-    with listener:
+    with listener, ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            # uvicorn raises the signal again when it is done, which would fail a clean stop.
+            before = signal.signal(signal.SIGTERM, lambda *_: setattr(server, "should_exit", True))
+            stack.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
+        log.info("Serving at http://%s:%d/", _in_address(host), listener.getsockname()[1])
         server.run([listener])
 
 

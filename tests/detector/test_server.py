@@ -37,7 +37,7 @@ def test_eight_clients_get_the_detectors_own_answers(port, exported):
 
 def test_rasas_client_gets_a_parse_result(port):
     """It sends its token in the body, and a null for what it lacks."""
-    message = {"token": TOKEN, "text": "renew my books", "message_id": None}
+    message = {"token": TOKEN, "text": "renew my books", "message_id": None, "metadata": {}}
     status, kept = ask(port, "/model/parse", message, {})
     assert (status, kept["intent"]["name"], kept["entities"]) == (200, "renew_loan", [])
     assert (kept["text"], kept["intent_ranking"][0]) == ("renew my books", kept["intent"])
@@ -78,6 +78,8 @@ def test_texts_are_logged_on_request(exported, caplog):
 BAD = {
     "no JSON": ("{oops", 422, "JSON"),
     "no texts": ({"text": "hi"}, 422, "texts: Field required"),
+    "an unknown field": ({"texts": ["hi"], "intents": ["a"]}, 422, "intents: Extra"),
+    "half a character as a field": ({"texts": ["hi"], "\ud800": 1}, 422, "body"),
     "a number": ({"texts": [7]}, 422, "texts.0"),
     "half a character": ({"texts": ["\ud800"]}, 422, "texts.0"),
     "a long text": ({"texts": ["x" * 10_001]}, 422, "10000"),
