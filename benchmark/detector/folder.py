@@ -5,33 +5,55 @@ the one that counts, and the copies move into their places, which takes no more 
 """
 
 import json
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from benchmark.core import files
 from benchmark.core.errors import InputError
-from benchmark.detector.card import CARD, INCOMING, SCRATCH, listing
+from benchmark.core.spec import content_key
+from benchmark.detector.card import CARD, INCOMING, PLUGINS, SCRATCH, listing
 
 COPIES = f"{SCRATCH}copies"
 
 
 def check_replaceable(folder: Path) -> None:
-    """Raise unless the folder is new, or holds nothing visible but a detector."""
+    """Raise unless the folder is new, or holds nothing visible but a detector, as it was saved."""
     if folder.is_file():
         raise InputError(f"{folder} is a file, and a detector is a folder")
     with files.held_still(folder):
-        present = listing(folder)
-        written = _listed_by(folder) | _listed_by(folder / INCOMING)
-        has_card = (folder / CARD).exists()
-    own_places = [*present, CARD, *(path.name for path in folder.glob(f"{SCRATCH}*"))]
-    if link := next((name for name in own_places if (folder / name).is_symlink()), None):
-        raise InputError(f"{folder / link} is a link, which is never followed: give another --out")
-    if (present or has_card) and not written:
-        raise InputError(f"{folder} exists and is no detector, so it is left alone")
-    if foreign := [name for name in present if name not in written]:
-        raise InputError(f"{folder} holds {foreign[0]}, which is no part of its detector")
+        present = [*listing(folder), *([CARD] if os.path.lexists(folder / CARD) else [])]
+        scratch = [path.name for path in folder.glob(f"{SCRATCH}*")]
+        if link := next((name for name in present + scratch if (folder / name).is_symlink()), None):
+            raise InputError(
+                f"{folder / link} is a link, which is never followed: give another --out"
+            )
+        cards = [card for place in (folder, folder / INCOMING) if (card := _card_in(place))]
+        if present and not cards:
+            raise InputError(f"{folder} exists and is no detector, so it is left alone")
+        for name in present:
+            listing_it = [card for card in cards if name in (CARD, *card["files"])]
+            if not listing_it:
+                raise InputError(f"{folder} holds {name}, which is no part of its detector")
+            if not any(_is_as_saved(folder, name, card) for card in listing_it):
+                raise InputError(
+                    f"{folder / name} has changed since it was saved, so the detector is left "
+                    "alone: move or delete it, or give another --out"
+                )
+
+
+def _is_as_saved(folder: Path, name: str, card: dict[str, Any]) -> bool:
+    if name == CARD:
+        content = {key: value for key, value in card.items() if key != "digest"}
+        return card == _card_in(folder) and card.get("digest") in (None, content_key(content))
+    if isinstance(card["files"], dict):
+        expected = card["files"][name]
+    else:  # format 1 has the start of each plug-in's hash, and no other
+        expected = card.get("plugins", {}).get(name.removeprefix(f"{PLUGINS}/"))
+    return files.content_hash(folder / name).startswith(str(expected or ""))
 
 
 @contextmanager
@@ -67,7 +89,8 @@ def _copy(detector: Path, folder: Path) -> None:
 
 def _move_copies_in(folder: Path) -> None:
     new = listing(folder / COPIES)
-    outdated = _listed_by(folder).intersection(listing(folder)).difference(new)
+    old = _card_in(folder).get("files", ())
+    outdated = [name for name in listing(folder) if name in old and name not in new]
     for name in new:
         (folder / COPIES / name).replace(folder / name)
     for name in outdated:
@@ -89,9 +112,10 @@ def _remove(folder: Path, name: str) -> None:
             (folder / parent).rmdir()
 
 
-def _listed_by(folder: Path) -> set[str]:
-    """The files of the detector here, even a damaged one, as long as its card names them."""
+def _card_in(folder: Path) -> dict[str, Any]:
+    """The card's fields as they are stored. It has none unless it lists a detector's files."""
     try:
-        return {CARD, *json.loads((folder / CARD).read_bytes())["files"]}
+        card = json.loads((folder / CARD).read_bytes())
+        return card if "intents" in card and isinstance(card["files"], list | dict) else {}
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        return set()
+        return {}

@@ -5,10 +5,11 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import torch
 
-from benchmark.core import files
+from benchmark.core import stamps
 from benchmark.core.errors import unknown
 from benchmark.engine.provenance import provenance
 from benchmark.methods.hardware import Hardware
@@ -35,6 +36,7 @@ def run(parts: Sequence[str], out: Path) -> str:
     for name in parts:
         if name not in PARTS:
             raise unknown("part", name, PARTS)
+    stamps.check_replaceable(out, _is_ours)
     possible = [name for name in PARTS if name != "gpu" or torch.cuda.is_available()]
     for name in parts or possible:
         hardware = Hardware.choose("cuda", "fp32") if name == "gpu" else Hardware.choose("cpu")
@@ -43,5 +45,21 @@ def run(parts: Sequence[str], out: Path) -> str:
         kept = json.loads(out.read_bytes()) if out.exists() else {}
         kept[name] = {"measurements": found, "provenance": provenance(hardware).content()}
         kept = {part: kept[part] for part in PARTS if part in kept}
-        files.write(out, json.dumps(kept, indent=1) + "\n")
+        stamps.write(out.parent, {out.name: _as_file(kept)}, _is_ours)
     return table(kept)
+
+
+def _as_file(kept: dict[str, Any]) -> bytes:
+    return (json.dumps(kept, indent=1) + "\n").encode()
+
+
+def _is_ours(content: bytes) -> bool:
+    """Whether a file holds measurements and nothing else, laid out as `run` writes them."""
+    try:
+        kept = json.loads(content)
+        return content == _as_file(kept) and all(
+            name in PARTS and part.keys() == {"measurements", "provenance"}
+            for name, part in kept.items()
+        )
+    except (ValueError, AttributeError):
+        return False

@@ -2,13 +2,13 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from benchmark.core import files
+from benchmark.core import stamps
 from benchmark.core.features import PARTS
 from benchmark.core.spreadsheet import as_csv, opens_a_formula
 from benchmark.data.corpus import OOD, OUT_OF_SCOPE
@@ -57,8 +57,17 @@ def write_rows(job: Job, folder: Path) -> Path:
         for draw in draws(job)
         for line in _lines(draw, cells[draw.task.key].entry.names)
     ]
-    files.write(folder / "rows.csv", as_csv(columns, lines))
-    _write_exact_copy(lines, folder / "rows.jsonl")
+    contents = {"rows.csv": as_csv(columns, lines).encode()}
+    guarded = sum(any(map(opens_a_formula, line.values())) for line in lines)
+    if guarded or (folder / "rows.jsonl").exists():  # an earlier one must not outlive its CSV file
+        contents["rows.jsonl"] = "".join(f"{json.dumps(line)}\n" for line in lines).encode()
+    stamps.write(folder, contents)
+    if guarded:
+        log.warning(
+            "%d row(s) of rows.csv have an apostrophe before a text that a spreadsheet would run "
+            "as a formula. %s has the same rows without it",
+            *(guarded, folder / "rows.jsonl"),
+        )
     return folder / "rows.csv"
 
 
@@ -70,15 +79,3 @@ def _lines(draw: Draw, names: dict[str, str]) -> Iterator[dict[str, Any]]:
             label = OUT_OF_SCOPE if intent == OOD else intent
             own = {"id": row_id, "part": part, "text": text, "label": label}
             yield shared | own | {"is_ood": intent not in draw.split.classes}
-
-
-def _write_exact_copy(lines: Sequence[dict[str, Any]], path: Path) -> None:
-    guarded = sum(any(map(opens_a_formula, line.values())) for line in lines)
-    if guarded or path.exists():  # an earlier one must not outlive its CSV file
-        files.write(path, "".join(f"{json.dumps(line)}\n" for line in lines))
-    if guarded:
-        log.warning(
-            "%d row(s) of rows.csv have an apostrophe before a text that a spreadsheet would run "
-            "as a formula. %s has the same rows without it",
-            *(guarded, path),
-        )

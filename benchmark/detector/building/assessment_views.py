@@ -1,6 +1,7 @@
 """An assessment for a person: as tables in a terminal, and as a plot."""
 
 import logging
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,12 +9,20 @@ from typing import Any
 import numpy as np
 from tabulate import tabulate
 
-from benchmark.core import files
+from benchmark.core import stamps
 from benchmark.core.errors import InputError
 from benchmark.core.terminal import one_line
 from benchmark.detector.building.assessment import METRICS, Assessment, Findings
 
 log = logging.getLogger(__name__)
+
+_UNSTAMPED_PLOT = re.compile(
+    rb"\x89PNG.{8}IHDR\0\0\x02\x49.{17}"  # 585 pixels wide
+    rb"tEXtSoftware\0Matplotlib.{,99}"
+    rb"pHYs\0\0\x13\xfe.*IEND.{4}",  # 130 dots an inch
+    re.DOTALL,
+)
+"""The PNG file of the releases that left no stamp. An image editor saves another header."""
 
 
 def as_text(findings: Findings) -> Iterator[str]:
@@ -87,5 +96,6 @@ def plot(assessments: Mapping[str, Assessment], path: Path) -> None:
             x, y = own["false_rejects"] or 0, own["ood_recall"] or 0
             axes.scatter(x, y, label=f"{name}'s threshold", zorder=3, **drawing.point_style(number))
         drawing.legend_above(figure)
-        files.write(path, drawing.Picture(path.stem, "", figure).render(kind))
+        content = drawing.Picture(path.stem, "", figure).render(kind)
+    stamps.write(path.parent, {path.name: content}, _UNSTAMPED_PLOT.fullmatch)
     log.info("The plot of OOD recall against false rejects is in %s", path)

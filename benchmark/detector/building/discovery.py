@@ -13,7 +13,7 @@ from scipy.sparse import vstack
 from sklearn.cluster import HDBSCAN
 from sklearn.decomposition import TruncatedSVD
 
-from benchmark.core import files
+from benchmark.core import stamps
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, unit_length
 from benchmark.core.spreadsheet import as_csv
@@ -130,20 +130,13 @@ def check_replaceable(path: Path) -> None:
     """An earlier list may go, but never once a person has changed it."""
     if path.suffix.lower() != ".csv":
         raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
-    stamp = _stamp(path)
-    if path.exists() and not (stamp.is_file() and stamp.read_text() == files.content_hash(path)):
-        raise InputError(f"{path} holds someone's work, so it is left alone: give another --out")
+    stamps.check_replaceable(path)
 
 
 def write(found: dict[str, Any], path: Path) -> None:
     """Write the clusters as CSV, with the byte-order mark that Excel takes to mean UTF-8."""
-    files.write(path, as_csv(["text", "intent"], _lines(found)).encode("utf-8-sig"))
-    files.write(_stamp(path), files.content_hash(path))
-
-
-def _stamp(path: Path) -> Path:
-    """The hidden file with the hash of what was written."""
-    return path.parent / f".{path.name}.sha256"
+    content = as_csv(["text", "intent"], _lines(found)).encode("utf-8-sig")
+    stamps.write(path.parent, {path.name: content})
 
 
 def _lines(found: dict[str, Any]) -> Iterator[dict[str, str]]:
