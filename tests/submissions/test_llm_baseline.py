@@ -7,6 +7,7 @@ import runpy
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -33,8 +34,9 @@ b2,b,test,NA,test_label
 """
 
 
-def completion(content):
-    return 200, json.dumps({"choices": [{"message": {"role": "assistant", "content": content}}]})
+def completion(content, finish_reason="stop"):
+    message = {"role": "assistant", "content": content}
+    return 200, json.dumps({"choices": [{"message": message, "finish_reason": finish_reason}]})
 
 
 def nearest_intent(prompt):
@@ -50,6 +52,8 @@ class Handler(BaseHTTPRequestHandler):
         status, body = self.server.respond(prompt)
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
+        self.send_header("Location", self.server.redirects_to)
+        self.send_header("Retry-After-Ms", "1")
         self.end_headers()
         self.wfile.write(body.encode())
 
@@ -62,15 +66,29 @@ def no_key(monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
 
 
-@pytest.fixture
-def server():
+@contextmanager
+def mock_server():
     """Answers with the intent of the last example, until a test gives it another `respond`."""
     with HTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.prompts, mock.respond = [], nearest_intent
+        mock.prompts, mock.respond, mock.redirects_to = [], nearest_intent, ""
         mock.url = f"http://127.0.0.1:{mock.server_port}/v1"
         threading.Thread(target=mock.serve_forever, args=[0.01]).start()
+        try:
+            yield mock
+        finally:
+            mock.shutdown()
+
+
+@pytest.fixture
+def server():
+    with mock_server() as mock:
         yield mock
-        mock.shutdown()
+
+
+@pytest.fixture
+def third_party():
+    with mock_server() as mock:
+        yield mock
 
 
 @pytest.fixture
@@ -195,6 +213,63 @@ def test_a_failed_request_stops_it_and_loses_nothing(baseline, server, failure):
     assert [line["id"] for line in read_csv(ANSWERS)] == ["a4", "a5", "b2"]
 
 
+@pytest.mark.parametrize("content", [None, "renew_loan"])
+def test_a_reply_that_is_cut_off_stops_it_until_the_limit_is_raised(baseline, server, content):
+    cut_off = completion(content, "length")
+    server.respond = lambda prompt: cut_off if server.prompts[1:] else nearest_intent(prompt)
+    with pytest.raises(SystemExit, match="max_completion_tokens"):
+        baseline()
+    assert (len(server.prompts), [line["id"] for line in read_csv(ANSWERS)]) == (2, ["a4"])
+    server.respond = nearest_intent
+    raised = '{"temperature": 0, "max_completion_tokens": 999}'
+    assert baseline("--options", raised).startswith("2 requests")
+
+
+@pytest.mark.parametrize(
+    "refusal", [(400, "{}"), (403, "\x1b[2J"), (500, "{}"), completion(None, "content_filter")]
+)
+def test_it_goes_on_past_a_refused_row_and_lists_it(baseline, server, refusal):
+    server.respond = lambda p: refusal if p.endswith("user: renew my book") else nearest_intent(p)
+    for _ in range(2):
+        with pytest.raises(SystemExit, match=r"a4\n.*--reject-refused"):
+            baseline()
+        assert [line["id"] for line in read_csv(ANSWERS)] == ["a5", "b2"]
+    assert "1 of 3 replies were unclear" in baseline("--reject-refused")
+    assert [*read_csv(ANSWERS)[-1].values()][:4] == ["a4", "", "True", "True"]
+
+
+def test_an_endpoint_that_refuses_every_row_gives_no_answers(baseline, server):
+    write("rows.csv", ROWS + "".join(f"c{n},b,test,hours,hours\n" for n in range(30)))
+    server.respond = lambda _: (400, "{}")
+    with pytest.raises(SystemExit, match="--options"):
+        baseline("--reject-refused")
+    assert (len(server.prompts), read_csv(ANSWERS)) == (20, [])
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_no_row_goes_to_a_proxy(script, server, third_party, monkeypatch, host):
+    for variable in ("http_proxy", "https_proxy", "all_proxy"):
+        monkeypatch.setenv(variable, third_party.url.removesuffix("/v1"))
+    for variable in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(variable, raising=False)
+    write("rows.csv", ROWS)
+    script("--endpoint", server.url.replace("127.0.0.1", host), "--model", "mock")
+    assert (len(server.prompts), third_party.prompts) == (3, [])
+
+
+def test_no_row_follows_a_redirect(baseline, server, third_party):
+    server.respond, server.redirects_to = lambda _: (307, ""), third_party.url
+    with pytest.raises(SystemExit, match="A request failed"):
+        baseline()
+    assert third_party.prompts == []
+
+
+def test_the_model_sees_a_text_without_its_guard_against_formulas(baseline, server):
+    write("rows.csv", ROWS.replace("test,NA", "test,'@desk hours"))
+    baseline()
+    assert server.prompts[-1].endswith("user: @desk hours")
+
+
 def test_a_file_of_anything_else_is_refused_and_left_as_it_is(baseline, server):
     def refused(content, *flags):
         write(ANSWERS, content)
@@ -216,6 +291,7 @@ def test_a_file_of_anything_else_is_refused_and_left_as_it_is(baseline, server):
 
 def test_submit_takes_its_file(cli, baseline, server):
     path = suite_file(seeds=[0, 1], encoder="char_tfidf", loss="logistic", known_ratio=0.5)
+    Path("rows.csv").unlink()
     test = pd.read_csv(benchmark.splits(path, ".")).query("part == 'test'")
     truth = iter(test.label.mask(test.is_ood, "none"))
     server.respond = lambda _: completion(next(truth))
