@@ -176,6 +176,10 @@ def _submit(command: argparse.ArgumentParser) -> None:
     add("suite", help=SUITE_HELP)
     add("file", type=Path, help="a CSV file with id, intent, and score or rejected")
     add("--name", required=True, help="what tables call the method")
+    meaning = "what a higher score means (default: ood, unless the answers look reversed)"
+    add("--higher-is", choices=["ood", "in-domain"], help=meaning)
+    meaning = "the scores' decimal mark, where a score such as 1,234 leaves it open"
+    add("--decimal", choices=["point", "comma"], help=meaning)
     add("--results", type=Path, default=paths.RESULTS, metavar="DIR", help="default: %(default)s")
     _cells(command)
 

@@ -8,4 +8,5 @@ from benchmark.submissions.storing import submit
 
 def execute(arguments: Namespace) -> None:
     job = api.plan(arguments.suite, results=arguments.results, **cell_options(arguments))
-    print_tables(submit(job, arguments.file, arguments.name))
+    source = submit(job, arguments.file, arguments.name, arguments.higher_is, arguments.decimal)
+    print_tables(source)

@@ -1,4 +1,4 @@
-"""Writing where a user's own file may lie. A hidden stamp beside a file has the hash of its bytes."""
+"""Writing where a user's own file may lie. A hidden stamp beside each file has its hash."""
 
 import hashlib
 from collections.abc import Callable, Mapping

@@ -54,6 +54,10 @@ class Entry(Spec):
         return names
 
     @property
+    def key(self) -> tuple[str, str, str]:
+        return self.recipe, self.scorer, self.rule
+
+    @property
     def is_oracle(self) -> bool:
         """Whether the threshold is chosen on test, which makes the figures an upper bound."""
         return self.rule_reads == "test rows"

@@ -1,12 +1,14 @@
 """Many of a store's files in one archive, which counts as if it were unpacked where it lies."""
 
 import io
+import json
 import lzma
 import tarfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import Any
 
 from benchmark.core import files
 from benchmark.core.errors import InputError
@@ -32,6 +34,18 @@ class Folder:
         return (
             self._packed[path] if path in self._packed and not path.exists() else path.read_bytes()
         )
+
+    def content(self, path: Path, newest_format: int) -> dict[str, Any] | None:
+        """A file's fields, or None if it is no stored file. A newer format is refused."""
+        try:
+            content = json.loads(self.read(path))
+        except (ValueError, RecursionError):
+            return None
+        if not isinstance(content, dict) or not isinstance(content.get("format"), int):
+            return None
+        if content["format"] > newest_format:
+            raise InputError(f"{path} has format {content['format']}: upgrade benchmark to read it")
+        return content
 
     @cached_property
     def _packed(self) -> dict[Path, bytes]:

@@ -8,13 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from benchmark.core import files
-from benchmark.core.errors import InputError
 from benchmark.core.spec import content_key, located
 from benchmark.results.entries import Entry
-from benchmark.results.manifest import Manifest, upgraded
+from benchmark.results.history import History, paths_of, stem_of
+from benchmark.results.manifest import Manifest
 from benchmark.results.metric_names import with_derived
 from benchmark.results.packs import Folder
 from benchmark.results.records import FORMAT, Decision, Evaluation, Metrics, Probed, Record
@@ -77,6 +76,7 @@ class Store:
     def __init__(self, root: Path, fallback: "Store | None" = None) -> None:
         self.root, self.failures, self.fallback = root, root / "failures", fallback
         self._record_files, self._suite_files = Folder(root / "records"), Folder(root / "suites")
+        self._submission_files = Folder(root / "submissions")
         self._findings: dict[str, Findings] = {}
 
     def add(self, record: Record, rows: RowsByScorer | None = None) -> None:
@@ -145,30 +145,46 @@ class Store:
             found[path.stem.rpartition("-")[0]].add(path)
         return found
 
-    def save_manifest(self, manifest: Manifest, tasks: Collection[str] = ()) -> Manifest:
-        """Save and return it, with a longer run's seeds and what was submitted for `tasks`."""
-        path = self._path_of(manifest)
-        with suppress(FileNotFoundError, InputError):  # running a suite restores its file
-            earlier = _manifest(self._suite_files, path)
-            manifest = manifest.with_submissions_of(earlier, tasks)
-            more = [seed for seed in earlier.seeds if seed not in manifest.seeds]
-            kept = [seed for seed in more if any(self.result(e, seed) for e in manifest.entries)]
-            manifest = manifest.model_copy(update={"seeds": (*manifest.seeds, *kept)})
+    def seeds_of(self, recipe: str) -> list[int]:
+        """Those of which this store has a record."""
+        trainings = (key.rpartition("-") for key, paths in self._paths.items() if paths)
+        return sorted(int(seed) for key, _, seed in trainings if key == recipe and seed.isdecimal())
+
+    def history(self, stem: str, mends: bool = False) -> History:
+        """The versions of one suite, and its submissions."""
+        return History(self._suite_files, self._submission_files, stem, mends)
+
+    def add_suite(self, manifest: Manifest, tasks: Collection[str]) -> Manifest:
+        """Save a suite, and return it as a report would show it."""
+        history = self.history(manifest.stem, mends=True)
+        history.add_version(manifest, tasks)
+        shown = self._manifests_of(history)
+        return max(shown, key=lambda version: len(version.cell_keys & manifest.cell_keys))
+
+    def save_manifest(self, manifest: Manifest) -> None:
+        """Save a suite as the reference has it: in one file under its name, with no history."""
         content = manifest.model_dump(mode="json", exclude_defaults=True)
+        path = self._suite_files.path / f"{manifest.stem}.json"
         files.write(path, _compact({"format": manifest.format} | content))
-        return manifest
 
     def manifests(self) -> list[Manifest]:
-        paths = sorted(self._suite_files.paths(), key=lambda path: path.stem)
-        return [_manifest(self._suite_files, path) for path in paths]
+        stems = sorted(set(map(stem_of, self._suite_files.paths())))
+        return [manifest for stem in stems for manifest in self._manifests_of(self.history(stem))]
+
+    def _manifests_of(self, history: History) -> list[Manifest]:
+        """Each with those seeds of a longer, earlier run that have results."""
+        ever = {seed for version in history.versions.values() for seed in version.suite.seeds}
+        found = []
+        for manifest in history.manifests():
+            more = sorted(seed for seed in ever if seed not in manifest.seeds)
+            kept = [seed for seed in more if any(self.result(e, seed) for e in manifest.entries)]
+            found.append(manifest.model_copy(update={"seeds": (*manifest.seeds, *kept)}))
+        return found
 
     def saved_at(self, manifest: Manifest) -> int:
         """When a suite was last saved, in nanoseconds. One that is packed has no time."""
-        path = self._path_of(manifest)
-        return path.stat().st_mtime_ns if path.exists() else 0
-
-    def _path_of(self, manifest: Manifest) -> Path:
-        return self.root / "suites" / f"{manifest.stem}.json"
+        paths = filter(Path.exists, paths_of(self._suite_files, manifest.stem))
+        return max((path.stat().st_mtime_ns for path in paths), default=0)
 
     def note_failure(self, training: str, trace: str | None) -> None:
         """Keep the trace of a training's last failure, or with None, forget it."""
@@ -198,7 +214,7 @@ def _sound_rows(path: Path, evaluation: Evaluation) -> RowsByPart | None:
 def _records(folder: Folder, paths: Iterable[Path]) -> dict[Path, Record]:
     found = {}
     for path in sorted(paths):
-        content = _read(folder, path)
+        content = folder.content(path, FORMAT)
         if content and path.stem.endswith(f"-{_digest(content)}"):
             with located(str(path)):
                 found[path] = Record.model_validate(content)
@@ -207,35 +223,9 @@ def _records(folder: Folder, paths: Iterable[Path]) -> dict[Path, Record]:
     return found
 
 
-def _manifest(folder: Folder, path: Path) -> Manifest:
-    remedy = "run its suite again to restore it, or delete it"
-    if not (content := _read(folder, path)):
-        raise InputError(f"{path} is cut short or edited: {remedy}")
-    try:
-        with located():
-            manifest = Manifest.model_validate(upgraded(content))
-            for table in manifest.tables:
-                table.check(manifest.entries)
-    except (InputError, KeyError, TypeError) as error:
-        raise InputError(f"{path} was edited ({error}): {remedy}") from None
-    return manifest
-
-
 def _digest(content: object) -> str:
     return content_key(content)[:8]
 
 
 def _compact(content: object) -> str:
     return json.dumps(content, separators=(",", ":"), allow_nan=False) + "\n"
-
-
-def _read(folder: Folder, path: Path) -> dict[str, Any] | None:
-    try:
-        content = json.loads(folder.read(path))
-    except (ValueError, RecursionError):
-        return None
-    if not isinstance(content, dict) or not isinstance(content.get("format"), int):
-        return None
-    if content["format"] > FORMAT:
-        raise InputError(f"{path} has format {content['format']}: upgrade benchmark to read it")
-    return content

@@ -1,10 +1,11 @@
 """A submitted file: for each row's id, an intent and either a score or a yes or no."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,14 @@ from benchmark.data.source import DataFile, Reading, some
 from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
 from benchmark.submissions.splits import Draw
 
+HigherIs = Literal["ood", "in-domain"]
+DecimalMark = Literal["point", "comma"]
+
+_IN_THOUSANDS = {
+    "point": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
+    "comma": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
+}
+"""By the decimal mark, a number whose thousands are set apart by the other mark."""
 _IS_REJECTED = {
     **dict.fromkeys(["true", "yes", "1", "1.0"], 1.0),
     **dict.fromkeys(["false", "no", "0", "0.0"], 0.0),
@@ -31,6 +40,13 @@ class Answer(NamedTuple):
     score: float
 
 
+class Answered(NamedTuple):
+    """One draw, and the method's answers on it."""
+
+    draw: Draw
+    rows: RowsByPart
+
+
 @dataclass(frozen=True)
 class Answers:
     """A whole file, by id."""
@@ -40,12 +56,18 @@ class Answers:
     by_id: dict[str, Answer]
 
     @classmethod
-    def read(cls, path: Path) -> "Answers":
+    def read(
+        cls, path: Path, higher_is: HigherIs | None = None, decimal: DecimalMark | None = None
+    ) -> "Answers":
+        if higher_is not in (None, "ood", "in-domain") or decimal not in (None, "point", "comma"):
+            raise InputError("higher_is takes 'ood' or 'in-domain', and decimal 'point' or 'comma'")
         if not path.is_file():
             raise InputError(f"{path}: no such file")
         lines = list(without_empty(delimited.lines(DataFile(path, Reading(ReadOptions())))))
         columns, body = _columns_and_body(lines, path)
         has_scores, by_id = "score" in columns, dict[str, Answer]()
+        scores = {row: cell_at(cells, columns["score"]) for row, cells in body if has_scores}
+        decimal = decimal or _decimal_mark(scores, path)
         for number, cells in body:
             row_id, intent, value = (cell_at(cells, place).strip() for place in columns.values())
             place, row_id = f"{path}, row {number}", row_id.lower()
@@ -53,12 +75,16 @@ class Answers:
                 raise InputError(
                     f"{place}: the id {row_id!r} is repeated from row {by_id[row_id].number}"
                 )
-            score = _score(value, place) if has_scores else _rejection(value, place)
+            score = _score(value, decimal, place) if has_scores else _rejection(value, place)
             by_id[row_id] = Answer(number, intent, score)
         if has_scores and by_id and all(answer.score in (0, 1) for answer in by_id.values()):
             raise InputError(
                 f"{path}: every score is 0 or 1. Call a column of yes or no `rejected`"
             )
+        if higher_is == "in-domain":
+            for row_id, answer in by_id.items():
+                turned = -answer.score if has_scores else 1 - answer.score
+                by_id[row_id] = answer._replace(score=turned)
         return cls(path, has_scores, by_id)
 
     def check_ids(self, draws: Sequence[Draw]) -> None:
@@ -133,9 +159,28 @@ def _columns_and_body(lines: list[Line], path: Path) -> tuple[dict[str, int], li
     raise InputError(f"{path} needs a header with `id`, `intent`, and `score` or `rejected`")
 
 
-def _score(text: str, place: str) -> float:
+def _decimal_mark(scores: dict[int, str], path: Path) -> DecimalMark:
+    """A comma counts as one if no score has a point, and some comma can't set thousands apart."""
+    with_comma = {row: text.strip("' ") for row, text in scores.items() if "," in text}
+    if not with_comma:
+        return "point"
+    has_point = any("." in text for text in scores.values())
+    if has_point or all(map(_IN_THOUSANDS["point"].fullmatch, with_comma.values())):
+        row, text = next(iter(with_comma.items()))
+        raise InputError(
+            f"{path}, row {row}: the comma in the score {text!r:.40} may mark thousands or "
+            "decimals. Give --decimal point for thousands, or --decimal comma"
+        )
+    return "comma"
+
+
+def _score(text: str, decimal: DecimalMark, place: str) -> float:
+    mark, other_mark = (",", ".") if decimal == "comma" else (".", ",")
+    number = text.removeprefix("'")
+    if other_mark in number and not _IN_THOUSANDS[decimal].fullmatch(number):
+        raise InputError(f"{place}: the score {text!r:.40} is no number with a decimal {decimal}")
     try:
-        score = float(text.removeprefix("'").replace(",", "."))
+        score = float(number.replace(other_mark, "").replace(mark, "."))
     except ValueError:
         score = math.nan
     if not math.isfinite(score):

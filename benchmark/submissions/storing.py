@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -19,7 +19,8 @@ from benchmark.results.records import FORMAT, Provenance, RecipeSettings, Record
 from benchmark.results.rows import RowsByPart
 from benchmark.results.source import Source
 from benchmark.results.store import Store
-from benchmark.submissions.answers import Answers
+from benchmark.submissions.answers import Answered, Answers, DecimalMark, HigherIs
+from benchmark.submissions.direction import refuse_reversed
 from benchmark.submissions.splits import Draw, draws
 from benchmark.suite.cells import Cell, one_cell_of_each_task
 from benchmark.suite.shared_rules import shared_rules
@@ -48,40 +49,79 @@ class AsAnswered(Rule):
         return 0.5
 
 
-def submit(job: Job, path: Path, name: str) -> Source:
-    """Check the whole file, then store it. It replaces that name's figures on its tasks."""
+def submit(
+    job: Job,
+    path: Path,
+    name: str,
+    higher_is: HigherIs | None = None,
+    decimal: DecimalMark | None = None,
+) -> Source:
+    """Check the whole file, then store it. It replaces that name's figures on its draws alone."""
     if not _NAME.fullmatch(name := name.strip()):
         raise InputError("--name takes 1 to 100 characters on one line")
-    if job.suite.manifest.timed:
-        raise InputError(f"{job.suite.manifest.name} measures seconds, and a file has none")
-    answers, drawn = Answers.read(path), draws(job)
+    manifest, cells = job.suite.manifest, one_cell_of_each_task(job.cells)
+    if manifest.timed:
+        raise InputError(f"{manifest.name} measures seconds, and a file has none")
+    answers, drawn = Answers.read(path, higher_is, decimal), draws(job)
     answers.check_ids(drawn)
-    rows = {draw.name: answers.rows_of(draw) for draw in drawn}
+    by_task: dict[str, list[Answered]] = {task: [] for task in cells}
+    for draw in drawn:
+        by_task[draw.task.key].append(Answered(draw, answers.rows_of(draw)))
+    if higher_is is None:
+        for answered in by_task.values():
+            refuse_reversed(answered, path)
 
     store, scorer, entries = Store(job.options.results), Submitted(method=name), []
-    rules_by_task = shared_rules(job.suite.cells, job.suite.manifest.tables)
-    for task, cell in one_cell_of_each_task(job.cells).items():
-        own = [draw for draw in drawn if draw.task.key == task]
+    history = store.history(manifest.stem, mends=True)
+    earlier = [entry for entry in history.submitted(cells) if entry.added_as == name]
+    for task, answered in by_task.items():
+        if before := next((entry for entry in earlier if entry.submitted_for == task), None):
+            answered += list(_other_seeds(store, before, answered, answers.has_scores))
+
+    rules_by_task = shared_rules(job.suite.cells, manifest.tables)
+    for task, answered in by_task.items():
         rules = rules_by_task[task] if answers.has_scores else [AsAnswered()]
-        content = [_content(draw, rows[draw.name]) for draw in own]
+        content = sorted(_content(draw, rows) for draw, rows in answered)
         recipe = content_key([task, name, answers.has_scores, content])
-        for draw in own:
-            record = _record(f"{recipe}-{draw.seed}", draw, scorer, rules, rows[draw.name])
-            store.add(record, {scorer.key: rows[draw.name]})
-        entries += [_entry(cell, recipe, scorer, rule) for rule in rules]
-    source = _with_entries(job, store, entries)
-    _warn_if_reversed(source, entries[0])
+        for draw, rows in answered:
+            record = _record(f"{recipe}-{draw.seed}", draw, scorer, rules, rows)
+            store.add(record, {scorer.key: rows})
+        entries += [_entry(cells[task], recipe, scorer, rule) for rule in rules]
+    history.add_submission(entries)
+    shown = store.add_suite(manifest, job.suite.task_keys)
+
+    if earlier:
+        kept = {draw.seed for answered in by_task.values() for draw, _ in answered} - {*job.seeds}
+        rest = f" Seed(s) {sorted(kept)} stay as they were submitted before." if kept else ""
+        log.info("This replaces the figures of %s on seed(s) %s.%s", name, [*job.seeds], rest)
     if answers.has_scores and not all(len(draw.split.validation) for draw in drawn):
         log.warning(
             "under `calibration: cross` there are no validation rows to set a threshold on. For "
             "figures at your own threshold, submit a file with `rejected` under another name"
         )
-    return source
+    return Source(shown, Store(store.root, Store(paths.REFERENCE)))
 
 
-def _content(draw: Draw, rows: RowsByPart) -> list[object]:
+def _other_seeds(
+    store: Store, earlier: Entry, answered: Sequence[Answered], has_scores: bool
+) -> Iterator[Answered]:
+    """An earlier file's answers on the seeds that the new one does not cover."""
+    task, covered = answered[0].draw.task, {draw.seed for draw, _ in answered}
+    for seed in sorted(set(store.seeds_of(earlier.recipe)) - covered):
+        result = store.result(earlier, seed)
+        if earlier.has_scores != has_scores or not result or not (rows := result.rows()):
+            is_same_kind = earlier.has_scores == has_scores
+            cause = "its rows are gone" if is_same_kind else "only one of the two files has scores"
+            raise InputError(
+                f"{earlier.added_as} also has seed {seed}, which can't stay beside this file, "
+                f"since {cause}: submit all seeds, or give another --name"
+            )
+        yield Answered(Draw(task, seed, task.split(seed)), rows)
+
+
+def _content(draw: Draw, rows: RowsByPart) -> tuple[int, str]:
     answers: list[Array] = [own for part in rows.values() for own in (part.scores, part.predicted)]
-    return [draw.seed, content_key([own.tolist() for own in answers])]
+    return draw.seed, content_key([own.tolist() for own in answers])
 
 
 def _record(
@@ -122,16 +162,3 @@ def _entry(of_task: Cell, recipe: str, scorer: Submitted, rule: Rule) -> Entry:
         added_as=scorer.method,
         submitted_for=of_task.recipe.task.key,
     )
-
-
-def _with_entries(job: Job, store: Store, entries: Sequence[Entry]) -> Source:
-    """Save the suite with these entries. The reference fills the cells that have not run here."""
-    manifest = job.suite.manifest
-    changes = {"entries": (*manifest.entries, *entries), "with_reference": True}
-    saved = store.save_manifest(manifest.model_copy(update=changes), job.suite.task_keys)
-    return Source(saved, Store(store.root, Store(paths.REFERENCE)))
-
-
-def _warn_if_reversed(source: Source, entry: Entry) -> None:
-    if (aurocs := source.values(entry, "auroc", "validation")) and max(aurocs.values()) < 50:
-        log.warning("the validation AUROC is under 50. A higher score must mean more out of domain")

@@ -90,10 +90,11 @@ def test_a_cell_that_cannot_work_is_refused_before_training(cli, epochs, grid, c
     ],
 )
 def test_an_edited_stored_suite_is_named_and_a_run_restores_it(cli, edit):
-    path, stored = suite_file(**TFIDF), Path("runs/results/suites/mine.json")
-    cli("run", path)
-    write(stored, json.dumps(edit(json.loads(stored.read_text()))))
-    cli("report", "--no-figures").refuses("mine.json", "run its suite again")
+    cli("run", path := suite_file(**TFIDF))
+    (stored,) = Path("runs/results/suites").iterdir()
+    content = json.loads(stored.read_text())
+    write(stored, json.dumps(content | {"suite": edit(content["suite"])}))
+    cli("report", "--no-figures").refuses(stored.name, "run its suite again")
     assert (cli("run", path).code, cli("report", "mine", "--no-figures").code) == (0, 0)
 
 

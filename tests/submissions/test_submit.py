@@ -1,12 +1,16 @@
 """`splits` and `submit`: a method that runs elsewhere stands in a suite's table."""
 
+import json
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import demo_rows, public_data, read_csv, suite_file, write, write_rows
 
 import benchmark
+from benchmark.results.store import Store
 
 METRICS = ["threshold_value", "ind_acc", "ood_recall", "ood_f1", "auroc", "validation_auroc"]
 GRID = {"encoder": "char_tfidf", "loss": "logistic", "scorer": "energy", "known_ratio": [0.5, 0.75]}
@@ -60,11 +64,105 @@ def test_a_changed_file_replaces_its_figures_and_no_others(cli, answers):
     plain = answers[["id", "intent", "score"]]
     submit(cli, plain)
     submit(cli, plain, name="Other (v2), 100%")
-    assert "higher score" in submit(cli, plain.assign(score=-plain.score)).err
+    assert "replaces" in submit(cli, plain.assign(score=-plain.score), "--higher-is", "ood").err
     assert list(figures("Mine").auroc) == pytest.approx(list(100 - figures("energy").auroc))
     assert list(figures("Other (v2), 100%").auroc) == list(figures("energy").auroc)
     submit(cli, plain)
     assert list(figures("Mine").auroc) == list(figures("energy").auroc)
+
+
+def test_fewer_seeds_under_one_name_replace_those_seeds_alone(cli, answers):
+    plain, first = answers[["id", "intent", "score"]], answers.seed == 0
+    submit(cli, plain)
+    said = submit(cli, plain.assign(score=answers.is_ood * 2.0)[first], "--seeds", 1)
+    assert "[1] stay" in said.err
+    ours, theirs = figures("Mine"), figures("energy")
+    assert list(ours.auroc) == list(theirs.auroc.mask(theirs.seed == 0, 100))
+    assert ours.query("seed == 1")[METRICS].equals(theirs.query("seed == 1")[METRICS])
+    submit(cli, answers[["id", "intent", "rejected"]][first], "--seeds", 1).refuses("seed 1")
+    assert figures("Mine").equals(ours)
+
+
+def test_reversed_answers_are_refused_until_their_direction_is_given(cli, answers):
+    plain = answers[["id", "intent", "score"]]
+    said = submit(cli, plain.assign(score=-plain.score))
+    said.refuses("reversed", "validation")
+    assert figures("Mine").empty
+    submit(cli, plain.assign(score=-plain.score), *said.advice("--higher-is"))
+    pd.testing.assert_frame_equal(figures("Mine")[METRICS], figures("energy")[METRICS])
+
+    in_one_setting = plain.score.mask(answers.known_ratio == 0.5, -plain.score)
+    submit(cli, plain.assign(score=in_one_setting)).refuses("reversed")
+    on_test_alone = plain.score.mask(answers.part == "test", -plain.score)
+    assert submit(cli, plain.assign(score=on_test_alone)).code == 0
+    by_chance = np.random.default_rng(0).random(len(plain))
+    assert submit(cli, plain.assign(score=by_chance)).code == 0
+
+    accepted = answers.assign(rejected=~answers.is_ood).query("part == 'test'")
+    accepted = accepted[["id", "intent", "rejected"]]
+    submit(cli, accepted).refuses("reversed", "test")
+    submit(cli, accepted, "--higher-is", "in-domain")
+    assert set(figures("Mine").ood_recall) == {100}
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "decimal", "value"),
+    [
+        ("987", "1,234", "point", 1234),
+        ("-1,500", "1,234", "comma", 1.234),
+        ("987.5", "1,234,567.5", "point", 1234567.5),
+        ("987,5", "1.234,5", "comma", 1234.5),
+    ],
+)
+def test_a_comma_that_may_mark_thousands_is_asked_about(cli, answers, low, high, decimal, value):
+    scores = answers[["id", "intent"]].assign(score=np.where(answers.is_ood, high, low))
+    submit(cli, scores).refuses("--decimal")
+    assert submit(cli, scores, "--decimal", decimal).code == 0
+    assert benchmark.load_rows("mine", ["scorer=Mine"]).score.max() == value
+    submit(cli, scores.assign(score="0,5"), "--decimal", "point").refuses("'0,5'")
+
+
+def test_two_files_of_one_name_stand_side_by_side_until_a_third_replaces_both(cli, answers):
+    plain = answers[["id", "intent", "score"]]
+    shutil.copytree("runs/results", "other")
+    submit(cli, plain)
+    submit(cli, plain.assign(score=answers.is_ood * 2.0), "--results", "other")
+    shutil.copytree("other", "runs/results", dirs_exist_ok=True)
+    assert list(figures("Mine").auroc) == list(figures("energy").auroc)
+    assert set(figures("Mine (2)").auroc) == {100}
+    assert "Mine (2) (submitted)" in cli("report", "mine", "--no-figures").out
+    submit(cli, plain)
+    shutil.copytree("other", "runs/results", dirs_exist_ok=True)  # an old copy brings nothing back
+    assert set(benchmark.load_results("mine").scorer) == {"energy", "Mine"}
+
+
+def test_a_submission_of_format_2_outlives_a_copy_over_its_file(cli, answers):
+    submit(cli, answers[["id", "intent", "score"]])
+    before, store = figures("Mine"), Store(Path("runs/results"))
+    (manifest,) = store.manifests()
+    for folder in ("suites", "submissions"):
+        shutil.rmtree(store.root / folder)
+    store.save_manifest(manifest)
+    assert figures("Mine").equals(before)
+    cli("run", "mine.yaml")
+    old = store.root / "suites" / "mine.json"
+    content = json.loads(old.read_text())
+    write(old, json.dumps(content | {"entries": content["entries"][:2]}))
+    assert figures("Mine").equals(before)
+
+
+def test_a_damaged_submission_is_named(cli, answers):
+    submit(cli, answers[["id", "intent", "score"]])
+    (stored,) = Path("runs/results/submissions").iterdir()
+    write(stored, stored.read_bytes()[:50])
+    cli("report", "mine", "--no-figures").refuses(stored.name, "submit")
+
+
+@pytest.mark.parametrize("name", ["rows.csv", "rows.jsonl"])
+def test_splits_writes_nothing_beside_a_users_own_rows(cli, name):
+    write(f"work/{name}", "Mine")
+    cli("splits", suite_file(**GRID), "--out", "work").refuses(name)
+    assert [(path.name, path.read_text()) for path in Path("work").iterdir()] == [(name, "Mine")]
 
 
 def test_a_file_as_a_spreadsheet_saves_it_gives_the_same_figures(cli, answers):
