@@ -19,7 +19,7 @@ from benchmark.core import paths, progress
 from benchmark.core.errors import InputError, first_line
 from benchmark.engine.plan import Work
 from benchmark.engine.worker import Outcome, RunOptions, perform
-from benchmark.methods.hardware import spread_over_gpus
+from benchmark.methods.hardware import spread_over_gpus, variables_restored
 
 log = logging.getLogger(__name__)
 
@@ -104,6 +104,8 @@ def _outcomes(future: Any, task: Sequence[Work]) -> list[Outcome]:
 
 def _local(stack: ExitStack, workers: int) -> Any:
     stack.enter_context(dask.config.set(LOCAL_CONFIG))
+    for_workers = dask.config.get("distributed.nanny.pre-spawn-environ")  # it sets them here too
+    stack.enter_context(variables_restored([*for_workers, "PYTHONHASHSEED", "__DASK_PARENT_PID"]))
     cluster = LocalCluster(
         n_workers=workers,
         threads_per_worker=1,

@@ -13,7 +13,7 @@ from benchmark.data.dataset import Dataset
 from benchmark.engine import plan, runner
 from benchmark.engine.legibility import legible
 from benchmark.engine.worker import RunOptions
-from benchmark.methods.hardware import Precision
+from benchmark.methods.hardware import Precision, settings_restored
 from benchmark.methods.plugins import install_all
 from benchmark.results.source import Source
 from benchmark.results.store import Store
@@ -95,8 +95,9 @@ class Job:
         unread = {cell.recipe.key for cell in self.cells} - {cell.recipe.key for cell in readable}
         manifest = self.suite.manifest.model_copy(update={"illegible": tuple(sorted(unread))})
         store = Store(self.options.results)
-        manifest = store.save_manifest(manifest, self.suite.task_keys)
-        tally = runner.run(self.works, self.options, self.request.jobs, self.request.scheduler)
+        manifest = store.add_suite(manifest, self.suite.task_keys)
+        with settings_restored():
+            tally = runner.run(self.works, self.options, self.request.jobs, self.request.scheduler)
         if tally.left:
             log.info("The time is up with %d training(s) left. Run again to resume.", tally.left)
         if tally.failed:
