@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Generic, TypeVar, cast
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar, cast, get_origin
 
 from pydantic import (
     BaseModel,
@@ -93,19 +93,18 @@ class Part(Spec):
             if (option, value) not in unkeyed
         }
         identity = {"name": self.name, "version": self.version, **options}
-        if paths := list(map(Path, self.reads_files())):
+        listed = list(map(Path, self.reads_files()))
+        typed = [value for _, value in _plugin_options(self) if isinstance(value, Path)]
+        if paths := listed + [path for path in typed if path not in listed]:
             identity[FILES] = [content_hash(path) if path.exists() else None for path in paths]
         return identity
 
     def reads_files(self) -> Sequence[str | Path]:
         """The files and folders whose content decides this part's results, so its key covers them.
 
-        By default, those files that a plug-in's options name.
+        A plug-in's options of the type `Path` are covered whatever this returns.
         """
-        is_plugin = isinstance(self.version, str)
-        values = [value for option in self.options().values() for value in as_list(option)]
-        names = [value for value in values if is_plugin and isinstance(value, str | Path)]
-        return [name for name in names if os.path.isfile(name)]
+        return [name for _, name in _texts_that_name_files(self)]
 
     @property
     def key(self) -> str:
@@ -122,6 +121,42 @@ class Part(Spec):
     def settings(self) -> dict[str, Any]:
         """The mapping from which a registry builds this part again."""
         return {"name": self.name, **self.options()}
+
+
+def refuse_undeclared_files(part: Part) -> None:
+    """Raise if a plug-in's text option names a file, and nothing says whether that is read."""
+    for given in part.options().values():
+        for inner in as_list(given):
+            if isinstance(inner, Part):
+                refuse_undeclared_files(inner)
+    for option, name in _texts_that_name_files(part):
+        listed = list(map(Path, part.reads_files()))
+        if type(part).reads_files is Part.reads_files or (listed and Path(name) not in listed):
+            raise InputError(
+                f"the option {option} of {part.name} names the file {name}. If the method reads "
+                "it, give the option the type `Path`, or list it in `reads_files`. If not, give "
+                "it a `Literal` type, or let `reads_files` return []"
+            )
+
+
+def _plugin_options(part: Part) -> list[tuple[str, Any]]:
+    """Each option that a plug-in adds to its base, with its value or with each of its values."""
+    if isinstance(part.version, int):
+        return []
+    bases = (base for base in type(part).mro() if issubclass(base, Part))
+    built_in = next(base for base in bases if isinstance(base.version, int))
+    added = [name for name in part.options() if name not in built_in.model_fields]
+    return [(name, value) for name in added for value in as_list(getattr(part, name))]
+
+
+def _texts_that_name_files(part: Part) -> list[tuple[str, str]]:
+    fields = type(part).model_fields
+    return [
+        (option, value)
+        for option, value in _plugin_options(part)
+        if isinstance(value, str) and get_origin(fields[option].annotation) is not Literal
+        if os.path.isfile(value)
+    ]
 
 
 def _identity(value: object) -> object:

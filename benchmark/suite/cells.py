@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, model_validator
 
 from benchmark.core import spelling
 from benchmark.core.errors import InputError
-from benchmark.core.spec import Spec, content_key
+from benchmark.core.spec import Spec, content_key, refuse_undeclared_files
 from benchmark.data.split import Split, Task
 from benchmark.data.wording import tidier_for
 from benchmark.methods.clashes import refuse_clashes
@@ -42,6 +42,8 @@ class Recipe(Spec):
     @model_validator(mode="after")
     def _can_be_trained(self) -> Self:
         encoder = self.encoder
+        for method in (encoder, *self.stages):
+            refuse_undeclared_files(method)
         for part in encoder.members():
             refuse_clashes(part, Encoder)
         if any(isinstance(stage, Logistic) for stage in self.stages[:-1]):
@@ -209,6 +211,7 @@ class Cell:
             raise InputError(
                 "`calibration: cross` leaves no validation rows, which this method needs"
             )
+        refuse_undeclared_files(self.scorer)
         for scorer in self.scorer.members():
             refuse_clashes(scorer, Scorer)
             if lack := _lack(self.recipe, scorer):
@@ -226,7 +229,7 @@ class Cell:
 
     @property
     def key(self) -> tuple[str, str, str]:
-        return self.entry.recipe, self.entry.scorer, self.entry.rule
+        return self.entry.key
 
     @cached_property
     def entry(self) -> Entry:

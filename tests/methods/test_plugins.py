@@ -4,6 +4,7 @@ import pytest
 from helpers import EXAMPLES, PLUGINS, demo_rows, outcomes, suite_file, write, write_rows
 
 import benchmark
+from benchmark import api
 from benchmark.methods.losses import LOSSES
 from benchmark.methods.scorers import SCORERS
 
@@ -181,8 +182,9 @@ class Weighted(Scorer):
     "member",
     [
         'def reads_files(self): return ["weight.txt"]',
-        'file: str = "weight.txt"',
+        "file: Path = Path('weight.txt')\n    def reads_files(self): return ['other.txt']",
         "file: Path = Path('weight.txt')",
+        'file: str = "weight.txt"\n    def reads_files(self): return [self.file]',
     ],
 )
 def test_a_key_covers_the_files_that_a_method_reads(cli, member):
@@ -192,3 +194,33 @@ def test_a_key_covers_the_files_that_a_method_reads(cli, member):
         write("weight.txt", weight)
         aurocs += list(benchmark.run_suite(path, plugins=plugin).auroc)
     assert aurocs[0] != aurocs[1] == pytest.approx(100 - aurocs[0])
+
+
+@pytest.mark.parametrize("scorer", ["weighted", "sum(of=[knn,weighted])"])
+@pytest.mark.parametrize(
+    "member",
+    [
+        'mode: str = "fast"',
+        'modes: tuple[str, ...] = ("a", "fast")',
+        'mode: str = "fast"\n    def reads_files(self): return ["weight.txt"]',
+    ],
+)
+def test_a_text_option_that_names_a_file_is_refused(cli, member, scorer):
+    plugin = write("weighted.py", WEIGHTED.format(member=member))
+    path = suite_file(encoder="tfidf", loss=None, scorer=scorer)
+    assert cli("run", path, "--plugin", plugin, "--dry-run").code == 0
+    write("fast", "")
+    cli("run", path, "--plugin", plugin, "--dry-run").refuses("mode", "reads_files", "Path")
+
+
+@pytest.mark.parametrize(
+    "member",
+    ['mode: Literal["fast"] = "fast"', 'mode: str = "fast"\n    def reads_files(self): return []'],
+)
+def test_an_option_that_is_declared_no_file_has_one_key_in_any_folder(member):
+    source = "from typing import Literal" + WEIGHTED.format(member=member)
+    plugin = write("weighted.py", source)
+    path = suite_file(encoder="tfidf", loss=None, scorer="weighted")
+    before = api.plan(path, plugins=plugin).cells[0].key
+    write("fast", "")
+    assert api.plan(path, plugins=plugin).cells[0].key == before
