@@ -7,6 +7,8 @@ bring in torch.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from benchmark.core.keywords import for_python
+
 if TYPE_CHECKING:
     from benchmark.api import (
         audit,
@@ -68,4 +70,6 @@ _NOT_IN_API = {
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_NOT_IN_API.get(name, 'api')}"), name)
+    if name in _NOT_IN_API:
+        return getattr(import_module(f"{__name__}.{_NOT_IN_API[name]}"), name)
+    return globals().setdefault(name, for_python(getattr(import_module(f"{__name__}.api"), name)))

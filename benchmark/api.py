@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 OneSource: TypeAlias = "str | Path | Mapping[str, Any] | pd.DataFrame"
 Data: TypeAlias = "OneSource | Sequence[OneSource]"
 Paths = Sequence[str | Path]
+SomeDetector: TypeAlias = "str | Path | Detector"
 DEFAULT_SUITE = paths.SUITES / "detector.yaml"
 
 
@@ -202,7 +203,7 @@ def export(
     *,
     out: str | Path,
     data: "Data | None" = None,
-    max_false_rejects: float = 0.05,
+    max_false_rejects: float | str = 0.05,
     calibration: Literal["split", "cross"] | None = None,
     sentences: bool = True,
     onnx: bool = False,
@@ -211,7 +212,7 @@ def export(
 ) -> "Exported":
     """Choose among a suite's methods, train the best on all intents, and save it in `out`.
 
-    With no suite, the default candidates are compared. `calibration` overrules the suite's.
+    With no suite, it fits the default recipe. `calibration` overrules the suite's.
     `how` takes `run_suite`'s other arguments. The result has the `detector`, the printed
     `paragraphs`, and the number of trainings that `failed`. If no detector could be made,
     `RuntimeError` is raised.
@@ -231,7 +232,7 @@ def fit(
     labels: Iterable[Any],
     *,
     suite: str | Path | None = None,
-    max_false_rejects: float = 0.05,
+    max_false_rejects: float | str = 0.05,
     calibration: Literal["split", "cross"] | None = None,
     sentences: bool = True,
     onnx: bool = False,
@@ -240,11 +241,13 @@ def fit(
 ) -> "Detector":
     """The detector that `export` makes of these texts and their intents. `Detector.save` writes it.
 
-    A label such as `oos` marks an out-of-scope text. The other arguments are those of `export`.
-    It leaves no file in the working folder.
+    A label is a name or a number, and is answered as it was given. One such as `oos` marks an
+    out-of-scope text. The other arguments are those of `export`. It logs what `export` prints, and
+    leaves no file in the working folder.
     """
     from benchmark.data import frames
 
+    texts, labels = frames.as_list(texts, "texts"), frames.as_list(labels, "labels")
     with tempfile.TemporaryDirectory() as name, paths.default_cache(scratch := Path(name)):
         data = frames.saved(frames.frame_of(texts, labels), scratch)
         how = {"results": scratch / "results"} | how
@@ -252,38 +255,40 @@ def fit(
             made = _built(suite, data, max_false_rejects, calibration, sentences, onnx, int8, how)
         except InputError as error:
             raise InputError(str(error).replace(str(data), "the lists")) from None
-    return made.detector
+    log.info("%s", "\n\n".join(made.paragraphs))
+    return made.detector.with_labels({frames.name_of(label): label for label in labels})
 
 
 def evaluate(
-    detector: str | Path,
+    detector: SomeDetector,
     data: Data,
     *,
-    against: str | Path | None = None,
+    against: "SomeDetector | None" = None,
     require: Sequence[str] = (),
     plot: str | Path | None = None,
     plugins: Paths = (),
     **reading: Any,
 ) -> dict[str, Any]:
-    """Measure a saved detector on labelled rows, in percent. It returns what `--json` prints.
+    """Measure a detector on labelled rows, in percent. It returns what `--json` prints.
 
     `against` is an older detector. `require` takes bounds such as `ood_recall>=60%`, and `passed`
     says whether all are met. `plot` names a PNG, PDF or SVG file for the trade-off.
     """
     from benchmark.detector.building import assessment_views
     from benchmark.detector.building.assessment import METRICS, Assessment
-    from benchmark.detector.building.freshness import refuse_training_rows
+    from benchmark.detector.building.freshness import check_can_measure
     from benchmark.detector.building.requirements import Requirement
 
     requirements = [Requirement.parse(text, METRICS) for text in _listed(require)]
     loaded = _detector(detector, plugins)
-    rows = _traffic(loaded, detector, data, reading)
+    rows = _traffic(loaded, data, reading)
+    check_can_measure(loaded, rows, _name(detector))
     new = Assessment.of(loaded, rows)
     findings, compared = new.findings(), {"This detector": new}
     if against is not None:
         older = _detector(against, plugins)
-        refuse_training_rows(older, rows, against)
-        old = Assessment.of(older, rows, loaded.intents)
+        check_can_measure(older, rows, _name(against, "the older detector"))
+        old = Assessment.of(older, rows, loaded.card.intents)
         findings["against"], compared["The older one"] = new.changes_from(old), old
     if plot is not None:
         assessment_views.plot(compared, Path(plot))
@@ -292,11 +297,11 @@ def evaluate(
 
 
 def calibrate(
-    detector: str | Path,
+    detector: SomeDetector,
     out: str | Path,
     *,
     data: "Data | None" = None,
-    max_false_rejects: float | None = None,
+    max_false_rejects: float | str | None = None,
     plugins: Paths = (),
     **reading: Any,
 ) -> str:
@@ -305,21 +310,32 @@ def calibrate(
     It trains nothing. The budget is by default the old one. It returns the new detector's notice,
     followed by the false rejects and OOD recall on that traffic, before and after.
     """
-    from benchmark.detector.building import calibration
+    from benchmark.detector import folder
+    from benchmark.detector.building import freshness, recalibration
     from benchmark.detector.notice import notice
 
-    loaded = _detector(detector, plugins)
-    traffic = None if data is None else _traffic(loaded, detector, data, reading)
-    budget = loaded.card.max_false_rejects if max_false_rejects is None else max_false_rejects
-    card = calibration.recalibrate(Path(detector), Path(out), loaded, budget, traffic)
+    old, traffic = _detector(detector, plugins), None
+    if isinstance(detector, str | Path):
+        recalibration.check_apart(Path(detector), Path(out))
+    folder.check_replaceable(Path(out))
+    if data is not None:
+        rows = _traffic(old, data, reading)
+        freshness.refuse_training_rows(old, rows, _name(detector))
+        traffic = freshness.new_rows(old, rows)
+    budget = old.card.max_false_rejects if max_false_rejects is None else _share(max_false_rejects)
+    new = recalibration.recalibrated(old, budget, traffic)
+    if isinstance(detector, str | Path):
+        recalibration.save_as_copy(new, Path(out), Path(detector), old.card)
+    else:
+        new.save(out)
     if traffic is None:
-        return notice(card)
-    return f"{notice(card)}\n\n{calibration.before_and_after(loaded, card, traffic)}"
+        return notice(new.card)
+    return f"{notice(new.card)}\n\n{recalibration.before_and_after(old, new, traffic)}"
 
 
 def discover(
-    detector: str | Path,
-    data: Data,
+    detector: SomeDetector,
+    data: "Data | Dataset | Iterable[str]",
     *,
     out: str | Path | None = None,
     min_size: int = 5,
@@ -328,15 +344,15 @@ def discover(
 ) -> dict[str, Any]:
     """Cluster the queries of an unlabelled log that a detector rejects, and list the clusters.
 
-    With `out`, it writes them as a CSV file whose intents a person has only to rename.
+    `data` may also be the queries themselves. With `out`, it writes the clusters as a CSV file
+    whose intents a person has only to rename.
     """
     from benchmark.data import logs
-    from benchmark.data.dataset import Dataset
     from benchmark.detector.building import discovery
 
     if out is not None:
         discovery.check_replaceable(Path(out))
-    queries = logs.queries(Dataset.described(data, **reading))
+    queries = logs.queries(_unlabelled(data, reading))
     found = discovery.discover(_detector(detector, plugins), queries, min_size)
     if out is not None:
         discovery.write(found, Path(out))
@@ -344,7 +360,7 @@ def discover(
 
 
 def serve(
-    detector: str | Path,
+    detector: SomeDetector,
     *,
     host: str = "127.0.0.1",
     port: int = 8000,
@@ -370,7 +386,7 @@ def serve(
 def _built(
     suite: str | Path | None,
     data: "Data | None",
-    budget: float,
+    budget: float | str,
     calibration: Literal["split", "cross"] | None,
     sentences: bool,
     onnx: bool,
@@ -381,9 +397,19 @@ def _built(
 
     if calibration not in (None, "split", "cross"):
         raise InputError(f"calibration is split or cross, not {calibration!r}")
+    budget = _share(budget)
     job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
     wanted = Export(budget, calibration or job.suite.calibration, sentences, onnx or int8, int8)
     return wanted.run(job, is_default=suite is None)
+
+
+def _share(budget: float | str) -> float:
+    """A budget as `--max-false-rejects` takes it: `0.05` or `5%`."""
+    text = str(budget).strip()
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise InputError(f"max_false_rejects is a share such as 0.05, not {budget!r:.40}") from None
 
 
 def _listed(given: Any) -> Any:
@@ -397,22 +423,37 @@ def _dataset(data: "Data | Dataset", **reading: Any) -> "Dataset":
     return data if isinstance(data, Dataset) else Dataset.named_by(data, **reading)
 
 
-def _traffic(detector: "Detector", name: object, data: Data, reading: Mapping[str, Any]) -> "Rows":
-    """Labelled rows that can measure or calibrate this detector."""
+def _traffic(detector: "Detector", data: Data, reading: Mapping[str, Any]) -> "Rows":
+    """A log's rows, with their labels spelled as the detector's intents are."""
     from benchmark.data import logs
     from benchmark.data.dataset import Dataset
-    from benchmark.detector.building import freshness
 
-    rows = logs.labelled_rows(Dataset.described(data, **reading), detector.intents)
-    freshness.refuse_training_rows(detector, rows, name)
-    freshness.refuse_counterexamples(detector, rows, name)
-    return rows
+    return logs.labelled_rows(Dataset.described(data, **reading), detector.card.intents)
 
 
-def _detector(path: str | Path, plugins: Paths, device: str = "cpu") -> "Detector":
+def _unlabelled(data: Any, reading: Mapping[str, Any]) -> "Dataset":
+    """The log that `data` names or, if it is a list or column of queries, that it is."""
+    from benchmark.data import frames
+    from benchmark.data.dataset import Dataset
+
+    if isinstance(data, Dataset):
+        return data
+    if not isinstance(data, str | Path | Mapping) and not frames.is_frame(data):
+        data = frames.queries_or_sources(list(data))
+    return Dataset.described(data, **reading)
+
+
+def _detector(detector: SomeDetector, plugins: Paths, device: str = "cpu") -> "Detector":
     from benchmark.detector.detector import Detector
 
-    return Detector.load(path, plugins=_listed(plugins), device=device)
+    if isinstance(detector, Detector):
+        return detector
+    return Detector.load(detector, plugins=_listed(plugins), device=device)
+
+
+def _name(detector: SomeDetector, otherwise: str = "the detector") -> str:
+    """What a message calls a detector."""
+    return str(detector) if isinstance(detector, str | Path) else otherwise
 
 
 def _sources(suites: Paths, results: str | Path | None) -> "list[Source]":

@@ -1,6 +1,8 @@
 """From a notebook: two lists or a DataFrame in, and a detector out."""
 
+import copy
 import gc
+import pickle
 import sys
 import tempfile
 from pathlib import Path
@@ -8,10 +10,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from helpers import ROOT, demo_rows, suite_file
 
 import benchmark
 from benchmark import Detector, InputError
+from benchmark.core.keywords import with_keywords
 
 TEXTS, LABELS = map(list, zip(*demo_rows(), strict=True))
 QUICK = {"only": "encoder=Characters"}
@@ -60,7 +64,7 @@ def test_columns_pair_by_position_and_labels_may_be_numbers():
     texts, labels = map(list, zip(*demo_rows(ood=False), strict=True))
     numbers = np.unique(labels, return_inverse=True)[1]
     detector = benchmark.fit(pd.Series(texts, index=range(300, 0, -1)), pd.Series(numbers), **QUICK)
-    assert detector.predict([texts[0]])[0]["intent"] == str(numbers[0])
+    assert detector.predict([texts[0]])[0]["intent"] == numbers[0]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +74,10 @@ def test_columns_pair_by_position_and_labels_may_be_numbers():
         ("one text", "its label", "texts must be a list"),
         ([], [], "no rows"),
         ([None, *TEXTS[1:]], LABELS, "^the lists, row 1"),
+        (TEXTS, [*LABELS[1:], None], "^label 380 is None"),
+        (TEXTS, [np.nan, *LABELS[1:]], "^label 1 is nan"),
+        (TEXTS, np.eye(380, 2), r"^label 1 is \[1.0, 0.0\]"),
+        (TEXTS, ["misc", *LABELS[1:]], "give ood_label='misc'. .* give intent_label='misc'$"),
     ],
 )
 def test_bad_lists_are_refused(texts, labels, cause):
@@ -94,11 +102,85 @@ def test_every_data_argument_takes_a_frame(exported):
     assert tempfile.gettempdir() not in cell.changes
 
 
-@pytest.mark.parametrize("name", ["hybrid", "onnx"])
-def test_a_stored_detector_is_saved_again_and_answers_alike(name):
-    stored = Detector.load(ROOT / "tests" / "stored" / "format2" / name)
-    stored.save("copy")
-    assert Detector.load("copy").predict(ASKED) == stored.predict(ASKED)
+@pytest.mark.parametrize(
+    "folder",
+    sorted(card.parent for card in ROOT.glob("tests/stored/*/*/detector.json")),
+    ids=lambda path: f"{path.parent.name}/{path.name}",
+)
+def test_a_stored_detector_is_saved_pickled_and_copied_and_answers_alike(folder):
+    plugins = list(folder.glob("plugins/*.py"))
+    stored = Detector.load(folder, plugins=plugins)
+    stored.save("saved")
+    saved = Detector.load("saved", plugins=plugins)
+    copied = copy.deepcopy(pickle.loads(pickle.dumps(stored)))
+    gc.collect()
+    asked = [*ASKED, "", "zzzq", "please"]
+    assert saved.predict(asked) == copied.predict(asked) == stored.predict(asked)
+
+
+@pytest.mark.parametrize(
+    ("convert", "kind"),
+    [(list, int), (np.array, int), (torch.tensor, int), (np.float64, float)],
+    ids=["list", "array", "tensor", "floats"],
+)
+def test_labels_come_back_as_they_were_given_even_from_the_folder(convert, kind):
+    texts, names = zip(*demo_rows(ood=False)[::3], strict=True)
+    numbers = np.unique(names, return_inverse=True)[1].tolist()
+    benchmark.fit(texts, convert(numbers), **QUICK).save("saved")
+    detector = Detector.load("saved")
+    answers = detector.predict(texts)
+    assert [answer["intent"] for answer in answers] == numbers
+    first = answers[0]
+    shown = [
+        first["nearest_intent"],
+        first["ranking"][0]["intent"],
+        first["neighbours"][0]["intent"],
+    ]
+    assert {type(label) for label in [*shown, *detector.intents]} == {kind}
+
+
+def test_what_fit_returns_is_evaluated_calibrated_and_discovers():
+    texts, names = zip(*demo_rows(ood=False), strict=True)
+    numbers = np.unique(names, return_inverse=True)[1]
+    detector = benchmark.fit(texts[::2], numbers[::2], max_false_rejects="10%", **QUICK)
+    log = pd.DataFrame({"text": texts[1::2], "intent": numbers[1::2]})
+    right = [answer["intent"] for answer in detector.predict(log.text)] == log.intent
+    found = benchmark.evaluate(detector, log, against=detector)
+    assert found["intent_accuracy"] == pytest.approx(100 * right.mean(), abs=1e-3)
+    benchmark.calibrate(detector, "new", data=log)
+    new = Detector.load("new")
+    assert (new.card.calibration, new.card.max_false_rejects) == ("traffic", 0.1)
+    assert new.intents == detector.intents
+    for queries in (TEXTS, pd.Series(TEXTS), iter(TEXTS)):
+        assert benchmark.discover(detector, queries)["queries"] == len(TEXTS)
+
+
+def test_a_mistyped_log_is_not_taken_for_a_query(cli, exported):
+    cli("discover", exported, "--data", "logs").refuses("logs")
+    with pytest.raises(InputError, match=r"monday\.txt"):
+        benchmark.discover(exported, ["monday.txt", "tuesday.txt"])
+
+
+@pytest.mark.parametrize(
+    ("advice", "in_python"),
+    [
+        ("give --fill-down", "give fill_down=True"),
+        ("give --ood-label a --ood-label 'b c'.", "give ood_label=['a', 'b c']."),
+        ("give --ood-label=-1, or", "give ood_label='-1', or"),
+        ("""give --ood-label 'it'"'"'s'""", 'give ood_label="it\'s"'),
+        ("as both --ood-label and --intent-label", "as both ood_label= and intent_label="),
+        ("the label '--data' in a/--out", "the label '--data' in a/--out"),
+    ],
+)
+def test_advice_names_keywords(advice, in_python):
+    assert with_keywords(advice) == in_python
+
+
+def test_saving_says_whether_the_folder_holds_sentences(recwarn):
+    benchmark.fit(TEXTS, LABELS, sentences=False, **QUICK).save("private")
+    assert not [caught for caught in recwarn if "sentences" in str(caught.message)]
+    with pytest.warns(UserWarning, match="sentences=False"):
+        benchmark.fit(TEXTS, LABELS, **QUICK).save("open")
 
 
 def test_save_replaces_nothing_but_a_detector(exported):

@@ -3,6 +3,7 @@ from argparse import Namespace
 
 from benchmark import api
 from benchmark.core.terminal import one_line
+from benchmark.data.dataset import Dataset
 
 SHOWN = 20
 
@@ -10,11 +11,10 @@ SHOWN = 20
 def execute(arguments: Namespace) -> None:
     found = api.discover(
         arguments.detector,
-        arguments.data,
+        Dataset.described(arguments.data, **arguments.reading),
         out=arguments.out,
         min_size=arguments.min_size,
         plugins=arguments.plugin,
-        **arguments.reading,
     )
     if arguments.json:
         print(json.dumps(found, indent=2))

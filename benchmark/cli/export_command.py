@@ -1,14 +1,17 @@
 import logging
+import warnings
 from argparse import Namespace
 
 from benchmark import api
 from benchmark.cli.arguments import suite_options
 from benchmark.detector.building.export import ExportFailedError
+from benchmark.detector.detector import HoldsSentencesWarning
 
 log = logging.getLogger(__name__)
 
 
 def execute(arguments: Namespace) -> bool:
+    warnings.simplefilter("ignore", HoldsSentencesWarning)  # the printed notice says so
     try:
         exported = api.export(
             arguments.suite,

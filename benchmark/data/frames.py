@@ -1,8 +1,10 @@
 """A DataFrame as data. It is read from a private copy on disk, which workers can open too."""
 
+import os
 import re
 import tempfile
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,10 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.spec import content_key
 from benchmark.data import limits
+from benchmark.data.catalogue import catalogue
 
 FILE = "DataFrame.jsonl"
+_SOURCE_NAME = re.compile(r"hf://\S+|\S+\.[a-z]{2,7}")
 _BEFORE_A_COPY = re.compile(rf"[^'=]*(?=[0-9a-f]{{16}}\W+{FILE})")
 
 
@@ -21,17 +25,47 @@ def is_frame(data: object) -> bool:
     return hasattr(data, "to_json") and hasattr(data, "columns")
 
 
-def frame_of(texts: Iterable[str], labels: Iterable[Any]) -> Any:
-    """Two lists as a DataFrame. They are paired by position, whatever index they have."""
+def as_list(given: Iterable[Any], name: str) -> list[Any]:
+    """A list, column, array or tensor as a list of Python's own values, whatever its index."""
+    if isinstance(given, str | bytes | Mapping | set) or is_frame(given):
+        raise InputError(f"{name} must be a list or one column, not a {type(given).__name__}")
+    return [value.tolist() if hasattr(value, "tolist") else value for value in given]
+
+
+def frame_of(texts: Sequence[str], labels: Sequence[Any]) -> Any:
+    """Two lists as a DataFrame, in which each label has its `name_of`."""
     import pandas as pd
 
-    for name, given in {"texts": texts, "labels": labels}.items():
-        if isinstance(given, str | bytes | Mapping | set) or is_frame(given):
-            raise InputError(f"{name} must be a list or one column, not a {type(given).__name__}")
-    texts, labels = list(texts), list(labels)
     if len(texts) != len(labels):
         raise InputError(f"there are {len(texts)} texts and {len(labels)} labels")
-    return pd.DataFrame({"text": texts, "intent": labels}, dtype=object)
+    for number, label in enumerate(labels, 1):
+        if not isinstance(label, str | int | float) or pd.isna(label) or not name_of(label):
+            raise InputError(
+                f"label {number} is {label!r:.40}. A label is a name or a number, and 'oos' marks "
+                "a text that fits no intent"
+            )
+    return pd.DataFrame({"text": texts, "intent": list(map(name_of, labels))}, dtype=object)
+
+
+def queries_or_sources(items: list[Any]) -> Any:
+    """A list in which half or more name data, as it is. Any other, as a DataFrame of queries."""
+    import pandas as pd
+
+    if 2 * sum(map(_names_data, items)) >= len(items):
+        return items
+    return pd.DataFrame({"text": items}, dtype=object)
+
+
+def _names_data(item: object) -> bool:
+    if isinstance(item, str):
+        return os.path.exists(item) or item in catalogue() or bool(_SOURCE_NAME.fullmatch(item))
+    return isinstance(item, Path | Mapping) or is_frame(item)
+
+
+def name_of(label: str | float) -> str:
+    """What a label is called once it has been read."""
+    text = label if isinstance(label, str) else str(label)
+    return unicodedata.normalize("NFC", text.replace("\N{NO-BREAK SPACE}", " ")).strip()
 
 
 def saved(frame: Any, folder: Path | None = None) -> Path:

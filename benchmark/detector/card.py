@@ -27,6 +27,7 @@ SCRATCH = ".exporting-"
 INCOMING = f"{SCRATCH}whole"
 """A whole new detector, from the moment that it counts until its files are in their places."""
 
+Label = str | bool | int | float
 Calibration = Literal["split", "cross", "traffic"]
 Runtime = Literal["torch", "onnx", "onnx int8"]
 
@@ -36,6 +37,8 @@ class Card(Spec):
 
     format: int
     intents: tuple[str, ...] = Field(min_length=2)
+    labels: tuple[Label, ...] | None = None
+    """What `fit` was given for each intent, if that is not its name."""
     method: str | None = None
     encoder: PartSettings
     classifier: PartSettings | None
@@ -48,6 +51,12 @@ class Card(Spec):
     max_false_rejects: float
     calibration: Calibration = "split"
     calibration_rows: int
+    rows_above: int = 0
+    """How many of the calibration rows score above the threshold."""
+    highest_threshold: float | None = None
+    """What a small bot's threshold stays under, whatever its cross-validated scores."""
+    self_check: dict[str, tuple[int, int]] = Field(default_factory=dict)
+    """For each kind of built-in off-topic text: how many it rejects, and how many there are."""
     paraphrases_held_out: bool = False
     """Whether cross-validation held a row out together with the rows like it."""
     counterexamples: int = 0

@@ -1,11 +1,14 @@
 """A trained pipeline, its scorer and a threshold, which answer queries."""
 
+import logging
 import threading
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 import numpy as np
 from scipy.special import softmax
@@ -15,19 +18,27 @@ from benchmark.core.conformal import p_values
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Outputs
 from benchmark.data.limits import MAX_CHARACTERS
-from benchmark.detector import folder, persistence
+from benchmark.detector import folder, parcel, persistence
+from benchmark.detector.card import SENTENCES, Label
+from benchmark.detector.notice import lost_calibration
 from benchmark.detector.phrases import NEW, REJECTED
 from benchmark.detector.sentences import Neighbour
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
+
+log = logging.getLogger(__name__)
 
 RANKED = 5
 TEXTS_AT_ONCE = 256
 
 
+class HoldsSentencesWarning(UserWarning):
+    """A detector that holds its training sentences has been saved."""
+
+
 class Ranked(TypedDict):
     """An intent, and its probability if the text is in domain at all."""
 
-    intent: str
+    intent: Label
     probability: float
 
 
@@ -36,9 +47,9 @@ class Prediction(TypedDict):
 
     text: str
     ood: bool
-    intent: str | None
+    intent: Label | None
     score: float
-    nearest_intent: str
+    nearest_intent: Label
     neighbours: list[Neighbour]
     p_value: float | None
     ranking: list[Ranked] | None
@@ -80,10 +91,34 @@ class Detector(persistence.Contents):
 
     def save(self, path: str | Path) -> None:
         """Write the folder that `export` writes. It replaces a detector there, and nothing else."""
-        if self.card.format == 1:
-            raise InputError("a detector of format 1 can't be saved again: copy its folder")
         with self._turn, folder.replacing(Path(path)) as fresh:
+            loss = lost_calibration(Path(path), self.card)
             persistence.save(self, fresh)
+        if loss:
+            log.warning("%s", loss)
+        if self.sentences:
+            warnings.warn(
+                f"{Path(path, SENTENCES)} contains your training sentences. To leave them out, fit "
+                "or export with sentences=False",
+                HoldsSentencesWarning,
+                stacklevel=2,
+            )
+
+    def with_labels(self, labels: Mapping[str, Label]) -> "Detector":
+        """The same detector, which answers with these in place of its intents' names."""
+        given = tuple(labels.get(name, name) for name in self.card.intents)
+        if given == self.card.intents:
+            return self
+        return replace(self, card=self.card.model_copy(update={"labels": given}))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle or a copy is made from the detector's folder, so later releases open it too."""
+        with self._turn:
+            return type(self)._from_files, (parcel.files_of(self),)
+
+    @classmethod
+    def _from_files(cls, contents: Mapping[str, bytes]) -> "Detector":
+        return cls(**vars(parcel.opened(contents)))
 
     def __repr__(self) -> str:
         card = self.card
@@ -91,14 +126,18 @@ class Detector(persistence.Contents):
         return f"<Detector: {'; '.join(facts)}; {100 * card.max_false_rejects:g}% false rejects>"
 
     @property
-    def intents(self) -> tuple[str, ...]:
-        """The known intents."""
-        return self.card.intents
+    def intents(self) -> tuple[Label, ...]:
+        """The known intents, as they were given."""
+        return self.card.labels or self.card.intents
 
     @property
     def threshold(self) -> float:
         """A text is rejected when its score is above this."""
         return self.card.threshold
+
+    @cached_property
+    def _labels_by_name(self) -> dict[str, Label]:
+        return dict(zip(self.card.intents, self.intents, strict=True))
 
     @overload
     def predict(self, texts: Sequence[str]) -> list[Prediction]: ...
@@ -158,7 +197,9 @@ class Detector(persistence.Contents):
     def _answers(self, texts: Sequence[str]) -> Iterator[Prediction]:
         judged = self.judge(texts)
         scores = judged.scores
-        neighbours = list(self.sentences.near(judged.outputs)) if self.sentences else None
+        neighbours = None
+        if self.sentences:
+            neighbours = list(self.sentences.near(judged.outputs, self._labels_by_name))
         chances = None if self.calibration is None else p_values(scores, self.calibration)
         rankings = self._rankings(judged)
         for row, text in enumerate(texts):

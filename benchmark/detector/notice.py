@@ -1,46 +1,80 @@
 """What a detector's budget promises, in words: `export` prints it, and the folder keeps it."""
 
+import shlex
 import textwrap
+from pathlib import Path
 
+from benchmark.core.errors import InputError
 from benchmark.detector.card import SENTENCES, Card
 from benchmark.detector.counterexamples import BEYOND_BUDGET
 
-_TRAFFIC = (
-    "No real traffic was measured. Yours may be rejected more often, and `calibrate` sets the "
-    "threshold on it."
-)
-
 
 def notice(card: Card) -> str:
-    """What the detector is, what its budget promises, and what its folder holds."""
-    budget, count = card.max_false_rejects, card.calibration_rows
-    wobble = 100 * (budget * (1 - budget) / count) ** 0.5
+    """What the detector is, how it did, what its budget promises, and what its folder holds."""
     models = f", on {' and '.join(card.models)}" if card.models else ""
-    most = budget if card.nearness_limit is None else budget + BEYOND_BUDGET
-    promise = (
-        f"of new in-domain texts that are drawn like those rows, at most {100 * most:g}% are "
-        "rejected on average."
-    )
-    if card.calibration == "cross":
-        promise = (
-            f"The aim: {promise} It is no strict guarantee, since the threshold comes from models "
-            "with four fifths of the rows."
-        )
-    else:
-        promise = f"The guarantee: {promise}"
     paragraphs = [
         f"A detector for {len(card.intents)} intents: {card.method_name}{models}. It rejects "
         f"scores above {card.threshold:.6g}.",
-        f"Measured: that rejects at most {100 * budget:g}% of {count} {_measured_on(card)}.",
-        *([] if card.nearness_limit is None else [_cost_of_counterexamples(card)]),
-        f"{promise} This one detector's rate differs from that by chance, with a standard "
-        f"deviation of about {wobble:.1f} points.",
-        *([] if card.calibration == "traffic" else [_TRAFFIC]),
-        "It says nothing about any one intent, about traffic that is unlike your data, or about "
-        "how many out-of-domain texts are caught.",
+        _self_check(card),
+        _small_bot(card) if card.threshold == card.highest_threshold else _budget(card),
+        _cost_of_counterexamples(card),
         _privacy(card),
     ]
-    return "\n\n".join(textwrap.fill(text, 100, break_on_hyphens=False) for text in paragraphs)
+    wrapped = (textwrap.fill(text, 100, break_on_hyphens=False) for text in paragraphs if text)
+    return "\n\n".join(wrapped)
+
+
+def lost_calibration(folder: Path, new: Card) -> str | None:
+    """What is lost when a new detector replaces the one in this folder, and how to get it back."""
+    try:
+        old = Card.read(folder)
+    except InputError:
+        return None
+    if old.calibration != "traffic" or new.calibration == "traffic":
+        return None
+    return (
+        f"{folder} held a detector that was calibrated on {old.calibration_rows} rows of traffic, "
+        "and the new one's threshold comes from its training data. To set it on your traffic "
+        f"again: calibrate {shlex.quote(str(folder))} --data LOG --max-false-rejects "
+        f"{old.max_false_rejects:g} --out NEW_DIR"
+    )
+
+
+def _self_check(card: Card) -> str:
+    if not card.self_check:
+        return ""
+    rejected, asked = map(sum, zip(*card.self_check.values(), strict=True))
+    kinds = [f"{kind} {count / total:.0%}" for kind, (count, total) in card.self_check.items()]
+    return (
+        f"Checked: it rejects {rejected / asked:.0%} of {asked} built-in, model-written texts that "
+        f"no bot is for ({', '.join(kinds)})."
+    )
+
+
+def _budget(card: Card) -> str:
+    budget, count = card.max_false_rejects, card.calibration_rows
+    wobble = 100 * (budget * (1 - budget) / count) ** 0.5
+    most = budget if card.nearness_limit is None else budget + BEYOND_BUDGET
+    measured = f"its threshold rejects at most {100 * budget:g}% of {count} {_measured_on(card)}"
+    promise = (
+        f"of new in-domain texts that are drawn like those rows, at most {100 * most:g}% are "
+        f"rejected on average, give or take {wobble:.1f} points for this one detector"
+    )
+    if card.calibration == "cross":
+        return (
+            f"Measured: {measured}. The aim: {promise}. It is no strict guarantee, since those "
+            "rows were scored by models with four fifths of the data."
+        )
+    return f"Measured: {measured}. The guarantee: {promise}."
+
+
+def _small_bot(card: Card) -> str:
+    return (
+        f"Measured: its threshold rejects {card.rows_above} of {card.calibration_rows} "
+        f"{_measured_on(card)}. With so few rows, a budget of {100 * card.max_false_rejects:g}% "
+        "would let in texts that are like none of them, so the threshold is stricter and the "
+        "budget is not promised. Add phrases, or `calibrate` it on labelled traffic."
+    )
 
 
 def _measured_on(card: Card) -> str:
@@ -53,7 +87,8 @@ def _measured_on(card: Card) -> str:
 
 
 def _cost_of_counterexamples(card: Card) -> str:
-    assert card.nearness_limit is not None
+    if card.nearness_limit is None:
+        return ""
     count = sum(
         score <= card.threshold and nearness > card.nearness_limit
         for score, nearness in card.near_calibration_rows
@@ -61,7 +96,7 @@ def _cost_of_counterexamples(card: Card) -> str:
     return (
         f"It also rejects what lies near its {card.counterexamples} out-of-scope row(s). That "
         f"costs {count} more of those rows, or {100 * count / card.calibration_rows:.1f} points of "
-        "false rejects. The total is held to one point past the budget."
+        "false rejects."
     )
 
 

@@ -91,7 +91,6 @@ def save(detector: Contents, folder: Path) -> None:
         if needed & {plugin.version, plugin.version_alone}:
             for name, source in plugin.sources.items():
                 files.write(folder / PLUGINS / name, source)
-    assert detector.calibration is not None
     save_calibrated(detector.card, detector.calibration, folder)
 
 
@@ -102,9 +101,10 @@ def _check_graphs(card: Card, folder: Path) -> None:
             raise InputError("the folder that this detector was loaded from has been replaced")
 
 
-def save_calibrated(card: Card, scores: Array, folder: Path) -> None:
+def save_calibrated(card: Card, scores: Array | None, folder: Path) -> None:
     """The files that depend on the threshold. The card is among them, so they are written last."""
-    files.write(folder / CALIBRATION, json.dumps(np.sort(scores).tolist()))
+    if scores is not None:  # format 1 kept none
+        files.write(folder / CALIBRATION, json.dumps(np.sort(scores).tolist()))
     files.write(folder / NOTICE, notice(card) + "\n")
     card.write(folder)
 

@@ -1,13 +1,14 @@
 """An answer in the form that Rasa expects of an NLU server's `POST /model/parse`."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import BaseModel
 
 from benchmark.detector import rasa_buttons
-from benchmark.detector.detector import Prediction, Ranked
+from benchmark.detector.card import Label
+from benchmark.detector.detector import Prediction
 
 FALLBACK = "nlu_fallback"
 
@@ -32,9 +33,10 @@ class ParseResult(BaseModel):
 class Parser:
     """Puts the answers of a detector with these intents into Rasa's form."""
 
-    def __init__(self, intents: Sequence[str]) -> None:
+    def __init__(self, labels: Sequence[Label]) -> None:
+        intents = list(map(str, labels))
         self._base_names = set(map(_base_name, intents))
-        self._retrieval_intents = sorted({_base_name(own) for own in intents if _has_key(own)})
+        self._retrieval_intents = sorted(set(map(_base_name, filter(_has_key, intents))))
 
     def of_button(self, text: str) -> ParseResult | None:
         """None for a text that is no button's payload."""
@@ -47,12 +49,13 @@ class Parser:
             intent=intent,
             intent_ranking=[intent],
             entities=button.entities,
-            response_selector=self._response_selector([]),
+            response_selector=self._response_selector({}),
         )
 
     def of_prediction(self, answer: Prediction) -> ParseResult:
         """A rejection goes on top of the ranking, as Rasa's own fallback does."""
-        ranked = answer["ranking"] or [Ranked(intent=answer["nearest_intent"], probability=1.0)]
+        ranked = {str(rank["intent"]): rank["probability"] for rank in answer["ranking"] or []}
+        ranked = ranked or {str(answer["nearest_intent"]): 1.0}
         ranking = _by_base_name(ranked)
         if answer["ood"]:
             ranking.insert(0, Intent(name=FALLBACK, confidence=1 - (answer["p_value"] or 0)))
@@ -64,15 +67,13 @@ class Parser:
             response_selector=self._response_selector(ranked),
         )
 
-    def _response_selector(self, ranked: Sequence[Ranked]) -> dict[str, Any]:
+    def _response_selector(self, ranked: Mapping[str, float]) -> dict[str, Any]:
         """A choice for each retrieval intent that is ranked. Rasa has the responses' texts."""
         selector: dict[str, Any] = {"all_retrieval_intents": self._retrieval_intents}
-        with_keys = [own for own in ranked if _has_key(own["intent"])]
-        for own in with_keys:
-            choice = {"intent_response_key": own["intent"], "confidence": own["probability"]}
-            response = choice | {"utter_action": f"utter_{own['intent']}"}
-            selection = {"response": response, "ranking": []}
-            selector.setdefault(_base_name(own["intent"]), selection)["ranking"].append(choice)
+        for intent in filter(_has_key, ranked):
+            choice = {"intent_response_key": intent, "confidence": ranked[intent]}
+            selection = {"response": choice | {"utter_action": f"utter_{intent}"}, "ranking": []}
+            selector.setdefault(_base_name(intent), selection)["ranking"].append(choice)
         return selector
 
 
@@ -86,10 +87,10 @@ def _base_name(intent: str) -> str:
     return intent.partition("/")[0] if _has_key(intent) else intent
 
 
-def _by_base_name(ranked: Sequence[Ranked]) -> list[Intent]:
+def _by_base_name(ranked: Mapping[str, float]) -> list[Intent]:
     """A retrieval intent has the sum of its keys. The detector's own choice stays first."""
     sums: dict[str, float] = defaultdict(float)
-    for own in ranked:
-        sums[_base_name(own["intent"])] += own["probability"]
+    for intent, probability in ranked.items():
+        sums[_base_name(intent)] += probability
     first, *others = (Intent(name=name, confidence=min(round(sums[name], 4), 1)) for name in sums)
     return [first, *sorted(others, key=lambda intent: -intent.confidence)]

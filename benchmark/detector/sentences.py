@@ -1,11 +1,12 @@
 """The training sentences that a detector shows as a text's neighbours."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from typing_extensions import TypedDict
 
 from benchmark.core.features import Outputs
+from benchmark.detector.card import Label
 from benchmark.methods.bank import Bank
 
 NEIGHBOURS = 3
@@ -15,7 +16,7 @@ class Neighbour(TypedDict):
     """A training sentence that is like the text."""
 
     text: str
-    intent: str
+    intent: Label
     similarity: float
 
 
@@ -26,10 +27,12 @@ class Sentences:
     rows: Sequence[Sequence[str]]
     bank: Bank
 
-    def near(self, outputs: Outputs) -> Iterator[list[Neighbour]]:
+    def near(self, outputs: Outputs, labels: Mapping[str, Label]) -> Iterator[list[Neighbour]]:
+        """Each text's neighbours. `labels` says what to call each intent."""
         similarities, indexes = self.bank.search(outputs, NEIGHBOURS)
-        for own, found in zip(similarities.round(4).tolist(), indexes, strict=True):
+        for cosines, found in zip(similarities.round(4).tolist(), indexes, strict=True):
+            rows = [self.rows[index] for index in found]
             yield [
-                Neighbour(text=self.rows[row][0], intent=self.rows[row][1], similarity=similarity)
-                for row, similarity in zip(found, own, strict=True)
+                Neighbour(text=text, intent=labels[intent], similarity=cosine)
+                for (text, intent), cosine in zip(rows, cosines, strict=True)
             ]

@@ -47,17 +47,17 @@ class Assessment:
     @classmethod
     def of(cls, detector: Detector, rows: Rows, in_domain: Sequence[str] = ()) -> "Assessment":
         """`in_domain` names the intents that count as such, if they are another detector's."""
-        in_domain = in_domain or detector.intents
-        respelled = spelled_like(detector.intents, in_domain)
+        intents = detector.card.intents
+        in_domain = in_domain or intents
+        respelled = spelled_like(intents, in_domain)
         if set(in_domain) != set(respelled.values()):
             log.warning("the detectors' intents differ: both are judged by those of the newer one")
         classes = tuple(dict.fromkeys([*in_domain, *respelled.values()]))
         places = {intent: place for place, intent in enumerate(classes)}
-        answers = [
-            (answer["score"], places[respelled[answer["nearest_intent"]]])
-            for answer in detector.predict(iter(rows.texts))
-        ]
-        scores, predicted = map(np.array, zip(*answers, strict=True))
+        new_places = np.array([places[respelled[intent]] for intent in intents])
+        batches = [(batch.scores, batch.classes) for batch in detector.judge_all(rows.texts)]
+        scores, found = map(np.concatenate, zip(*batches, strict=True))
+        predicted = new_places[found]
         truth = {intent: places[intent] for intent in in_domain}
         labels = np.array([truth.get(intent, len(places)) for intent in rows.intents])
         return cls(detector, rows, Scored(scores, predicted, labels, len(places)), classes)
@@ -136,7 +136,7 @@ class Assessment:
 
     def _by_intent(self) -> Iterator[Findings]:
         labels, rejection = self.scored.labels, self.scored.n_classes
-        for place, intent in enumerate(self.detector.intents):
+        for place, intent in enumerate(self.detector.card.intents):
             own = self.decided[labels == place]
             yield {
                 "intent": intent,

@@ -14,8 +14,14 @@ from benchmark.data import privacy
 from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.split import Split, calibration_rows, carve, three_parts
 from benchmark.data.wording import tidier_for
-from benchmark.detector.building.calibration import HeldOut, calibrated_on, check_budget
+from benchmark.detector.building.calibration import (
+    HeldOut,
+    calibrated_on,
+    check_budget,
+    highest_threshold,
+)
 from benchmark.detector.building.onnx_export import Converter, check_agreement
+from benchmark.detector.building.self_check import self_checked
 from benchmark.detector.card import FORMAT, Calibration, Card
 from benchmark.detector.counterexamples import Counterexamples
 from benchmark.detector.detector import Detector
@@ -72,10 +78,12 @@ class Builder:
                 list(split.tidied_by(tidier).folds(self.seed)), "Calibrating by cross-validation"
             )
             held_out = HeldOut.joined([self._held_out(fold) for fold in folds])
+            bound = {"highest_threshold": highest_threshold(detector, features.train)}
+            detector = replace(detector, card=detector.card.model_copy(update=bound))
         detector = calibrated_on(held_out, detector, budget, how)
         if self.converter:
             check_agreement(detector, in_torch.pipeline, final.train.texts)
-        return replace(detector, phrases=self._phrases(detector))
+        return self_checked(replace(detector, phrases=self._phrases(detector)))
 
     def _split(self, how: Calibration) -> Split:
         """The rows that train, any that stop training early, and the counterexamples."""
@@ -138,7 +146,7 @@ class Builder:
     def _phrases(self, detector: Detector) -> Phrases:
         """Every given row. Without sentences, only those that the detector would get wrong."""
         rows = _all_but_the_test_file(self.corpus)
-        places = {intent: place for place, intent in enumerate(detector.intents)}
+        places = {intent: place for place, intent in enumerate(detector.card.intents)}
         labels = [places.get(intent, REJECTED) for intent in rows.intents]
         phrases = Phrases.of(rows.texts, labels, private=not self.keeps_sentences)
         if self.keeps_sentences:
@@ -151,7 +159,8 @@ class Builder:
 
     def _with_sentences(self, detector: Detector, trained: Rows, features: Features) -> Detector:
         if not self.keeps_sentences:
-            return replace(detector, fingerprints=fingerprints(map(canonical, trained.texts)))
+            texts = [*trained.texts, *counterexamples_in(self.corpus).texts]
+            return replace(detector, fingerprints=fingerprints(map(canonical, texts)))
         rows = list(zip(trained.texts, trained.intents, strict=True))
         bank = _training_bank(detector.fitted, features)
         return replace(detector, sentences=Sentences(rows, bank))

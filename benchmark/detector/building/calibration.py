@@ -1,31 +1,31 @@
-"""Setting a detector's threshold from in-domain scores, at export and again later."""
+"""Setting a detector's threshold from in-domain scores."""
 
 import math
-import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
 
 import numpy as np
 from scipy.special import log_softmax
 
-from benchmark.core import files
 from benchmark.core.conformal import balanced, conformal_threshold, rows_needed
 from benchmark.core.errors import InputError
-from benchmark.core.features import Array
+from benchmark.core.features import Array, Examples
 from benchmark.data.corpus import Rows
-from benchmark.detector import folder as folders
-from benchmark.detector.card import CALIBRATION, NOTICE, Calibration, Card, current
+from benchmark.detector.card import Calibration, Card
 from benchmark.detector.counterexamples import BEYOND_BUDGET, NEAR
 from benchmark.detector.detector import Detector, ScoredTexts
-from benchmark.detector.persistence import save_calibrated
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
+from benchmark.methods.scorers.knn import NnGuide
 
 MARGIN = 1e-4
 """The threshold lies this share of the scores' spread above the calibration row that sets it.
 
 Rounding depends on a text's batch, and must not decide the fate of that row or of its copies.
 """
+SMALL_BOT = 100
+"""With fewer training rows, a few phrases that resemble no other would set the threshold."""
+LEAST_SUPPORT = 0.08
+"""What a small bot asks of any text, as a share of a typical training row's score."""
 TEMPERATURES = np.geomspace(1e-4, 1e3, 141)
 ROWS_FOR_TEMPERATURE = 2000
 
@@ -47,7 +47,7 @@ class HeldOut:
             for batch in batches
         ]
         scores, affinities, nearness = map(np.concatenate, zip(*columns, strict=True))
-        places = {intent: place for place, intent in enumerate(detector.intents)}
+        places = {intent: place for place, intent in enumerate(detector.card.intents)}
         labels = np.array([places[intent] for intent in rows.intents])
         return cls(scores, affinities, nearness, labels)
 
@@ -99,28 +99,44 @@ def check_budget(budget: float, rows: int | None = None, where: str = "") -> Non
         )
 
 
+def highest_threshold(detector: Detector, train: Examples) -> float | None:
+    """The bound that keeps a small bot from accepting texts that are like none of its rows.
+
+    Under `nnguide` such a text scores 0, and a training row far below. Without a pretrained model,
+    paraphrases score near 0 too, so there is no bound.
+    """
+    is_guided = isinstance(detector.fitted.scorer, NnGuide)
+    if len(train) >= SMALL_BOT or not is_guided or not detector.card.models:
+        return None
+    return LEAST_SUPPORT * float(np.median(detector.fitted.scores(train)))
+
+
 def calibrated(card: Card, scores: Array, budget: float, how: Calibration) -> Card:
     """The card with the conformal threshold of these scores."""
     threshold = conformal_threshold(scores, budget)
+    low, high = np.quantile(scores[scores <= threshold], [0.05, 1])
+    threshold += float(MARGIN * (high - low))
+    if how == "cross" and card.highest_threshold is not None:
+        threshold = min(threshold, card.highest_threshold)
     if threshold >= UNKNOWN_SCORE:
         raise InputError(
             f"{(scores >= UNKNOWN_SCORE).sum()} of {len(scores)} calibration rows are fragments or "
             "have no word that the encoder knows, which is over the budget: use a pretrained "
             "encoder, or more rows"
         )
-    low, high = np.quantile(scores[scores <= threshold], [0.05, 1])
-    threshold += float(MARGIN * (high - low))
     changes = {"threshold": threshold, "max_false_rejects": budget, "calibration": how}
-    card = card.model_copy(update=changes | {"calibration_rows": len(scores)})
+    counts = {"calibration_rows": len(scores), "rows_above": int((scores > threshold).sum())}
+    card = card.model_copy(update=changes | counts)
     if card.nearness_limit is None:
         return card
-    return card.model_copy(update={"nearness_limit": _nearness_limit(card, scores)})
+    return card.model_copy(update={"nearness_limit": _nearness_limit(card)})
 
 
-def _nearness_limit(card: Card, scores: Array) -> float:
+def _nearness_limit(card: Card) -> float:
     """The lowest at which the false rejects stay within `BEYOND_BUDGET` of the budget."""
-    allowed = math.floor((len(scores) + 1) * (card.max_false_rejects + BEYOND_BUDGET) + 1e-9) - 1
-    spare = max(0, allowed - int((scores > card.threshold).sum()))
+    share = card.max_false_rejects + BEYOND_BUDGET
+    allowed = math.floor((card.calibration_rows + 1) * share + 1e-9) - 1
+    spare = max(0, allowed - card.rows_above)
     at_risk = [near for score, near in card.near_calibration_rows if score <= card.threshold]
     return sorted(at_risk, reverse=True)[spare] + MARGIN if len(at_risk) > spare else NEAR
 
@@ -136,58 +152,3 @@ def calibrated_on(
     scores = balanced(held_out.scores, held_out.labels)
     card = calibrated(detector.card.model_copy(update=changes), scores, budget, how)
     return replace(detector, card=card, calibration=scores)
-
-
-def recalibrate(
-    old: Path, new: Path, detector: Detector, budget: float, traffic: Rows | None
-) -> Card:
-    """Copy a detector under another threshold: from its stored scores, or from labelled traffic."""
-    if new.resolve().is_relative_to(old.resolve()) or old.resolve().is_relative_to(new.resolve()):
-        raise InputError(f"--out must lie outside {old}, which calibrate never touches")
-    folders.check_replaceable(new)
-    card, how = detector.card, detector.card.calibration
-    if traffic is not None:
-        in_domain = traffic.take(traffic.among(detector.intents))
-        check_budget(
-            budget, len(in_domain), f"in {traffic.source} have one of the detector's intents"
-        )
-        held_out, how = HeldOut.asked_of(detector, in_domain), "traffic"
-        scores, card = held_out.scores, card.model_copy(update=held_out.notes_for_card())
-    elif detector.calibration is None:
-        raise InputError(f"{old} has format 1, which keeps no calibration scores: give --data")
-    else:
-        scores = detector.calibration
-        check_budget(budget, len(scores), "were kept with the detector")
-    card = calibrated(card, scores, budget, how)
-    with folders.replacing(new) as fresh:
-        _copy_files(old, detector.card, fresh)
-        save_calibrated(card, scores, fresh)
-    return card
-
-
-def _copy_files(old: Path, card: Card, fresh: Path) -> None:
-    """Copy the files that no threshold changes. Raise if the detector has been replaced."""
-    with files.held_still(old):
-        if Card.read(current(old)) != card:
-            raise InputError(f"{old} was replaced while it was being calibrated: calibrate again")
-        for name in card.files.keys() - {NOTICE, CALIBRATION}:
-            (fresh / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(current(old) / name, fresh / name)
-
-
-def before_and_after(detector: Detector, recalibrated: Card, traffic: Rows) -> str:
-    """What the new threshold changes on the rows that set it."""
-    before, after = (
-        np.array([answer["ood"] for answer in one.predict(traffic.texts)])
-        for one in (detector, replace(detector, card=recalibrated))
-    )
-    in_domain = traffic.among(detector.intents)
-
-    def change(rows: Array) -> str:
-        old, new = before[rows].mean(), after[rows].mean()
-        return f"{old:.1%} before and {new:.1%} after, of {rows.sum()} rows"
-
-    recall = "unknown, since no row is out of domain"
-    if not in_domain.all():
-        recall = change(~in_domain)
-    return f"In {traffic.source}:\nFalse rejects: {change(in_domain)}.\nOOD recall: {recall}."

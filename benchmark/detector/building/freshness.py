@@ -1,5 +1,6 @@
-"""Refusing to measure or calibrate a detector on the sentences that it was trained on."""
+"""Telling a log's new rows from those that a detector has learned, of which it is surer."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,10 @@ from benchmark.core.text import canonical
 from benchmark.data.corpus import Rows
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import matches
+from benchmark.detector.phrases import NEW
 from benchmark.methods.bank import Bank
+
+log = logging.getLogger(__name__)
 
 MOST_TRAINED = 0.25
 """Real traffic repeats some training phrases, but in at most this share of its distinct texts."""
@@ -20,11 +24,23 @@ COPY_DISTANCE = 0.2
 """8-bit weights put up to this much between a text and the stored features of its copy."""
 
 
+def check_can_measure(detector: Detector, rows: Rows, name: object) -> None:
+    """Refuse a log on which the detector's figures would mostly show its memory."""
+    refuse_training_rows(detector, rows, name)
+    texts = rows.take(~rows.among(detector.card.intents)).distinct().texts
+    count = int(_was_taught(detector, texts).sum())
+    if count > MOST_TRAINED * len(texts) and (count >= FEW or 2 * count > len(texts)):
+        raise InputError(
+            f"{name} learned from {count} of the {len(texts)} out-of-domain rows in {rows.source}, "
+            "and catches new ones far less often. Give queries that it has not seen or, to check "
+            "a correction, use `predict`"
+        )
+
+
 def refuse_training_rows(detector: Detector, rows: Rows, name: object) -> None:
-    """A detector is surer of those than of any new text, so its figures on them mean nothing."""
-    in_domain = rows.take(rows.among(detector.intents)).texts
-    texts = list({canonical(text): text for text in in_domain}.values())
-    trained = int(_was_trained_on(detector, texts).sum()) if texts else 0
+    """Refuse a log with more training rows than real traffic has."""
+    texts = rows.take(rows.among(detector.card.intents)).distinct().texts
+    trained = int(_was_trained_on(detector, texts).sum())
     if trained >= FEW and trained > MOST_TRAINED * len(texts):
         raise InputError(
             f"{trained} of the {len(texts)} different in-domain texts in {rows.source} are "
@@ -33,41 +49,53 @@ def refuse_training_rows(detector: Detector, rows: Rows, name: object) -> None:
         )
 
 
-def refuse_counterexamples(detector: Detector, rows: Rows, name: object) -> None:
-    """A detector rejects the out-of-scope rows that taught it, so its recall on them is no rate."""
-    texts, taught = (
-        rows.take(~rows.among(detector.intents)).distinct().texts,
-        detector.counterexamples,
-    )
+def new_rows(detector: Detector, rows: Rows) -> Rows:
+    """The rows whose texts the detector has not learned."""
+    in_domain = rows.among(detector.card.intents)
+    learned = np.zeros(len(rows), bool)
+    learned[in_domain] = _was_trained_on(detector, rows.take(in_domain).texts)
+    learned[~in_domain] = _was_taught(detector, rows.take(~in_domain).texts)
+    if learned.any():
+        log.info("%d row(s) are left out, since the detector learned from them.", learned.sum())
+    return rows.take(~learned)
+
+
+def _was_taught(detector: Detector, texts: Sequence[str]) -> Array:
+    """Whether each text is one of the detector's out-of-scope rows."""
+    taught = detector.counterexamples
     if not (texts and taught):
-        return
+        return np.zeros(len(texts), bool)
     distances = [taught.distances(judged.outputs) for judged in detector.judge_all(texts)]
-    count = int((np.concatenate(distances) <= COPY_DISTANCE).sum())
-    if count >= FEW and count > MOST_TRAINED * len(texts):
-        raise InputError(
-            f"{name} learned from {count} of the {len(texts)} out-of-domain rows in {rows.source}, "
-            "and catches new ones far less often. Give queries that it has not seen or, to check "
-            "a correction, use `predict`"
-        )
+    return np.asarray((np.concatenate(distances) <= COPY_DISTANCE) | _was_given(detector, texts))
 
 
 def _was_trained_on(detector: Detector, texts: Sequence[str]) -> Array:
-    keys = list(map(canonical, texts))
+    found = _was_given(detector, texts)
     if detector.sentences:
         trained = {canonical(text) for text, _ in detector.sentences.rows}
-        return np.array([key in trained for key in keys])
+        found |= np.array([canonical(text) in trained for text in texts], bool)
+    elif detector.fingerprints is None:
+        found |= _has_stored_features(detector, texts)
+    return found
+
+
+def _was_given(detector: Detector, texts: Sequence[str]) -> Array:
+    """Whether the detector has a hash or a fingerprint of each text."""
+    found = np.zeros(len(texts), bool)
+    if detector.phrases:
+        found |= detector.phrases.labels_of(texts) != NEW
     if detector.fingerprints is not None:
-        return matches(keys, detector.fingerprints)
-    return _has_stored_features(detector, texts)
+        found |= matches(list(map(canonical, texts)), detector.fingerprints)
+    return found
 
 
 def _has_stored_features(detector: Detector, texts: Sequence[str]) -> Array:
     """Tell training rows by their features, where no sentences or fingerprints are stored."""
     state = detector.fitted.state
-    banks = [own for own in state.values() if isinstance(own, Bank)]
+    banks = [value for value in state.values() if isinstance(value, Bank)]
     if "rows" in state:  # `lof`, and `knn` of format 1
         banks.append(Bank(unit_length(state["rows"])))
-    if not banks:
+    if not (banks and texts):
         return np.zeros(len(texts), bool)
     nearest = [banks[0].search(judged.outputs, 1)[0][:, 0] for judged in detector.judge_all(texts)]
     return np.concatenate(nearest) > SAME_FEATURES

@@ -12,6 +12,7 @@ from helpers import demo_rows, read_csv, suite_file, write_rows
 import benchmark
 from benchmark import Detector
 from benchmark.core.features import Outputs
+from benchmark.detector.building.calibration import calibrated
 from benchmark.detector.counterexamples import Counterexamples
 from benchmark.methods.bank import Bank
 
@@ -53,6 +54,20 @@ def test_every_kind_of_detector_tidies_and_learns(how):
     assert share_right(detector, read_csv(data)[-12:]) >= least
     for name in ("courtesy_queries", "fragment_queries", "near_duplicates_queries"):
         assert share_right(detector, read_csv(FILES / f"{name}.csv")) >= 0.8
+
+
+@pytest.mark.thorough
+def test_a_bot_of_27_phrases_rejects_unrelated_queries_and_accepts_paraphrases():
+    made = benchmark.export(data=FILES / "tiny_tutorial_bot.json", out="detector")
+    for name in ("tiny_tutorial_bot_queries", "tiny_tutorial_bot_paraphrases"):
+        assert share_right(made.detector, read_csv(FILES / f"{name}.csv")) >= 0.8
+    assert "not promised" in " ".join(" ".join(made.paragraphs).split())
+
+
+def test_only_a_threshold_from_cross_validation_keeps_to_a_small_bots_bound(exported):
+    card = Detector.load(exported).card.model_copy(update={"highest_threshold": 15.5})
+    cards = [calibrated(card, np.arange(1.0, 20), 0.05, how) for how in ("cross", "traffic")]
+    assert [(round(card.threshold, 1), card.rows_above) for card in cards] == [(15.5, 4), (19, 0)]
 
 
 def test_courtesy_changes_no_score_and_a_fragment_is_rejected(exported):

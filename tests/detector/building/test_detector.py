@@ -123,7 +123,7 @@ def test_export_takes_the_cell_that_run_recommends_on_validation(cli):
     assert (card["encoder"]["name"], card["scorer"]["name"]) == best
     for promise in (
         "at most 6% are rejected on average",
-        "says nothing about",
+        "no bot is for",
         "training sentences",
     ):
         assert promise in " ".join(said.out.split())

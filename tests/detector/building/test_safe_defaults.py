@@ -8,12 +8,14 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import pytest
 from helpers import ROOT, TINY, demo_rows, suite_file, write, write_rows
 
 import benchmark
 from benchmark import Detector
+from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError
 from benchmark.data.corpus import Rows
 from benchmark.detector.building import discovery
@@ -49,18 +51,58 @@ def test_training_rows_neither_calibrate_nor_measure_but_a_few_may_be_in_a_log(c
     cli("calibrate", "new", "--data", "train.csv", "--out", "newer").refuses("training rows")
 
 
+def test_rows_that_trained_or_taught_do_not_set_the_threshold(cli, half_trained):
+    taught = [row for row in TRAINING if row[1] == "oos"]
+    fresh = [row for row in FRESH if row[1] != "oos"]
+    for name, rows in {"fresh": fresh, "mixed": TRAINING[:30] + taught + fresh}.items():
+        log = write_rows(f"{name}.csv", rows)
+        assert cli("calibrate", half_trained, "--data", log, "--out", name).code == 0
+    assert Detector.load("mixed").threshold == Detector.load("fresh").threshold
+
+
+def test_the_older_detector_is_not_measured_on_the_rows_that_taught_it(cli, half_trained):
+    in_scope = write_rows("in_scope.csv", [row for row in TRAINING if row[1] != "oos"])
+    cli("export", "--data", in_scope, *CHARACTERS, "--out", "newer")
+    taught = [row for row in TRAINING if row[1] == "oos"][:3]
+    log = write_rows("log.csv", [row for row in FRESH if row[1] != "oos"] + taught)
+    assert cli("evaluate", "newer", "--data", log, "--json").code == 0
+    said = cli("evaluate", "newer", "--data", log, "--json", "--against", half_trained)
+    said.refuses("det learned from 3 of the 3")
+
+
+def test_an_export_says_that_it_replaces_a_calibration_on_traffic(cli, half_trained):
+    log = write_rows("log.csv", FRESH)
+    cli("calibrate", half_trained, "--data", log, "--max-false-rejects", "10%", "--out", "live")
+    first, second = (
+        cli("export", "--data", "train.csv", *CHARACTERS, "--out", "live") for _ in "12"
+    )
+    assert "calibrate live --data LOG --max-false-rejects 0.1" in first.err
+    assert "calibrate" not in second.err
+
+
+def test_the_notice_tells_a_working_detector_from_a_dead_one(cli, exported):
+    texts = [
+        text for kind in yamlfile.load(paths.DATA / "off_topic.yaml").values() for text in kind
+    ]
+    cli("calibrate", exported, "--max-false-rejects", "50%", "--out", "strict")
+    shares = []
+    for folder in (exported, Path("strict")):
+        shares.append(fmean(answer["ood"] for answer in Detector.load(folder).predict(texts)))
+        assert f"rejects {shares[-1]:.0%} of {len(texts)}" in (folder / "README.txt").read_text()
+    assert shares[0] < shares[1]
+
+
 def test_a_stored_detector_without_sentences_knows_its_training_rows_by_their_features(exported):
-    stored = replace(Detector.load(exported), sentences=None)
+    stored = replace(Detector.load(exported), sentences=None, phrases=None)
     with pytest.raises(InputError, match="300 of the 300"):
         refuse_training_rows(stored, Rows.of(*zip(*demo_rows(), strict=True), "d.csv"), "it")
 
 
-def test_calibrate_gives_both_rates_before_and_after(cli, half_trained):
+def test_calibrate_gives_both_rates_before_and_after(cli):
+    cli("export", "--data", write_rows("train.csv", TRAINING), *CHARACTERS, "--out", "det")
     log = write_rows("log.csv", FRESH)
-    said = cli(
-        "calibrate", half_trained, "--data", log, "--max-false-rejects", "20%", "--out", "new"
-    )
-    before, after = (benchmark.evaluate(folder, log) for folder in (half_trained, "new"))
+    said = cli("calibrate", "det", "--data", log, "--max-false-rejects", "20%", "--out", "new")
+    before, after = (benchmark.evaluate(folder, log) for folder in ("det", "new"))
     for title, metric in [("False rejects", "false_rejects"), ("OOD recall", "ood_recall")]:
         assert f"{title}: {before[metric]:.1f}% before and {after[metric]:.1f}% after" in said.out
 

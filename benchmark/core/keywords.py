@@ -1,0 +1,58 @@
+"""Errors name a command's flags. A caller in Python gets the keywords that stand for them."""
+
+import re
+import shlex
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from benchmark.core.errors import InputError
+
+_SWITCHES = (
+    "no-header fill-down spread-texts column-per-intent all-sheets keep-placeholders onnx int8"
+)
+_OPTIONS = (
+    "text-column label-column ood-label intent-label encoding sheet language split-cells data out "
+    "only seeds results calibration max-false-rejects require"
+)
+KEYWORDS = {
+    **{f"--{name}": f"{name.replace('-', '_')}=True" for name in _SWITCHES.split()},
+    **{f"--{name}": f"{name.replace('-', '_')}=" for name in _OPTIONS.split()},
+    "--no-sentences": "sentences=False",
+    "--set": "settings=",
+    "--plugin": "plugins=",
+    "--allow-host": "allow_hosts=",
+    "--open": "open=True",
+}
+_FLAG = re.compile(r"(?<![\w'/-])--[a-z0-9-]+")
+_VALUE = r"(?:(?:'[^']*'|\"'\")+|(?!(?:and|or)\b)[^\s']*[^\s'.,])"
+"""One word of a shell, in quotes or up to the sentence's punctuation."""
+_FLAGS_WITH_VALUES = re.compile(
+    rf"(--(?:ood-label|intent-label|split-cells|only|set))[ =]{_VALUE}(?: \1[ =]{_VALUE})*"
+)
+
+
+def with_keywords(message: str) -> str:
+    """`give --ood-label misc` becomes `give ood_label='misc'`."""
+    message = _FLAGS_WITH_VALUES.sub(_as_argument, message)
+    return _FLAG.sub(lambda flag: KEYWORDS.get(flag[0], flag[0]), message)
+
+
+def _as_argument(found: re.Match[str]) -> str:
+    flag = found[1]
+    values = [word.removeprefix(f"{flag}=") for word in shlex.split(found[0]) if word != flag]
+    return KEYWORDS[flag] + repr(values if len(values) > 1 else values[0])
+
+
+def for_python(operation: Callable[..., Any]) -> Callable[..., Any]:
+    """The same operation, whose errors name keywords."""
+
+    @wraps(operation)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return operation(*arguments, **keywords)
+        except InputError as error:
+            error.args = (with_keywords(str(error)),)
+            raise
+
+    return call
