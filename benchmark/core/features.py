@@ -60,7 +60,8 @@ class Outputs:
     unknown: Array | None = None
     """Whether the encoder knows no word of a text."""
     is_fragment: Array | None = None
-    """Whether a text is a lone function word or mark, where the encoder tidies its texts."""
+    """Where the encoder tidies: whether a text is a lone function word or mark, or is in emoji or
+    letters that the encoder can't read and that training did not have."""
 
     def __post_init__(self) -> None:
         _make_read_only(self)

@@ -1,56 +1,106 @@
 """The tidier that suits some training rows."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import fields, replace
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import compress
 from typing import Any
 
 from benchmark.core import paths, yamlfile
 from benchmark.core.text import canonical
 from benchmark.data.corpus import Rows
 from benchmark.data.languages import ENGLISH, languages_of
-from benchmark.methods.courtesy import Courtesy
-from benchmark.methods.tidier import Tidier, phrase_key
+from benchmark.methods.courtesy import Courtesy, has_phrase, trimmed
+from benchmark.methods.tidier import Tidier, beyond_ascii, phrase_key
 
-LONGEST_SPARED = 3
-"""In words. A longer text under two intents is a slip of the labels, whatever its courtesy."""
+_PLACES = ("opening", "closing", "either_end", "set_off")
+_NOT_QUOTED = r"(?!\W{0,3}\p{Quotation_Mark}\W*$)"
+_NO_TITLE = r"(?! ?(?-i:\p{Lu}\p{Ll}))"
+_AFTER_THREE_WORDS = r"(?<=(?:\S+\s+|[\p{Han}\p{Hiragana}\p{Katakana}]){3})"
 
 
 def tidier_for(train: Rows) -> Tidier:
-    """It knows the wording of English and of the rows' languages, and spares their own phrases."""
-    languages = {ENGLISH, *languages_of(train.texts)}
+    """It knows the wording of English and of the rows' languages, and keeps their intents apart.
+
+    A phrase whose loss would make two intents' rows alike is no courtesy to this bot.
+    """
+    texts = sorted(train.texts)
+    languages = {ENGLISH, *languages_of(texts)}
     wordings = [wording for language, wording in _wordings().items() if language in languages]
-    phrases = {
-        place.name: [phrase for wording in wordings for phrase in wording.get(place.name, [])]
-        for place in fields(Courtesy)
-    }
+    phrases = {place: _phrases(wordings, place) for place in _PLACES}
     tidier = Tidier(
-        Courtesy(**phrases), _listed(wordings, "fragments"), _listed(wordings, "fillers")
+        _courtesy(phrases),
+        _words(wordings, "fragments"),
+        _words(wordings, "fillers"),
+        answers=_phrases(wordings, "answers"),
+        alphabet=_alphabet(texts),
     )
-    return replace(tidier, spared=sorted(map(phrase_key, _phrases_to_spare(tidier, train))))
+    if any(tidier.courtesy.is_all_of(trimmed(text)) for text in texts):
+        tidier = replace(tidier, small_talk=_words(wordings, "small_talk"))
+
+    while True:
+        tidied = [tidier.tidied(text) for text in train.texts]
+        confused = _made_alike(train, tidied)
+        answers = _absent_from(confused, tidier.answers)
+        harmless = {place: _absent_from(confused, phrases[place]) for place in _PLACES}
+        if answers != tidier.answers:
+            tidier = replace(tidier, answers=answers)
+        elif harmless != phrases:
+            phrases, tidier = harmless, replace(tidier, courtesy=_courtesy(harmless))
+        else:
+            break
+
+    rejected = compress(tidied, tidier.are_fragments(tidied) | tidier.are_foreign(tidied))
+    return replace(tidier, spared=sorted(set(map(phrase_key, rejected))))
 
 
-def _listed(wordings: Sequence[dict[str, Any]], kind: str) -> list[str]:
-    found = (own for wording in wordings if kind in wording for own in wording[kind].split(","))
-    return sorted(set(map(canonical, found)))
+def _courtesy(phrases: Mapping[str, Sequence[str]]) -> Courtesy:
+    """No phrase leaves a quotation. Without punctuation, none leaves a title or a short text."""
+    opening, closing, either_end, set_off = (
+        [f"(?:{phrase}){_NOT_QUOTED}" for phrase in phrases[place]] for place in _PLACES
+    )
+    closing_a_sentence = [_AFTER_THREE_WORDS + phrase for phrase in closing]
+    return Courtesy(
+        opening=[phrase + _NO_TITLE for phrase in opening + either_end],
+        closing=[_NO_TITLE + phrase for phrase in closing_a_sentence + either_end],
+        set_off=opening + closing + either_end + set_off,
+    )
 
 
-def _phrases_to_spare(tidier: Tidier, train: Rows) -> set[str]:
-    """The fragments among the rows, and the short rows that only courtesy gives their intent."""
-    tidied = [tidier.tidied(text) for text in train.texts]
-    shortened = [canonical(text) for text in tidied]
+def _made_alike(train: Rows, tidied: Sequence[str]) -> list[str]:
+    """The texts that lose words, and then read like a row of another intent."""
+    readings = [canonical(text) for text in tidied]
     intents_of: defaultdict[str, set[str]] = defaultdict(set)
-    for short, intent in zip(shortened, train.intents, strict=True):
-        intents_of[short].add(intent)
+    for reading, intent in zip(readings, train.intents, strict=True):
+        intents_of[reading].add(intent)
+    return [
+        text
+        for text, reading in zip(train.texts, readings, strict=True)
+        if len(intents_of[reading]) > 1 and canonical(text) != reading
+    ]
 
-    spared = set()
-    rows = zip(map(canonical, train.texts), shortened, tidier.are_fragments(tidied), strict=True)
-    for whole, short, is_fragment in rows:
-        collides = whole != short and len(intents_of[short]) > 1
-        if is_fragment or (collides and len(short.split()) <= LONGEST_SPARED):
-            spared.add(whole)
-    return spared
+
+def _absent_from(texts: Sequence[str], phrases: Sequence[str]) -> list[str]:
+    return [phrase for phrase in phrases if not any(has_phrase(text, phrase) for text in texts)]
+
+
+def _alphabet(texts: Sequence[str]) -> str:
+    """A letter that one sentence alone has is left out, since it may be a private word."""
+    sentences = set(map(canonical, texts))
+    counts = Counter(character for text in sentences for character in beyond_ascii(text))
+    shared = {character for character, count in counts.items() if count > 1}
+    emoji = {symbol for text in texts for symbol in beyond_ascii(text) if not symbol.isalnum()}
+    return "".join(sorted(shared | emoji))
+
+
+def _phrases(wordings: Sequence[dict[str, Any]], kind: str) -> list[str]:
+    return [phrase for wording in wordings for phrase in wording.get(kind, [])]
+
+
+def _words(wordings: Sequence[dict[str, Any]], kind: str) -> list[str]:
+    found = (word for wording in wordings if kind in wording for word in wording[kind].split(","))
+    return sorted(set(map(canonical, found)))
 
 
 @cache

@@ -16,29 +16,34 @@ _EMOJI = r"[\p{So}\p{Sk}\ufe0f ]*"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}]"
 _WORD_START = rf"(?:(?<![\w'’-])|(?={_UNSPACED}))"  # noqa: RUF001
 _WORD_END = rf"(?:(?![\w'’-])|(?<={_UNSPACED}))"  # noqa: RUF001
-_WORD = regex.compile(rf"{_UNSPACED}|\w+")
+WORD = regex.compile(rf"{_UNSPACED}|\w+")
 
 
 @dataclass(frozen=True)
 class Courtesy:
-    """Regular expressions for phrases that ask for nothing. `data/wording.yaml` explains each."""
+    """Regular expressions for phrases that ask for nothing, by where they are dropped."""
 
-    anywhere: Sequence[str]
     opening: Sequence[str]
     closing: Sequence[str]
     set_off: Sequence[str]
+    """At either end, where punctuation parts them from the rest."""
+    anywhere: Sequence[str] = ()
+    """Inside a sentence too. Only a stored detector of format 3 has any."""
 
     def dropped_from(self, text: str) -> str:
         """The text without courtesy or outer punctuation. Courtesy that is all of it stays."""
         text = trimmed(text)
         for _ in range(MOST_DROPPED):
-            if self._whole.fullmatch(text):
+            if self.is_all_of(text):
                 break
-            shorter = next((own for own in self._without_one(text) if _WORD.search(own)), None)
+            shorter = next(filter(WORD.search, self._without_one(text)), None)
             if shorter is None:
                 break
             text = trimmed(shorter)
         return text
+
+    def is_all_of(self, text: str) -> bool:
+        return bool(self._whole.fullmatch(text))
 
     def _without_one(self, text: str) -> Iterator[str]:
         """The text without one phrase, for each place where one stands. The surest come first."""
@@ -50,7 +55,7 @@ class Courtesy:
                 yield text[: found.start()]
         if found := self._first_words.match(text):
             rest = text[found.end() :]
-            if len(_WORD.findall(rest)) > 1:  # one word may be a name, as in "hello Max"
+            if len(WORD.findall(rest)) > 1:  # one word may be a name, as in "hello Max"
                 yield rest
         if found := self._inner_words.search(text):
             yield f"{text[: found.start()].rstrip(', ')} {text[found.end() :].lstrip(', ')}"
@@ -84,8 +89,13 @@ class Courtesy:
         return _compiled(rf"{_WORD_START}{_one_of(self.anywhere)}{_WORD_END}")
 
 
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether this regular expression matches whole words of the text."""
+    return bool(_compiled(rf"{_WORD_START}(?:{phrase}){_WORD_END}").search(text))
+
+
 def _one_of(patterns: Sequence[str]) -> str:
-    return f"(?:{'|'.join(patterns)})"
+    return f"(?:{'|'.join(patterns)})" if patterns else "(*FAIL)"
 
 
 def _compiled(pattern: str) -> regex.Pattern[str]:

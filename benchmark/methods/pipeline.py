@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
+
 from benchmark.core.features import Array, Head, Outputs, joined, text_array
 from benchmark.methods.tidier import Tidier
 
@@ -38,5 +40,9 @@ class Pipeline:
         rows = by_block[0] if len(by_block) == 1 else joined(by_block)
         rows = replace(rows, texts=text_array(texts))
         if self.tidier:
-            rows = replace(rows, is_fragment=self.tidier.are_fragments(texts))
+            is_fragment = self.tidier.are_fragments(texts)
+            # An encoder gives one vector to all that it can't read, be it trained on or not.
+            if unknown := [block.unknown for block in by_block if block.unknown is not None]:
+                is_fragment |= np.all(unknown, axis=0) & self.tidier.are_foreign(texts)
+            rows = replace(rows, is_fragment=is_fragment)
         return rows.classified_by(self.head) if self.head else rows

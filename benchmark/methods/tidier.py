@@ -13,12 +13,15 @@ from benchmark.core import files
 from benchmark.core.features import Array
 from benchmark.core.spec import content_key
 from benchmark.core.text import canonical
-from benchmark.methods.courtesy import Courtesy, trimmed
+from benchmark.methods.courtesy import WORD, Courtesy, trimmed
 
-VERSION = 1
+VERSION = 2
 """A part of the key of each encoder that tidies. Raise it if any text would be tidied otherwise."""
 
 _ONLY_MARKS = regex.compile(r"[\p{P}\p{Sm}\p{Sc}\p{Sk}\s]+")
+_BEYOND_ASCII = regex.compile(
+    r"[^\p{ASCII}\p{P}\p{M}\p{Z}\p{Cf}\p{Sk}]|\p{Extended_Pictographic}|\p{Enclosing_Mark}"
+)
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,30 @@ class Tidier:
     fillers: Sequence[str]
     spared: Sequence[str] = ()
     """The `phrase_key` of each training phrase that is neither shortened nor rejected."""
+    answers: Sequence[str] = ()
+    """Regular expressions for a polite yes or no, which is read as their first group."""
+    small_talk: Sequence[str] = ()
+    """Words that ask for nothing. There are none unless courtesy is one of the intents."""
+    alphabet: str | None = None
+    """The training rows' letters and emoji beyond ASCII. With None, no text is foreign."""
 
     def tidied(self, text: str) -> str:
         """Without its courtesy, unless that is what the text says, as in `wow, thanks`."""
         if self.spared and phrase_key(text) in self._spared:
             return text
+        for answer in self._answers:
+            if found := answer.fullmatch(trimmed(text)):
+                return found[1]
         shortened = self.courtesy.dropped_from(text)
-        rest = " ".join(word for word in canonical(shortened).split() if word not in self._fillers)
-        return shortened if rest and rest not in self._fragments else trimmed(text)
+        return trimmed(text) if self._says_little(shortened) else shortened
 
     def are_fragments(self, tidied: Sequence[str]) -> Array:
         """For each text, whether it is a lone function word or mark, and no training phrase."""
         return np.array([self._is_fragment(text) for text in tidied], bool)
+
+    def are_foreign(self, tidied: Sequence[str]) -> Array:
+        """For each text, whether most of its letters and emoji beyond ASCII are new."""
+        return np.array([self._is_foreign(text) for text in tidied], bool)
 
     def save(self, path: Path) -> None:
         files.write(path, json.dumps(asdict(self), indent=1))
@@ -50,6 +65,24 @@ class Tidier:
     def load(cls, path: Path) -> "Tidier":
         saved = json.loads(path.read_bytes())
         return cls(Courtesy(**saved.pop("courtesy")), **saved)
+
+    def _says_little(self, text: str) -> bool:
+        """Whether it is a fragment, or small talk with one other word at most."""
+        plain = canonical(text)
+        rest = " ".join(word for word in plain.split() if word not in self._fillers)
+        if not rest or rest in self._fragments:
+            return True
+        if not self.small_talk:
+            return False
+        is_small_talk = [word in self._small_talk for word in WORD.findall(plain)]
+        return any(is_small_talk) and is_small_talk.count(False) <= 1
+
+    def _is_foreign(self, text: str) -> bool:
+        if self.alphabet is None:
+            return False
+        characters = beyond_ascii(text)
+        new = sum(character not in self.alphabet for character in characters)
+        return new > len(characters) / 2 and phrase_key(text) not in self._spared
 
     def _is_fragment(self, text: str) -> bool:
         is_empty = canonical(text) in self._fragments or _ONLY_MARKS.fullmatch(text)
@@ -66,6 +99,19 @@ class Tidier:
     @cached_property
     def _fillers(self) -> frozenset[str]:
         return frozenset(self.fillers)
+
+    @cached_property
+    def _small_talk(self) -> frozenset[str]:
+        return frozenset([*self.small_talk, *self.fillers])
+
+    @cached_property
+    def _answers(self) -> list[regex.Pattern[str]]:
+        return [regex.compile(answer, regex.IGNORECASE) for answer in self.answers]
+
+
+def beyond_ascii(text: str) -> set[str]:
+    """The letters and emoji that an encoder may have no token for, without marks or skin tones."""
+    return set(_BEYOND_ASCII.findall(text.casefold()))
 
 
 def phrase_key(text: str) -> str:
