@@ -1,119 +1,101 @@
 # What the two papers claim and count, and which suites answer them. Their result tables
-# are in published.csv. A claim's pairs name rows of its suites' tables: each beats those listed.
+# are in published.csv. A claim's pairs name rows of its table: each beats those listed.
+# Its `finding` is shown only while the reference's records give its `outcomes`: a word for each run,
+# and in it + (holds), - (reversed) or ? (unclear) for each view.
 claims:
-  - &kncl
-    paper: uninl
-    text: KNCL beats CE and SCL under each scorer
-    suites: &settled [clinc_full, clinc_small]
+  - paper: uninl
+    table: 1
+    text: KNCL beats CE and SCL
+    finding: >-
+      It holds only in AUROC, and only while CE is untuned: in recall at 5%, KNCL falls behind CE
+      under the plain recipe or when both are tuned.
+    outcomes: "???+ ???+ ??-+ ?--?"
     pairs: &kncl_pairs
       MSP / KNCL: [MSP / CE, MSP / SCL]
       LOF / KNCL: [LOF / CE, LOF / SCL]
       GDA / KNCL: [GDA / CE, GDA / SCL]
       KNN / KNCL: [KNN / CE, KNN / SCL]
-  - &knn
-    paper: uninl
+  - paper: uninl
+    table: 1
     text: KNN beats the other scorers
-    suites: *settled
+    finding: >-
+      KNN leads in recall at 5% and in AUROC in every run, but at the paper's thresholds only when
+      GDA reads the features.
+    outcomes: "?+++ ++++ ??++ ??++"
     pairs:
       KNN / CE: [MSP / CE, LOF / CE, GDA / CE]
       KNN / SCL: [MSP / SCL, LOF / SCL, GDA / SCL]
       KNN / KNCL: [MSP / KNCL, LOF / KNCL, GDA / KNCL]
-  - &accuracy
-    paper: uninl
+  - paper: uninl
+    table: 1
     text: IND accuracy does not suffer
-    suites: *settled
+    finding: >-
+      A loss of a point is ruled out in the main run, but not under the plain recipe or when CE is
+      tuned.
+    outcomes: "+ ? ?"
     metric: ind_acc
-    kind: same
+    needed: -1
     pairs:
       KNN / KNCL: [KNN / CE, KNN / SCL]
   - paper: uninl
+    table: 5
     text: KNCL then CE is the best strategy
-    suites: uninl_strategies
+    finding: >-
+      It holds under no reading: CE then KNCL is ahead in OOD F1, and multitask in recall at 5%.
+    outcomes: "--?"
     pairs:
       KNCL+CE: [only KNCL, only CE, CE+KNCL, multitask]
   - paper: uninl
+    table: 2
     text: UniNL beats the BERT baselines
-    suites: uninl_bert
+    finding: >-
+      It holds under no reading: UniNL's OOD F1 leads the paper's runners-up, but our strongest
+      baseline is always within noise.
+    outcomes: "???? ????"
     pairs:
-      UniNL: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]
+      UniNL: [SCL, Energy, ADB, KNN-CL]
   - paper: gda
+    table: 2
     text: GDA beats every baseline
-    suites: gda_table2
+    finding: >-
+      GDA's OOD F1 leads only when it alone may see OOD rows, and its AUROC only under Eq. 1: with
+      one rule for all, the main run has MSP ahead.
+    outcomes: "+-?- +??+ +??? ???? ??-?"
     pairs:
       GDA+Mahalanobis distance: &baselines [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
   - paper: gda
+    table: 2
     text: Mahalanobis beats Euclidean
-    suites: gda_table2
+    finding: >-
+      It holds by under a point, in the main run's OOD F1 and in AUROC, but never in recall at 5% or
+      on ATIS's other class draws.
+    outcomes: "+?+ ??+ ??? ?-?"
     pairs:
       GDA+Mahalanobis distance: GDA+Euclidean distance
   - paper: gda
+    table: 3
     text: GDA beats N+1 overall
-    suites: gda_supervised
+    finding: >-
+      It holds under no reading, and N+1's loss sets its sign: GDA is behind under cross-entropy and
+      ahead within noise under the authors' loss, though behind in recall at 5% and AUROC under
+      both.
+    outcomes: "---- ??--"
     metric: all_f1
     pairs:
       GDA+Mahalanobis distance: [N+1 classification(2000), N+1 classification(4000)]
-  # The same claims, under a study's conditions.
-  - paper: uninl
-    text: KNCL beats CE under each scorer, when both are tuned
-    suites: uninl_control
-    pairs:
-      MSP / KNCL: MSP / CE
-      LOF / KNCL: LOF / CE
-      GDA / KNCL: GDA / CE
-      KNN / KNCL: KNN / CE
-  - {<<: *kncl, suites: uninl_plain, text: "KNCL beats CE and SCL, under the plain recipe"}
-  - {<<: *knn, suites: uninl_plain, text: "KNN beats the other scorers, under the plain recipe"}
-  - {<<: *accuracy, suites: uninl_plain, text: "IND accuracy does not suffer, under the plain recipe"}
 
-speed_claims:
-  - paper: uninl
-    text: KNN is 14 times faster than GDA
-    suite: timing
-    fast: KNN
-    slow: GDA
-    vectorised: GDA, vectorised
-    factor: 14
+speed_claim:
+  text: "UniNL: KNN is 14 times faster than GDA"
+  suite: timing
+  fast: KNN
+  rivals: {GDA: the lab's loop for GDA, "GDA, vectorised": the same scores vectorised}
+  factor: 14
 
-# What may explain a gap, besides UniNL's operating points. Each cause has a source in a paper or in
-# its authors' code, and a stored suite that tries it.
-causes:
-  - paper: uninl
-    table: 2
-    methods: [SCL, ADB]
-    text: "The threshold: the best IND F1 on validation, which is the rule that the paper states"
-    suite: uninl_bert
-    instead: {threshold: val_ind_f1}
-  - paper: uninl
-    table: 2
-    methods: KNN-CL
-    text: "The threshold: KNN-CL's code shifts it by hand, so ours read at the best one on test"
-    suite: uninl_bert
-    instead: {threshold: test_oracle}
-  - paper: gda
-    table: 2
-    methods: MSP
-    datasets: [clinc_full, clinc_imbalanced]
-    text: "The model: the authors' code takes MSP from its margin model"
-    suite: gda_table2
-    instead: {loss: lmcl}
-  - paper: gda
-    table: 2
-    methods: *baselines
-    datasets: atis
-    text: "The class draw: the figure is that of Lin and Xu, whose code keeps the most frequent classes"
-    suite: atis_frequent
-    instead: {class_draw: most_frequent}
-  - &n_plus_one
-    paper: gda
-    table: 3
-    methods: N+1 classification(2000)
-    text: "The loss: N+1 on the authors' margin model, the only one in their code"
-    suite: gda_n_plus_one
-    instead: {loss: "n_plus_one_lmcl(form=authors,keep_epoch=last)"}
-  - <<: *n_plus_one
-    methods: N+1 classification(4000)
-    instead: {loss: n_plus_one_lmcl(ood_rows=4000)}
-
+# A table's `reruns` are listed by one rule, whatever they give. A stored study is one if it takes
+# the paper's text or its authors' code where our main run takes something else, or tunes the
+# baseline. Sweeps and ablations are not: uninl_recipe, uninl_k, gda_data_size, and Eq. 1 as the
+# only change in one setting. Nor is the control on random vectors.
+# Every claim on a table is read in every rerun that changes one of its rows.
 tables:
   - paper: uninl
     table: 1
@@ -124,6 +106,17 @@ tables:
       corner: Detection / training
       marks: *kncl_pairs
       rivals: both CE and SCL under the same scorer
+    one_rule: val_ind_f1
+    reruns:
+      - text: GDA on features
+        suites: [clinc_full, clinc_small]
+        rows:
+          GDA / CE: Feature GDA / CE
+          GDA / SCL: Feature GDA / SCL
+          GDA / KNCL: Feature GDA / KNCL
+      - {text: the plain recipe, suites: uninl_plain}
+      - {text: the lab's loss, suites: uninl_doubts, where: {encoder: The lab's loss}}
+      - {text: tuned CE, suites: uninl_control}
   - paper: uninl
     table: 2
     suites: uninl_bert
@@ -133,6 +126,9 @@ tables:
       corner: Model
       marks: {UniNL: [SCL, Energy, ADB, KNN-CL]}
       rivals: all four other models
+    one_rule: val_ind_f1
+    reruns:
+      - {text: GDA on features, suites: uninl_bert, rows: {SCL: Feature GDA / SCL}}
   - paper: gda
     table: 2
     suites: gda_table2
@@ -143,22 +139,73 @@ tables:
         GDA+Euclidean distance: *baselines
         GDA+Mahalanobis distance: *baselines
       rivals: all five baselines
+    one_rule: val_ood_f1
+    reruns:
+      - text: Eq. 1
+        suites: gda_equation
+        rows:
+          LOF(LMCL): LOF / the text
+          GDA+Euclidean distance: Euclidean / the text
+          GDA+Mahalanobis distance: Mahalanobis / the text
+      - &margin_msp {text: MSP on the margin model, suites: gda_equation, rows: {MSP: MSP / the code}}
+      - {text: ATIS's commonest classes, suites: atis_frequent}
+      - {text: ATIS's weighted draw, suites: atis_draws, where: {class_draw: weighted}}
   - paper: uninl
     table: 4
     suites: timing
     headline: {name: uninl_table4, title: "UniNL's Table 4: seconds to train and to score"}
   - {paper: uninl, table: 5, suites: uninl_strategies}
-  - {paper: gda, table: 3, suites: gda_supervised}
+  - paper: gda
+    table: 3
+    suites: gda_supervised
+    one_rule: val_ood_f1
+    reruns:
+      - &margin_n_plus_one
+        text: the authors' loss for N+1
+        suites: gda_n_plus_one
+        rows:
+          N+1 classification(2000): N+1 classification(2000)
+          N+1 classification(4000): N+1 classification(4000)
+
+# What may explain a gap. A cause has a source in a paper or in its authors' code, and uses neither
+# a published figure nor test labels. It is tried on every figure whose cell it changes.
+causes:
+  - text: "The threshold: the best IND F1 on validation, which is the rule that UniNL states"
+    tables: [{paper: uninl, table: 1}, {paper: uninl, table: 2}]
+    suites: [clinc_full, clinc_small, uninl_bert]
+    rule: val_ind_f1
+  - <<: *margin_msp
+    text: "The model: the GDA paper's code takes MSP from its margin model"
+    tables: {paper: gda, table: 2}
+    datasets: [clinc_full, clinc_imbalanced] # its MSP figures on the other two are Lin and Xu's
+  - text: "The class draw: ATIS's baselines are Lin and Xu's, whose code keeps the commonest classes"
+    tables: {paper: gda, table: 2}
+    suites: atis_frequent
+    rows:
+      MSP: MSP
+      DOC: DOC
+      DOC(softmax): DOC(softmax)
+      LOF(softmax): LOF(softmax)
+      LOF(LMCL): LOF(LMCL)
+  - <<: *margin_n_plus_one
+    text: "The loss: N+1 on the authors' margin model, the only one in their code"
+    tables: {paper: gda, table: 3}
 
 nearer_suites: {uninl_bert: uninl_bert_full}
+
+abbreviations: >-
+  IND and OOD are in and out of domain. The losses are cross-entropy (CE), supervised contrastive
+  (SCL), and that over the K nearest neighbours (KNCL). The scorers are the top softmax probability
+  (MSP), the local outlier factor (LOF), Gaussian discriminant analysis (GDA) and the K nearest
+  neighbours (KNN). N+1 trains a class of OOD rows. Recall at 5% is OOD recall at 5% false rejects.
+  The plain recipe is UniNL's text alone, without the choices that we take from its lab's earlier
+  code. Eq. 1 is the margin loss that the GDA paper prints, where its authors' code computes another.
 
 terms:
   - "A threshold rule says where a score rejects a row. val_ind_f1 and val_ood_f1 take the cut with
     the best IND or OOD F1 on validation rows, some of which are OOD. native is the method's own cut.
     ind_quantile and by_intents reject a fixed share of in-domain validation rows."
   - A table on equal footing gives all its rows one threshold rule, where the paper gives each its own.
-  - The plain recipe is UniNL's text alone, without the choices that we take from its lab's earlier code.
-  - Eq. 1 is the margin loss that the GDA paper prints. Its authors' code computes another.
 
 data:
   - paper: uninl

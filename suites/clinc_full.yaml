@@ -1,5 +1,6 @@
 # The paper's text comes first, and its lab's code fills the silences. Where the two conflict, on the
-# cell and the loss's form, uninl_recipe.yaml chose on validation.
+# cell and the loss's form, uninl_recipe.yaml chose on validation. `form: lab` is not the lab's loss:
+# uninl_doubts.yaml has that.
 name: clinc_full
 title: UniNL, Table 1 (CLINC-Full)
 seeds: [0, 1, 2, 3, 4]
@@ -44,7 +45,8 @@ tables:
   - published: {paper: uninl, table: 1}
     departures: >-
       The encoder is a GRU, as in the lab's earlier code, on word vectors from MiniLM in place of GloVe.
-      GDA reads the softmax, as there.
+      GDA reads the softmax, as there. The contrastive losses are twice SupCon, which is not that
+      code's loss.
     note: Feature GDA reads the features.
     metrics: [ind_acc, ind_f1, ood_recall, ood_f1, auroc]
     baseline: GDA / SCL

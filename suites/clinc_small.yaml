@@ -43,7 +43,8 @@ tables:
   - published: {paper: uninl, table: 1}
     departures: >-
       The encoder is a GRU, as in the lab's earlier code, on word vectors from MiniLM in place of GloVe.
-      GDA reads the softmax, as there.
+      GDA reads the softmax, as there. The contrastive losses are twice SupCon, which is not that
+      code's loss.
     note: Feature GDA reads the features.
     metrics: [ind_acc, ind_f1, ood_recall, ood_f1, auroc]
     baseline: GDA / SCL

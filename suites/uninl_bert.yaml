@@ -45,7 +45,8 @@ tables:
   - published: {paper: uninl, table: 2}
     departures: >-
       Only BERT's top block trains, with dropout of 0.1 for 0.5, and 20 contrastive epochs for 100.
-      The class draws are ours.
+      The class draws are ours. The contrastive losses are twice SupCon, which is not the loss in the
+      lab's earlier code.
     note: SCL's GDA reads the softmax, as in the lab's code, and Feature GDA reads the features.
     metrics: [ind_f1, ood_f1, auroc]
     baseline: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]

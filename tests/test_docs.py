@@ -3,7 +3,7 @@ import re
 import shlex
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, read_csv
 
 from benchmark.core import paths
 from benchmark.report.pivot import pivots
@@ -28,17 +28,23 @@ def test_the_readmes_headline_rows_are_the_reports():
     assert [row for row in shown if row not in [own[: len(header)] for own in rendered]] == []
 
 
-def test_the_readmes_verdicts_and_their_figures_are_the_reports():
-    tables = (ROOT / "reports" / "tables.md").read_text()
-    _, *rendered = table_rows(tables.split("## Verdicts")[1].partition("\n## ")[0])
-    _, *shown = table_rows(README.split("\n## What reproduced")[1].partition("\n## ")[0])
-    assert shown
-    for claim, verdict, words in shown:
-        (sentences,) = (
-            own for name, own in rendered if re.search(f"{re.escape(claim)}(]|$)", name)
-        )
-        assert sentences.startswith(f"{verdict}.")
-        assert [own for own in re.findall(r"[+-]?\d+\.\d", words) if own not in sentences] == []
+def test_the_readmes_findings_and_their_figures_are_the_reports():
+    tables = table_rows((ROOT / "reports" / "tables.md").read_text())
+    shown = table_rows(README.split("\n## What reproduced")[1].partition("\n## ")[0])
+    nearness = [row for row in shown if len(row) == 3]
+    assert len(nearness) == 6
+    assert [row for row in nearness if row not in [rendered[:3] for rendered in tables]] == []
+
+    lines = read_csv(ROOT / "reports" / "claims.csv")
+    _, *claims = (row for row in shown if len(row) > 3)
+    assert [claim for claim, *_ in claims] == list(dict.fromkeys(line["claim"] for line in lines))
+    for claim, finding, holds, *figures in claims:
+        assert [finding, holds] in [rendered[1:3] for rendered in tables]
+        first, *_ = gains = [line for line in lines if line["claim"] == claim]
+        if first["low"]:
+            paper, ours = (float(first[name]) for name in ("published", "gain"))
+            least, *_, most = sorted(float(line["gain"]) for line in gains)
+            assert figures == [f"{paper:+.1f}", f"{ours:+.1f}", f"{least:+.1f} to {most:+.1f}"]
 
 
 def test_the_readmes_leaderboard_is_the_reports():

@@ -50,6 +50,7 @@ def test_the_rendered_reference_matches_its_records_byte_for_byte(cli):
         "tables.md",
         "claims.md",
         "gaps.md",
+        "claims.csv",
         "comparison.csv",
         "operating_points.csv",
         "tests.csv",

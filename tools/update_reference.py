@@ -31,8 +31,8 @@ TOP_ROWS = 3
 """How many methods of a ranked table keep their rows."""
 RENDERED = (
     *("tables.md", "claims.md", "gaps.md", "references.bib"),
-    *("comparison.csv", "operating_points.csv", "tests.csv"),
-    "figures/uninl_table1_clinc_full_trade_off.png",
+    *("claims.csv", "comparison.csv", "operating_points.csv", "tests.csv"),
+    "figures/claims.png",
 )
 RECORDS, SUITES = paths.REFERENCE / "records", paths.REFERENCE / "suites"
 

@@ -1,176 +1,172 @@
-"""The comparisons that make up each claim of the papers, under four views."""
+"""The gain that each claim of the papers has, under every reading that a stored run gives."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import get_args
+from typing import Literal, NamedTuple
 
-from benchmark.papers.statements import (
-    NAMES,
-    Claim,
-    answering_suites,
-    papers,
-    source_of,
-)
+from benchmark.papers.reruns import Cells, Place, cells_of
+from benchmark.papers.statements import NAMES, Claim, Rerun, papers
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import published
-from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, bracketed, plain_columns
-from benchmark.results.metric_names import METRICS
+from benchmark.report.published import Figure, published
 from benchmark.results.source import Source
-from benchmark.results.statistics import SEEDS_FOR_A_VERDICT, Paired, Verdict, level_of, verdicts
-from benchmark.results.tables import Column
+from benchmark.results.statistics import Paired, mean_by_seed
 
-VIEWS = ("The paper's thresholds", "Equal footing", "Recall at 5% false rejects", "AUROC")
-RECALL_VIEW = 2
+MAIN_RUN = "the main run"
+
+Outcome = Literal["holds", "reversed", "unclear"]
+
+
+class View(NamedTuple):
+    """A way to measure a run. With no metric of its own, it takes the claim's."""
+
+    name: str
+    metric: str | None = None
+    has_one_rule: bool = False
+
+
+VIEWS = (
+    View("the paper's thresholds"),
+    View("one rule for all", has_one_rule=True),
+    View("recall at 5%", "ood_recall_at_5"),
+    View("AUROC", "auroc"),
+)
+
+
+class Contest(NamedTuple):
+    """A row that is claimed to win, and one of its rivals in the same setting."""
+
+    winner: Place
+    rival: Place
+    rival_name: str
 
 
 @dataclass(frozen=True)
-class Judgement:
-    """A paired difference, and its corrected verdict."""
+class Gain:
+    """The mean lead of a claim's winners, by seed, in one run and under one view."""
 
-    pair: Paired
-    verdict: Verdict
+    run: str
+    view: View
+    rival: str | None
+    """None stands for the paper's runner-up, which may be another method in each setting."""
+    metric: str
+    lead: Paired
+    published: float | None
+    needed: float
+
+    @property
+    def against(self) -> str:
+        return f", against {self.rival}" if self.rival else ""
+
+    @property
+    def outcome(self) -> Outcome:
+        """Where the 95% interval lies, against the gain that the claim needs."""
+        if not self.lead.has_interval:
+            return "unclear"
+        low, high = self.lead.interval()
+        return "holds" if low > self.needed else "reversed" if high < self.needed else "unclear"
 
 
 @dataclass(frozen=True)
-class Contest:
-    """Two rows in one column."""
-
-    contender: str
-    """The column, and the row that is claimed to win."""
-    rival: str
-    views: tuple[Judgement | None, ...]
-    """One for each of `VIEWS`. The last two have no bearing on a claim about accuracy."""
-    published_gain: float | None
-
-
-@dataclass(frozen=True)
-class TestedClaim:
-    """A claim with all its comparisons."""
+class Finding:
+    """A claim with all its gains."""
 
     number: int
     claim: Claim
-    contests: list[Contest]
+    gains: list[Gain]
     sources: list[Source]
 
     @property
-    def origins(self) -> str:
-        """A sentence on which runs it is judged by."""
-        listed = (f"{source.manifest.name} from {source.origin}" for source in self.sources)
-        return f"It uses {' and '.join(listed)}."
+    def name(self) -> str:
+        return f"{NAMES[self.claim.paper]}: {self.claim.text}"
 
     @property
-    def name(self) -> str:
-        return f"{self.number}. {NAMES[self.claim.paper]}: {self.claim.text}"
+    def outcomes(self) -> dict[tuple[str, str], Outcome]:
+        """By run and view. A reading is as good as the worst of its gains."""
+        found: dict[tuple[str, str], list[Outcome]] = {}
+        for gain in self.gains:
+            found.setdefault((gain.run, gain.view.name), []).append(gain.outcome)
+        worst_first = ["reversed", "unclear", "holds"]
+        return {reading: min(listed, key=worst_first.index) for reading, listed in found.items()}
 
 
-def tested_claims(pivots: Sequence[Pivot], with_studies: bool) -> Iterator[TestedClaim]:
-    """The claims that these tables cover. A study repeats a claim under other conditions."""
+def findings(pivots: Sequence[Pivot]) -> Iterator[Finding]:
+    """The claims that these tables cover."""
     for number, claim in enumerate(papers().claims, 1):
-        if not with_studies and claim.suites[0] not in answering_suites():
+        runs = dict(_runs(claim, pivots))
+        gains = [gain for run, cells in runs.items() for gain in _gains(claim, run, cells)]
+        used = {id(cell.source): cell.source for cells in runs.values() for cell in cells.values()}
+        if gains:
+            yield Finding(number, claim, gains, list(used.values()))
+
+
+def _runs(claim: Claim, pivots: Sequence[Pivot]) -> Iterator[tuple[str, Cells]]:
+    """The main run, and each rerun of the claim's table that changes one of the claim's rows."""
+    table = papers().table_of(claim)
+    main = cells_of(Rerun(text=MAIN_RUN, suites=table.suites), pivots)
+    yield MAIN_RUN, main
+    for rerun in table.reruns:
+        changed = cells_of(rerun, pivots)
+        if any(place.row in claim.rows for place in changed):
+            yield rerun.text, main | changed if rerun.rows else changed
+
+
+def _gains(claim: Claim, run: str, cells: Cells) -> Iterator[Gain]:
+    """Under each view that bears on the claim, and that does not repeat the first."""
+    contests = list(_contests(claim, cells))
+    places = [place for contest in contests for place in (contest.winner, contest.rival)]
+    rule = papers().table_of(claim).one_rule
+    for view in VIEWS if contests else ():
+        if view.metric and claim.metric == "ind_acc":
             continue
-        found = (tables_of(suite, pivots) for suite in claim.suites)
-        suites = [own for own in found if own and claim.pairs.keys() <= set(own[0].grid.rows)]
-        contests = [contest for tables in suites for contest in _contests(claim, tables)]
-        if contests:
-            yield TestedClaim(number, claim, contests, [tables[0].source for tables in suites])
+        if not view.has_one_rule:
+            yield from _gains_in_view(claim, run, view, contests, cells)
+        elif len({cells[place].entry.names["threshold"] for place in places}) > 1:
+            equal = {place: cells[place].under(rule) for place in places}
+            yield from _gains_in_view(claim, run, view, contests, equal)
 
 
-def claim_sheets(claims: Sequence[TestedClaim]) -> list[Sheet]:
-    """A count of each claim's verdicts under each view, and then each claim's comparisons."""
-    rows = []
-    for judged in claims:
-        views = zip(*(contest.views for contest in judged.contests), strict=True)
-        rows.append(Row.of(judged.name, map(_summary, views)))
-    caption = (
-        "A claim is a set of comparisons, each a t-test paired by seed. As for the tables' stars, "
-        "Holm's correction runs within one data set and metric, at p < 0.05. A significant gain is "
-        "reproduced, a significant loss contradicted, and the rest undecided. A claim of no "
-        "difference must be shown to hold within one point. Under "
-        f"{SEEDS_FOR_A_VERDICT} seeds there is no verdict. On equal footing, all rows have one "
-        "threshold rule."
-    )
-    title, columns = "The comparisons under four views", plain_columns(*VIEWS)
-    summary = Sheet("claims", title, caption, "Claim", columns, rows, prose=True)
-    return [summary, *map(detail_sheet, claims)] if claims else []
+def _contests(claim: Claim, cells: Cells) -> Iterator[Contest]:
+    for winner in cells:
+        for row in claim.pairs.get(winner.row, ()):
+            if (rival := winner._replace(row=row)) in cells:
+                # Of `MSP / CE` against `MSP / KNCL`, the rival is `CE`.
+                parts = [part for part in row.split(" / ") if part not in winner.row.split(" / ")]
+                yield Contest(winner, rival, parts[0])
 
 
-def tables_of(suite: str, pivots: Sequence[Pivot]) -> list[Pivot]:
-    """The tables of the source that answers for a suite."""
-    source = source_of([pivot.source for pivot in pivots], suite)
-    return [pivot for pivot in pivots if pivot.source is source]
+def _gains_in_view(
+    claim: Claim, run: str, view: View, contests: Sequence[Contest], cells: Cells
+) -> Iterator[Gain]:
+    metric = view.metric or claim.metric
+
+    def lead(chosen: Sequence[Contest]) -> Paired:
+        values = [[cells[place].values(metric) for place in (c.winner, c.rival)] for c in chosen]
+        return mean_by_seed([Paired.of(winner, rival) for winner, rival in values])
+
+    runners_up = _runners_up(claim, contests)
+    if not (first := lead(list(runners_up))).n:
+        return
+    in_paper = None if view.metric else fmean(runners_up.values())
+    yield Gain(run, view, None, metric, first, in_paper, claim.needed)
+    rivals = dict.fromkeys(contest.rival_name for contest in contests)
+    leads = {rival: lead([c for c in contests if c.rival_name == rival]) for rival in rivals}
+    narrower = {r: found.mean for r, found in leads.items() if found.n and found.mean < first.mean}
+    if narrower:
+        strongest = min(narrower, key=narrower.__getitem__)
+        yield Gain(run, view, strongest, metric, leads[strongest], None, claim.needed)
 
 
-def _contests(claim: Claim, tables: Sequence[Pivot]) -> Iterator[Contest]:
-    paper = tables[0]
-    equal = tables[1] if paper.table.equal_footing else paper
-    views = [(paper, claim.metric), (equal, claim.metric)]
-    if claim.kind == "beats":
-        views += [(paper, "ood_recall_at_5"), (paper, "auroc")]
-    for column in paper.grid.columns:
-        judged = [_judged(claim, table, column, metric) for table, metric in views]
-        for rows in judged[0]:
-            found = [own[rows] for own in judged] + [None] * (len(VIEWS) - len(views))
-            first, second = (paper.figure(row, column, claim.metric) for row in rows)
-            gain = None
-            if first and second:
-                gain = float(published()[first]) - float(published()[second])
-            yield Contest(f"{paper.heading(column)}: {rows[0]}", rows[1], tuple(found), gain)
-
-
-def _judged(
-    claim: Claim, table: Pivot, column: Column, metric: str
-) -> dict[tuple[str, str], Judgement]:
-    """A claim's comparisons in one column, which are corrected together."""
-    pairs = {
-        (row, rival): table.paired(row, rival, column, metric)
-        for row, rivals in claim.pairs.items()
-        for rival in rivals
-    }
-    found = verdicts(pairs, no_difference=claim.kind == "same")
-    return {rows: Judgement(pair, found[rows]) for rows, pair in pairs.items()}
-
-
-def _summary(judgements: Sequence[Judgement | None]) -> str:
-    found = [judgement for judgement in judgements if judgement]
-    counts = Counter(judgement.verdict for judgement in found)
-    if not found:
-        return MISSING
-    if set(counts) == {"no verdict"}:
-        measured = [judgement.pair.mean for judgement in found if judgement.pair.n]
-        so_far = f" (mean difference so far {fmean(measured):+.2f})" if measured else ""
-        return f"no verdict{so_far}"
-    if len(counts) == 1:
-        return f"{next(iter(counts))} (all {len(found)})"
-    return "mixed: " + ", ".join(f"{counts[v]} {v}" for v in get_args(Verdict) if counts[v])
-
-
-def detail_sheet(judged: TestedClaim) -> Sheet:
-    """A row for each comparison."""
-    level = level_of(judged.claim.kind == "same")
-    rows = [
-        Row(f"{own.contender} vs {own.rival}", [_outcome(view, level) for view in own.views])
-        for own in judged.contests
-    ]
-    caption = (
-        f"The first row minus the second, in {METRICS[judged.claim.metric]} unless the column "
-        f"names a metric. The {level:.0%} interval is that of one comparison, and the verdict is "
-        f"corrected for their number. {judged.origins}"
-    )
-    name, title = f"claim_{judged.number}", f"Claim {judged.name}"
-    return Sheet(name, title, caption, "Comparison", plain_columns(*VIEWS), rows)
-
-
-def _outcome(judgement: Judgement | None, level: float) -> Box:
-    if not judgement or not judgement.pair.n:
-        return Box(MISSING)
-    pair = judgement.pair
-    parts = {"difference": f"{pair.mean:+.2f}", "from": "", "to": "", "verdict": judgement.verdict}
-    if judgement.verdict == "no verdict":
-        seeds = "1 seed" if pair.n == 1 else f"{pair.n} seeds"
-        why = seeds if pair.n < SEEDS_FOR_A_VERDICT else pair.obstacle
-        return Box(f"{pair.mean:+.2f}, no verdict ({why})", parts=parts)
-    low, high = interval = pair.interval(level)
-    parts |= {"from": f"{low:+.2f}", "to": f"{high:+.2f}"}
-    return Box(f"{pair.mean:+.2f} {bracketed(interval)}, {judgement.verdict}", parts=parts)
+def _runners_up(claim: Claim, contests: Sequence[Contest]) -> dict[Contest, float]:
+    """For each winner and setting, its narrowest win in the paper, with the published gain."""
+    gains = {}
+    for contest in contests:
+        winner, rival = (
+            published().get(Figure(claim.paper, claim.table, *place, claim.metric))
+            for place in (contest.winner, contest.rival)
+        )
+        if winner and rival:
+            gains[contest] = float(winner) - float(rival)
+    widest_first = sorted(gains, key=gains.__getitem__, reverse=True)
+    narrowest = {contest.winner: contest for contest in widest_first}
+    return {contest: gains[contest] for contest in narrowest.values()}

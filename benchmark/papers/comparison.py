@@ -1,6 +1,5 @@
 """Stored results set against the two papers, as a supplement to their report."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,22 +7,13 @@ from statistics import fmean
 from typing import TYPE_CHECKING, Any
 
 from benchmark.core.spreadsheet import as_csv
-from benchmark.papers import operating_points
+from benchmark.papers import fidelity, operating_points, status, verdicts
 from benchmark.papers.case_study import case_study
-from benchmark.papers.claims import claim_sheets, tested_claims
-from benchmark.papers.fidelity import (
-    Answers,
-    answering_cells,
-    answers,
-    data_sheet,
-    fidelity_sheets,
-    tables_for,
-)
+from benchmark.papers.claims import Finding, findings
+from benchmark.papers.doubts import doubt_sheets
 from benchmark.papers.gaps import gap_sheets
 from benchmark.papers.headline import headline_sheets
 from benchmark.papers.statements import papers, source_of
-from benchmark.papers.status import MATCH, Standing, gap, standings
-from benchmark.papers.verdicts import verdict_sheets
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.supplement import Supplement
@@ -47,9 +37,9 @@ class Comparison:
         return [pivot.source for pivot in self.pivots]
 
     @cached_property
-    def answers(self) -> Answers:
+    def answers(self) -> fidelity.Answers:
         """Our values for the published figures."""
-        return answers(self.pivots)
+        return fidelity.answers(self.pivots)
 
     @cached_property
     def points(self) -> list[operating_points.Point]:
@@ -57,63 +47,70 @@ class Comparison:
         return operating_points.operating_points(self.pivots)
 
     @cached_property
-    def standings(self) -> dict[Figure, Standing]:
+    def findings(self) -> list[Finding]:
+        return list(findings(self.pivots))
+
+    @cached_property
+    def trials(self) -> list[status.Trial]:
+        return list(status.trials(self.pivots, self.answers))
+
+    @cached_property
+    def standings(self) -> dict[Figure, status.Standing]:
         """Each published figure's status."""
-        return standings(self.pivots, self.answers, self.points)
+        return {f: status.standing(f, self.answers.get(f, {}), self.trials) for f in published()}
 
     def supplement(self, with_headline: bool = True, with_studies: bool = True) -> Supplement:
         """All of it, as a report takes it."""
-        claims = list(tested_claims(self.pivots, with_studies))
         covered = {figure.paper for figure in self.answers}
-        data = [data_sheet(table) for table in papers().data if table.paper in covered]
-        nearness = fidelity_sheets(self.answers, self.pivots) if with_studies else []
+        data = [fidelity.data_sheet(table) for table in papers().data if table.paper in covered]
+        nearness = fidelity.fidelity_sheets(self.answers)
         cases = case_study(source_of(self.sources, "gda_table2")) if with_studies else None
         leading = [table for table in papers().tables if table.headline and with_headline]
         point_lines = operating_points.lines(self.points)
         return Supplement(
             sources=[p.source for p in self.pivots if p.source.is_reference or p.table.published],
             summary=list(self._summary()),
-            verdicts=verdict_sheets(claims, self.pivots),
+            verdicts=verdicts.verdict_sheets(self.findings, self.pivots),
             headline=list(headline_sheets(self.pivots)) if with_headline else [],
-            behind_headline=[own for table in leading for own in tables_for(table, self.pivots)],
+            behind_headline=[
+                p for table in leading for p in fidelity.tables_for(table, self.pivots)
+            ],
             terms=papers().terms if with_headline else [],
-            claims=claim_sheets(claims),
-            fidelity=[*operating_points.sheets(self.points), *nearness, *data],
-            gaps=gap_sheets(self.answers, self.standings),
+            claims=[*map(verdicts.gain_sheet, self.findings), *doubt_sheets(self.pivots)],
+            fidelity=[*nearness, *operating_points.sheets(self.points), *data],
+            gaps=gap_sheets(self.answers, self.standings, self.trials),
             quoting=[cases] if cases else [],
             spreadsheets={
+                "claims.csv": as_csv(verdicts.COLUMNS, verdicts.lines(self.findings, self.pivots)),
                 "comparison.csv": as_csv(COLUMNS, self._lines()),
                 "operating_points.csv": as_csv(operating_points.COLUMNS, point_lines),
             },
             draw=self.pictures,
         )
 
-    def pictures(self) -> "Iterator[Picture]":
-        """Ours against the published figures, and the papers' own. Matplotlib is slow to import."""
-        from benchmark.papers.comparison_figures import comparison_figures
+    def pictures(self, all_of_them: bool = True) -> "Iterator[Picture]":
+        """The claims' figure, and then the others. Matplotlib is slow to import."""
+        from benchmark.papers.comparison_figures import claims_figure, comparison_figures
         from benchmark.papers.figures import paper_figures
 
-        yield from comparison_figures(self.pivots, self.answers, self.points)
-        yield from paper_figures(self.sources)
+        if self.findings:
+            yield claims_figure(self.findings)
+        if all_of_them:
+            yield from comparison_figures(self.pivots, self.answers, self.points)
+            yield from paper_figures(self.sources)
 
     def _summary(self) -> Iterator[str]:
-        ours, standings = self.answers, self.standings
-        measured = [figure for figure, values in ours.items() if values]
-        if measured:
-            yield f"We have measured {len(measured)} of the {len(published())} published figures."
-        answering = (source for source, _ in answering_cells(self.pivots).values())
-        own = {f"{s.manifest.name} from {s.origin}": None for s in answering if not s.is_reference}
-        if measured and own:
-            yield f"That counts {' and '.join(own)}."
-        if percentages := [figure for figure in measured if not figure.is_seconds]:
-            counts = Counter(standings[figure].status for figure in percentages)
-            mean_gap = fmean(abs(gap(figure, ours[figure]).mean) for figure in percentages)
-            yield (
-                f"Of the {len(percentages)} that are percentages, {counts['matched']} are within "
-                f"{MATCH:g} points, {counts['within noise']} are within seed noise, "
-                f"{counts['explained']} have a cause that a stored run shows, and {counts['open']} "
-                f"are open. The mean gap is {mean_gap:.1f} points."
+        for sheet in fidelity.fidelity_sheets(self.answers):
+            listed = "; ".join(
+                f"{r.name} ({r.boxes[0].text}, {r.boxes[1].text})" for r in sheet.rows
             )
+            yield f"Our mean gap in points, and the rank correlation of the methods: {listed}."
+        answering = (cell.source for cell in fidelity.answering_cells(self.pivots).values())
+        yours = {
+            f"{s.manifest.name} from {s.origin}": None for s in answering if not s.is_reference
+        }
+        if yours and any(self.answers.values()):
+            yield f"That counts {' and '.join(yours)}."
 
     def _lines(self) -> Iterator[dict[str, Any]]:
         """The lines of `comparison.csv`."""

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from benchmark.core.features import Array
 from benchmark.data.catalogue import catalogue
 from benchmark.methods.metrics import recall_at
+from benchmark.papers.claims import VIEWS, Finding
 from benchmark.papers.fidelity import Answers, answering, paired_with_paper
 from benchmark.papers.operating_points import Point
 from benchmark.papers.statements import NAMES, papers, title
@@ -15,6 +16,8 @@ from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.render import drawing
 from benchmark.report.render.drawing import Picture
+from benchmark.report.render.forest import Block, Mark, forest
+from benchmark.report.supplement import CLAIMS_FIGURE
 from benchmark.results.metric_names import METRICS, is_seconds
 from benchmark.results.store import Result
 
@@ -32,6 +35,28 @@ def comparison_figures(
     yield from _trade_offs(points, answering(pivots))
     for table, pairs in tables:
         yield _one_table(f"{table.paper}_table{table.table}_fidelity", title(table), pairs)
+
+
+def claims_figure(found: Sequence[Finding]) -> Picture:
+    """Every gain of every claim."""
+    blocks = []
+    for finding in found:
+        marks = []
+        for gain in finding.gains:
+            interval = gain.lead.interval() if gain.lead.has_interval else None
+            place = f"{gain.run} ({gain.lead.n})", gain.view.name
+            marks.append(
+                Mark(*place, gain.lead.mean, interval, gain.outcome, gain.rival, gain.published)
+            )
+        heading = f"{finding.name} ({METRICS[finding.claim.metric]})"
+        blocks.append(Block(heading, marks, finding.claim.needed))
+    caption = (
+        "Every claim under every stored reading. A line is a run, with its seeds in parentheses, "
+        "and a column a view. A filled mark is the gain over the paper's runner-up, and a hollow "
+        "one that over our strongest rival, where it is smaller. A view that repeats the first, "
+        "or has no bearing on the claim, is left empty. The scale is logarithmic away from zero."
+    )
+    return Picture(CLAIMS_FIGURE, caption, forest(blocks, [view.name for view in VIEWS]))
 
 
 def _all_figures(by_table: Mapping[str, Pairs]) -> Picture:

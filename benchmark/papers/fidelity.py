@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from benchmark.data.catalogue import Counts, catalogue
+from benchmark.papers.reruns import Cell
 from benchmark.papers.statements import (
     NAMES,
     DataTable,
@@ -17,8 +18,7 @@ from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, plain_columns
 from benchmark.results.entries import Entry
-from benchmark.results.source import Source, figures
-from benchmark.results.statistics import BySeed
+from benchmark.results.statistics import BySeed, rank_correlation
 from benchmark.results.store import Result
 from benchmark.results.tables import Published
 
@@ -37,11 +37,7 @@ COUNTS = {
 
 def answers(pivots: Sequence[Pivot]) -> Answers:
     """Our values by published figure."""
-    found: Answers = {}
-    for figure, results in answering(pivots).items():
-        measured = {seed: figures(result).get(figure.metric) for seed, result in results.items()}
-        found[figure] = {seed: value for seed, value in measured.items() if value is not None}
-    return found
+    return {figure: cell.values(figure.metric) for figure, cell in answering_cells(pivots).items()}
 
 
 def answering(pivots: Sequence[Pivot]) -> dict[Figure, dict[int, Result]]:
@@ -51,16 +47,16 @@ def answering(pivots: Sequence[Pivot]) -> dict[Figure, dict[int, Result]]:
     }
 
 
-def answering_cells(pivots: Sequence[Pivot]) -> dict[Figure, tuple[Source, Entry]]:
+def answering_cells(pivots: Sequence[Pivot]) -> dict[Figure, Cell]:
     """The cell that answers each figure. The suites that `papers.yaml` names come before others."""
     sources = [pivot.source for pivot in pivots]
     named = {id(source_of(sources, suite)) for suite in answering_suites()}
-    found: dict[Figure, tuple[Source, Entry]] = {}
+    found: dict[Figure, Cell] = {}
     measured: set[Figure] = set()
     for pivot in sorted(pivots, key=lambda pivot: id(pivot.source) not in named):
         source, cells = pivot.source, dict(_cells_with_figures(pivot))
         if source is source_of(sources, source.manifest.name) and measured.isdisjoint(cells):
-            found |= {figure: (source, entry) for figure, entry in cells.items()}
+            found |= {figure: Cell(source, entry) for figure, entry in cells.items()}
             measured |= {figure for figure, entry in cells.items() if source.results(entry)}
     return found
 
@@ -99,44 +95,34 @@ def paired_with_paper(ours: Answers, table: Published) -> dict[Figure, tuple[flo
     }
 
 
-def fidelity_sheets(ours: Answers, pivots: Sequence[Pivot]) -> list[Sheet]:
-    """For each published table, our mean gap and the agreement in order."""
+def fidelity_sheets(ours: Answers) -> list[Sheet]:
+    """For each published table of percentages, our mean gap and the agreement in order."""
     rows = []
     for table in papers().tables:
-        if not (pairs := paired_with_paper(ours, table)):
-            continue
-        total = sum(figure.is_in(table) for figure in published())
-        timed = any(figure.is_seconds for figure in pairs)
-        gap = MISSING if timed else f"{fmean(abs(a - b) for a, b in pairs.values()):.2f}"
-        departures = dict.fromkeys(p.table.departures or "" for p in tables_for(table, pivots))
-        texts = [f"{len(pairs)} of {total}", gap, _rank_agreement(pairs), " ".join(departures)]
-        rows.append(Row.of(title(table), texts))
+        pairs = paired_with_paper(ours, table)
+        if pairs and not any(figure.is_seconds for figure in pairs):
+            total = sum(figure.is_in(table) for figure in published())
+            gap = f"{fmean(abs(a - b) for a, b in pairs.values()):.1f}"
+            rows.append(
+                Row.of(title(table), [gap, _rank_agreement(pairs), f"{len(pairs)} of {total}"])
+            )
     caption = (
-        "The gap is the mean absolute difference in points; seconds on other hardware have none. "
-        "The rank correlation is Spearman's, of the methods by OOD F1 or by seconds, averaged over "
-        "the table's settings."
+        "The gap is the mean absolute difference from the published figures, in points. The rank "
+        "correlation is Spearman's, of the methods by OOD F1, averaged over the table's settings."
     )
-    columns = plain_columns("Figures", "Gap", "Rank correlation", "Departures")
-    sheet = Sheet("fidelity", "Fidelity", caption, "Table", columns, rows, prose=True)
+    columns = plain_columns("Mean gap", "Rank correlation", "Figures")
+    sheet = Sheet("fidelity", "Nearness to the published tables", caption, "Table", columns, rows)
     return [sheet] if rows else []
 
 
 def _rank_agreement(pairs: dict[Figure, tuple[float, float]]) -> str:
-    from scipy.stats import spearmanr  # slow to import, and a short report does without
-
-    settings: dict[tuple[object, ...], list[tuple[float, float]]] = {}
+    settings: dict[tuple[str, float], list[tuple[float, float]]] = {}
     for figure, pair in pairs.items():
-        if figure.metric == "ood_f1" or figure.is_seconds:
-            settings.setdefault((figure.dataset, figure.known_ratio, figure.metric), []).append(
-                pair
-            )
-    sides = [tuple(zip(*own, strict=True)) for own in settings.values()]
-    found = [
-        spearmanr(ours, theirs).statistic
-        for ours, theirs in sides
-        if len(set(ours)) > 1 and len(set(theirs)) > 1
-    ]
-    return f"{fmean(found):.2f}" if found else MISSING
+        if figure.metric == "ood_f1":
+            settings.setdefault((figure.dataset, figure.known_ratio), []).append(pair)
+    found = [rank_correlation(*zip(*methods, strict=True)) for methods in settings.values()]
+    defined = [value for value in found if value is not None]
+    return f"{fmean(defined):z.2f}" if defined else MISSING
 
 
 def data_sheet(table: DataTable) -> Sheet:

@@ -1,89 +1,92 @@
-"""The gaps page: how many published figures have each status, and those that ours miss."""
+"""The gaps page: each status's count, each cause's effect, and the figures that ours miss."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import get_args
 
 from benchmark.data.catalogue import catalogue
+from benchmark.papers import status
 from benchmark.papers.fidelity import Answers
 from benchmark.papers.statements import papers, title
-from benchmark.papers.status import MATCH, Standing, Status, gap, has_interval
+from benchmark.papers.status import AGREEING, MATCH, NOISE, Standing, Status, Trial
 from benchmark.report.published import Figure, published
-from benchmark.report.render.sheet import (
-    MISSING,
-    Box,
-    Row,
-    Sheet,
-    bracketed,
-    known_share,
-    plain_columns,
-)
-from benchmark.report.results import figure_box
+from benchmark.report.render.sheet import Box, Row, Sheet, known_share, plain_columns
+from benchmark.report.results import figure_box, gain_box
 from benchmark.results.metric_names import METRICS
-from benchmark.results.statistics import ALPHA, SEEDS_FOR_A_VERDICT, BySeed
-from benchmark.results.tables import Published
 
 STATUSES = (
-    f"A figure is matched if our mean is within {MATCH:g} points of it, and within noise if it "
-    f"lies inside our 95% interval, which needs {SEEDS_FOR_A_VERDICT} seeds. It is explained if a "
-    "stored run that differs in one documented way is matched or within noise, with at most half "
-    "the gap. That shows the cause to be enough, not that it was the authors'. The rest are open, "
-    "and so are seconds on other hardware."
+    f"A figure is matched if our mean is within {MATCH:g} points of it. Else, if it lies inside "
+    f"our 95% interval, it is within noise where that reaches at most {NOISE:g} points from our "
+    "mean, and too noisy where it is wider. Else it is explained if a cause that lowers its mean "
+    "gap makes it matched or within noise, at half the gap or less. The rest are open, and so are "
+    "seconds on other hardware."
 )
-COLUMNS = plain_columns(
-    "Paper", "Ours", "Seeds", "Gap", "95% interval", "Status", "Cause tried", "Ours then"
+CAUSES = (
+    "Each cause is applied to all the figures that it covers, and explains none unless it lowers "
+    "their mean gap. That shows it to be enough, not that it was the authors'. A figure agrees if "
+    "it is matched or within noise."
 )
-CAPTION = (
-    "The figures that are neither matched nor within noise. The gap's interval takes the paper's "
-    "figure as exact, and is not corrected for the number of figures."
+MISSES = (
+    "The figures that are neither matched nor within noise. The gap's 95% interval takes the "
+    "paper's figure as exact, and is not corrected for the number of figures."
 )
 
 
-def gap_sheets(ours: Answers, standings: Mapping[Figure, Standing]) -> list[Sheet]:
-    """The count of each status, and then a sheet for each published table that has a gap."""
-    counts, sheets = [], []
+def gap_sheets(
+    ours: Answers, standings: Mapping[Figure, Standing], tried: Sequence[Trial]
+) -> list[Sheet]:
+    """The counts, the causes, and then a sheet for each published table that has a gap."""
+    counts: dict[str, Counter[Status]] = {}
+    sheets = [_cause_sheet(tried)] if tried else []
     for table in papers().tables:
-        own = {f: standing for f, standing in standings.items() if f.is_in(table)}
-        if not any(map(ours.get, own)):
-            continue
-        counts.append((title(table), Counter(standing.status for standing in own.values())))
-        missed = {
-            figure: standing
-            for figure, standing in own.items()
-            if standing.status in ("explained", "open") and ours.get(figure)
-            if not figure.is_seconds
-        }
-        if missed:
-            sheets.append(_gap_sheet(table, ours, missed))
+        figures = [figure for figure in standings if figure.is_in(table)]
+        if any(map(ours.get, figures)):
+            counts[title(table)] = Counter(standings[figure].status for figure in figures)
+        rows = [
+            _row(figure, ours, standings[figure], tried)
+            for figure in figures
+            if ours.get(figure) and not figure.is_seconds
+            if standings[figure].status not in AGREEING
+        ]
+        if rows:
+            name = f"{table.paper}_table{table.table}_gaps"
+            columns = plain_columns("Paper", "Ours", "Gap", "Status", "Cause tried", "Ours then")
+            sheets.append(Sheet(name, f"{title(table)} (gaps)", MISSES, "Figure", columns, rows))
     return [_count_sheet(counts), *sheets] if counts else []
 
 
-def _count_sheet(counts: list[tuple[str, Counter[Status]]]) -> Sheet:
-    total: Counter[Status] = sum((own for _, own in counts), Counter())
-    statuses = get_args(Status)
-    rows = [Row.of(name, (own[s] for s in statuses)) for name, own in [*counts, ("All", total)]]
+def _count_sheet(counts: dict[str, Counter[Status]]) -> Sheet:
+    counts, statuses = counts | {"All": sum(counts.values(), Counter())}, get_args(Status)
+    rows = [Row.of(name, (count[s] for s in statuses)) for name, count in counts.items()]
     columns = plain_columns(*map(str.capitalize, statuses))
     return Sheet("status", "The status of the published figures", STATUSES, "Table", columns, rows)
 
 
-def _gap_sheet(table: Published, ours: Answers, missed: Mapping[Figure, Standing]) -> Sheet:
-    tried = (standing.trial.cause for standing in missed.values() if standing.trial)
-    numbers = {cause: number for number, cause in enumerate(dict.fromkeys(tried), 1)}
-    rows = [_row(figure, ours[figure], standing, numbers) for figure, standing in missed.items()]
-    caption = " ".join([CAPTION, *(f"Cause {n}. {cause}." for cause, n in numbers.items())])
-    name = f"{table.paper}_table{table.table}_gaps"
-    return Sheet(name, f"{title(table)} (gaps)", caption, "Figure", COLUMNS, rows)
+def _cause_sheet(tried: Sequence[Trial]) -> Sheet:
+    rows = []
+    for number, trial in enumerate(tried, 1):
+        runs = trial.before, trial.after
+        gaps = [f"{status.mean_gap(run):.1f}" for run in runs]
+        agreeing = [
+            sum(status.agreement(*item) in AGREEING for item in run.items()) for run in runs
+        ]
+        rows.append(Row.of(f"{number}. {trial.cause}", [len(trial.after), *gaps, *agreeing]))
+    columns = plain_columns("Figures", "Mean gap", "Gap then", "Agree", "Agree then")
+    return Sheet("causes", "The causes that we tried", CAUSES, "Cause", columns, rows)
 
 
-def _row(figure: Figure, values: BySeed, standing: Standing, numbers: Mapping[str, int]) -> Row:
-    difference, trial = gap(figure, values), standing.trial
-    interval = bracketed(difference.interval(1 - ALPHA)) if has_interval(difference) else MISSING
-    setting = catalogue()[figure.dataset].title + known_share(figure.known_ratio)
+def _row(figure: Figure, ours: Answers, standing: Standing, tried: Sequence[Trial]) -> Row:
+    covering = [
+        (n, trial.after[figure]) for n, trial in enumerate(tried, 1) if figure in trial.after
+    ]
+    number, then = covering[0] if covering else ("", {})
     boxes = [
         Box(published()[figure]),
-        figure_box(values, figure.metric),
-        *map(Box, (str(difference.n), f"{difference.mean:+.2f}", interval, standing.status)),
-        Box(str(numbers[trial.cause]) if trial else MISSING),
-        figure_box(trial.values if trial else {}, figure.metric),
+        figure_box(ours[figure], figure.metric),
+        gain_box(status.gap(figure, ours[figure])),
+        Box(standing.status),
+        Box(str(number)),
+        figure_box(then, figure.metric),
     ]
+    setting = catalogue()[figure.dataset].title + known_share(figure.known_ratio)
     return Row(f"{setting}: {figure.method}, {METRICS[figure.metric]}", boxes)

@@ -8,10 +8,16 @@ from benchmark.papers.statements import Headline, ResultTable, papers
 from benchmark.report import captions
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, methods_of, published
-from benchmark.report.render.sheet import MISSING, Box, Row, Sheet
+from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, plain_columns
 from benchmark.report.results import column_boxes, column_heading
+from benchmark.results.entries import Entry
 from benchmark.results.statistics import BySeed
 from benchmark.results.tables import Column
+
+RULES = (
+    "val_ind_f1 and val_ood_f1 take the cut with the best IND or OOD F1 on validation rows, OOD "
+    "ones among them. native is the method's own cut, which sees no OOD row."
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,10 @@ def _sheet(table: ResultTable, headline: Headline, places: Sequence[Place]) -> S
     first_figure = next(value for figure, value in published().items() if figure.is_in(table))
     decimals = 3 if places[0].pivot.is_timed else len(first_figure.partition(".")[2])
     columns = [_boxes(place, headline, decimals) for place in places]
+    headings = [column_heading(place.pivot, place.column, place.metric) for place in places]
+    remarks = [] if places[0].pivot.is_timed else _thresholds(places)
+    columns += remarks
+    headings += plain_columns("Threshold rule", "OOD rows") if remarks else []
     rows = [
         Row(method, [boxes.get(method, Box(MISSING)) for boxes in columns])
         for method in methods_of(table)
@@ -79,13 +89,26 @@ def _sheet(table: ResultTable, headline: Headline, places: Sequence[Place]) -> S
         headline.title,
         f"{summary} {footnote}",
         headline.corner,
-        [column_heading(place.pivot, place.column, place.metric) for place in places],
+        headings,
         rows,
         stacked=len(places) > 4,
         summary=summary,
         footnote=footnote,
         rivals=headline.rivals,
+        remark_columns=len(remarks),
     )
+
+
+def _thresholds(places: Sequence[Place]) -> list[dict[str, Box]]:
+    """Two columns: each row's threshold rule, and whether OOD rows set it or trained the model."""
+    cells = {row: entry for place in places for (row, _), entry in place.pivot.grid.cells.items()}
+    rules = {row: Box(entry.names["threshold"]) for row, entry in cells.items()}
+    seen = {row: Box("saw OOD" if _saw_ood(entry) else "no OOD") for row, entry in cells.items()}
+    return [rules, seen]
+
+
+def _saw_ood(entry: Entry) -> bool:
+    return entry.rule_reads in ("OOD rows", "test rows") or entry.trains_on_out_of_scope
 
 
 def _boxes(place: Place, headline: Headline, decimals: int) -> dict[str, Box]:
@@ -117,6 +140,8 @@ def _footnote(places: Sequence[Place]) -> Iterator[str]:
         data = place.pivot.entries(place.column)[0].shown("dataset")
         data_by_origin.setdefault(origin, {})[data] = None
     yield from (f"{', '.join(data)}: {origin}." for origin, data in data_by_origin.items())
+    if not places[0].pivot.is_timed:
+        yield RULES
     if departures := dict.fromkeys(filter(None, (p.pivot.table.departures for p in places))):
         yield f"Departures: {' '.join(departures)}"
     if places[0].pivot.is_timed:

@@ -18,32 +18,24 @@ from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
 from benchmark.report.render.sheet import Box, Row, Sheet, plain_columns
 from benchmark.report.results import figure_box
-from benchmark.results.records import Metrics
 from benchmark.results.statistics import BySeed, spread
 from benchmark.results.store import Result
 
 KEPT = paths.REFERENCE / "operating_points.json"
-"""Our metrics at each point, for the reference's records whose rows are not at hand."""
+"""Our recall at each point, for the reference's records whose rows are not at hand."""
 COLUMNS = ["paper", "table", "dataset", "method", "false_rejects", "published", "ours", "sd", "n"]
 
 
 @dataclass(frozen=True)
 class Point:
-    """A published row, and our metrics at its false-reject rate."""
+    """A published row, and our recall at its false-reject rate."""
 
     figure: Figure
     """Where the published OOD recall stands."""
     false_rejects: float
     """As a share of the in-domain test rows."""
-    metrics: dict[int, Metrics]
-    """By seed."""
-
-    def values(self, metric: str) -> BySeed:
-        return {seed: own[metric] for seed, own in self.metrics.items()}
-
-    @property
-    def ours(self) -> BySeed:
-        return self.values("ood_recall")
+    ours: BySeed
+    """Our OOD recall there."""
 
 
 def implied_false_rejects(recall: float, f1: float, ood_rows: int, ind_rows: int) -> float:
@@ -64,20 +56,20 @@ def operating_points(pivots: Sequence[Pivot]) -> list[Point]:
         share = implied_false_rejects(float(recall) / 100, float(f1) / 100, *sizes)
         whole_rows = _in_whole_rows(figure, share)
         found = {
-            seed: _metrics_at(whole_rows, result) or kept.get(_name(result, whole_rows))
+            seed: _recall_at(whole_rows, result, kept)
             for seed, result in results.get(figure, {}).items()
         }
-        points.append(Point(figure, share, {seed: own for seed, own in found.items() if own}))
+        points.append(Point(figure, share, {s: r for s, r in found.items() if r is not None}))
     return points
 
 
-def to_keep(pivots: Sequence[Pivot]) -> dict[str, Metrics]:
+def to_keep(pivots: Sequence[Pivot]) -> dict[str, float]:
     """The content of `KEPT`, for these tables."""
     results = answering(pivots)
     return {
-        _name(results[point.figure][seed], _in_whole_rows(point.figure, point.false_rejects)): own
+        _name(results[point.figure][seed], _in_whole_rows(point.figure, point.false_rejects)): ours
         for point in operating_points(pivots)
-        for seed, own in point.metrics.items()
+        for seed, ours in point.ours.items()
     }
 
 
@@ -90,13 +82,13 @@ def _name(result: Result, false_rejects: float) -> str:
     return f"{result.path.stem} {result.evaluation.key} {false_rejects:.6f}"
 
 
-def _metrics_at(false_rejects: float, result: Result) -> Metrics:
+def _recall_at(false_rejects: float, result: Result, kept: dict[str, float]) -> float | None:
     if not (rows := result.rows()):
-        return {}
+        return kept.get(_name(result, false_rejects))
     test, n_classes = rows["test"], len(result.record.classes)
     scored = Scored(test.scores, test.predicted, test.labels, n_classes)
     threshold = threshold_at(test.scores[~scored.is_ood], false_rejects)
-    return decision_metrics(test.labels, scored.decide(threshold), n_classes)
+    return decision_metrics(test.labels, scored.decide(threshold), n_classes)["ood_recall"]
 
 
 def lines(points: Sequence[Point]) -> Iterator[dict[str, Any]]:
@@ -124,7 +116,8 @@ def sheets(points: Sequence[Point]) -> list[Sheet]:
         rows.append(Row(name, [*boxes, Box(str(len(point.ours)))]))
     caption = (
         "A published OOD recall and F1 imply a false-reject rate. This is our OOD recall at that "
-        "rate, in percent, with the paper's in parentheses. Our own threshold plays no part in it."
+        "rate, in percent, with the paper's in parentheses. It is a view, and explains no gap, "
+        "since the paper's own figures set the threshold."
     )
     columns = plain_columns("False rejects", "OOD recall", "Gap", "Seeds")
     title = "UniNL at the paper's operating points"

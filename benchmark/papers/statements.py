@@ -2,62 +2,63 @@
 
 from collections.abc import Sequence
 from functools import cache
-from typing import Literal
 
 from pydantic import Field
 
 from benchmark.core import paths, yamlfile
 from benchmark.core.spec import OneOrMore, Spec
-from benchmark.report.published import Figure
 from benchmark.results.source import Source
 from benchmark.results.tables import Published, Selector
 
 NAMES = {"uninl": "UniNL", "gda": "GDA paper"}
 
 
-class Claim(Spec):
-    """That each row of `pairs` beats those listed for it, in each suite's first table."""
+class Claim(Published):
+    """That in a published table, each row of `pairs` beats those listed for it."""
 
-    paper: str
     text: str
-    suites: OneOrMore[str]
     metric: str = "ood_f1"
-    kind: Literal["beats", "same"] = "beats"
     pairs: dict[str, OneOrMore[str]]
+    needed: float = 0.0
+    """The gain that it must exceed. A claim that nothing is lost has a negative one."""
+    finding: str
+    outcomes: str
+    """Those that `finding` was written for: a word for each run, with +, - or ? for each view."""
+
+    @property
+    def rows(self) -> set[str]:
+        return {*self.pairs, *(rival for rivals in self.pairs.values() for rival in rivals)}
 
 
 class SpeedClaim(Spec):
     """That one scorer is some times faster than another."""
 
-    paper: str
     text: str
     suite: str
     fast: str
-    slow: str
-    vectorised: str
-    """The row that gives the slow one's scores by our own code."""
+    rivals: dict[str, str]
+    """The slower rows, each with its name in a sentence."""
     factor: float
 
 
-class SomeFigures(Published):
-    """Those of a published table's figures that stand in these rows and data sets, or in any."""
-
-    methods: OneOrMore[str] = ()
-    datasets: OneOrMore[str] = ()
-
-    def covers(self, figure: Figure) -> bool:
-        in_rows = not self.methods or figure.method in self.methods
-        in_data = not self.datasets or figure.dataset in self.datasets
-        return figure.is_in(self) and in_rows and in_data
-
-
-class Cause(SomeFigures):
-    """A documented way in which the paper's run may differ from ours, and where we tried it."""
+class Rerun(Spec):
+    """Stored runs of a published table that differ from our main one."""
 
     text: str
-    suite: str
-    instead: Selector
-    """What sets the cell of that suite apart from the one that answers the figure."""
+    suites: OneOrMore[str]
+    where: Selector = Field(default_factory=dict)
+    rows: dict[str, str] = Field(default_factory=dict)
+    """The rows that it changes, each with its name in the suite. By default, it replaces all."""
+
+
+class Cause(Rerun):
+    """A way in which the paper's run may differ from ours, by its text or its authors' code."""
+
+    tables: OneOrMore[Published]
+    rule: str | None = None
+    """The threshold rule that the rows take."""
+    datasets: OneOrMore[str] = ()
+    """The data sets whose figures it concerns. By default, all."""
 
 
 class Headline(Spec):
@@ -78,6 +79,9 @@ class ResultTable(Published):
 
     suites: OneOrMore[str]
     headline: Headline | None = None
+    one_rule: str = ""
+    """The threshold rule of the paper's own method, which one view gives to every row."""
+    reruns: tuple[Rerun, ...] = ()
 
 
 class DataTable(Published):
@@ -91,13 +95,17 @@ class Papers(Spec):
     """The content of `data/papers.yaml`."""
 
     claims: tuple[Claim, ...]
-    speed_claims: tuple[SpeedClaim, ...]
+    speed_claim: SpeedClaim
     causes: tuple[Cause, ...]
     tables: tuple[ResultTable, ...]
     data: tuple[DataTable, ...]
     nearer_suites: dict[str, str]
     """For a suite, another that follows the paper more closely but has no reference run."""
+    abbreviations: str
     terms: tuple[str, ...]
+
+    def table_of(self, claim: Claim) -> ResultTable:
+        return next(t for t in self.tables if (t.paper, t.table) == (claim.paper, claim.table))
 
 
 @cache

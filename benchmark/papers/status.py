@@ -1,8 +1,4 @@
-"""Where each published figure stands: matched, within noise, explained or open.
-
-A figure is explained only by a stored run that differs from ours in one documented way, and that
-then agrees with the paper. That shows the cause to be enough, not that it was the authors'.
-"""
+"""Where each published figure stands, and which causes bring our figures nearer."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,50 +6,56 @@ from statistics import fmean
 from typing import Literal
 
 from benchmark.papers.fidelity import Answers, answering_cells
-from benchmark.papers.operating_points import Point
-from benchmark.papers.statements import Cause, papers, source_of
+from benchmark.papers.reruns import Place, cells_of
+from benchmark.papers.statements import Cause, papers
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
-from benchmark.results.entries import Entry, select
-from benchmark.results.source import Source
-from benchmark.results.statistics import ALPHA, SEEDS_FOR_A_VERDICT, BySeed, Paired
+from benchmark.results.statistics import BySeed, Paired
 
 MATCH = 2.0
 """A mean within this many points of the published figure matches it."""
-THRESHOLD = "The threshold: ours read at the false-reject rate that the paper's row implies"
+NOISE = 5.0
+"""An interval that reaches further than this from our mean shows no agreement."""
 
-Status = Literal["matched", "within noise", "explained", "open"]
+Status = Literal["matched", "within noise", "too noisy", "explained", "open"]
+AGREEING = ("matched", "within noise")
 
 
 @dataclass(frozen=True)
 class Trial:
-    """A possible cause of a gap, and our figure by seed once it is taken away."""
+    """All the figures that a cause covers: ours, and ours once the cause is applied."""
 
     cause: str
-    values: BySeed
+    before: Answers
+    after: Answers
+
+    @property
+    def narrows(self) -> bool:
+        return mean_gap(self.after) < mean_gap(self.before)
+
+    def explains(self, figure: Figure) -> bool:
+        """A run that is merely noisier explains nothing, so it must halve the gap too."""
+        before, after = (abs(gap(figure, run[figure]).mean) for run in (self.before, self.after))
+        agrees = agreement(figure, self.after[figure]) in AGREEING
+        return self.narrows and agrees and after <= before / 2
 
 
 @dataclass(frozen=True)
 class Standing:
-    """A published figure's status, with the trial that explains it or that came nearest."""
+    """A published figure's status, and the cause of one that is explained."""
 
     status: Status
-    trial: Trial | None = None
-
-    @property
-    def cause(self) -> str:
-        return self.trial.cause if self.trial and self.status == "explained" else ""
+    cause: str = ""
 
 
-def standings(
-    pivots: Sequence[Pivot], ours: Answers, points: Sequence[Point]
-) -> dict[Figure, Standing]:
-    """Every published figure's standing. One that we have not run, or that is seconds, is open."""
-    trials: dict[Figure, list[Trial]] = {figure: [] for figure in published()}
-    for figure, trial in (*_threshold_trials(points), *_listed_trials(pivots)):
-        if figure in trials and trial.values:
-            trials[figure].append(trial)
-    return {figure: _standing(figure, ours.get(figure, {}), own) for figure, own in trials.items()}
+def standing(figure: Figure, values: BySeed, tried: Sequence[Trial]) -> Standing:
+    """A figure that we have not run, or that is seconds, is open."""
+    if not values or figure.is_seconds:
+        return Standing("open")
+    if status := agreement(figure, values):
+        return Standing(status)
+    causes = [trial.cause for trial in tried if figure in trial.after and trial.explains(figure)]
+    return Standing("explained", causes[0]) if causes else Standing("open")
 
 
 def gap(figure: Figure, values: BySeed) -> Paired:
@@ -61,52 +63,37 @@ def gap(figure: Figure, values: BySeed) -> Paired:
     return Paired({seed: value - float(published()[figure]) for seed, value in values.items()})
 
 
-def has_interval(difference: Paired) -> bool:
-    return difference.n >= SEEDS_FOR_A_VERDICT and not difference.obstacle
+def mean_gap(ours: Answers) -> float:
+    """The mean distance of our means from the published figures."""
+    return fmean(abs(gap(figure, values).mean) for figure, values in ours.items())
 
 
-def _standing(figure: Figure, values: BySeed, trials: Sequence[Trial]) -> Standing:
-    if not values or figure.is_seconds:
-        return Standing("open")
-    if agreement := _agreement(figure, values):
-        return Standing(agreement)
-
-    def distance(own: BySeed) -> float:
-        return abs(fmean(own.values()) - float(published()[figure]))
-
-    nearest_first = sorted(trials, key=lambda trial: distance(trial.values))
-    for trial in nearest_first:
-        # A run that is merely noisier explains nothing, so it must halve the gap too.
-        if _agreement(figure, trial.values) and distance(trial.values) <= distance(values) / 2:
-            return Standing("explained", trial)
-    return Standing("open", next(iter(nearest_first), None))
-
-
-def _agreement(figure: Figure, values: BySeed) -> Status | None:
+def agreement(figure: Figure, values: BySeed) -> Status | None:
+    """None where ours differs from the published figure beyond noise."""
     difference = gap(figure, values)
     if abs(difference.mean) <= MATCH:
         return "matched"
-    return "within noise" if has_interval(difference) and difference.p >= ALPHA else None
+    if not difference.has_interval:
+        return None
+    low, high = difference.interval()
+    if not low <= 0 <= high:
+        return None
+    return "within noise" if high - difference.mean <= NOISE else "too noisy"
 
 
-def _threshold_trials(points: Sequence[Point]) -> Iterator[tuple[Figure, Trial]]:
-    for point in points:
-        for metric in ("ind_acc", "ind_f1", "ood_recall", "ood_f1"):
-            yield point.figure._replace(metric=metric), Trial(THRESHOLD, point.values(metric))
-
-
-def _listed_trials(pivots: Sequence[Pivot]) -> Iterator[tuple[Figure, Trial]]:
-    cells = answering_cells(pivots)
+def trials(pivots: Sequence[Pivot], ours: Answers) -> Iterator[Trial]:
+    """Those of the listed causes that these tables have a run for."""
     for cause in papers().causes:
-        if source := source_of([pivot.source for pivot in pivots], cause.suite):
-            for figure, (_, entry) in cells.items():
-                if cause.covers(figure):
-                    yield figure, Trial(cause.text, _rerun(cause, source, entry, figure.metric))
+        if after := {f: values for f, values in _rerun(cause, pivots) if values and ours[f]}:
+            yield Trial(cause.text, {figure: ours[figure] for figure in after}, after)
 
 
-def _rerun(cause: Cause, source: Source, entry: Entry, metric: str) -> BySeed:
-    """The values of the cell that is like `entry`, but for what the cause puts in its place."""
-    same = ("dataset", "known_ratio", "loss", "scorer", "threshold")
-    selector = {axis: entry.names[axis] for axis in same} | cause.instead
-    found = select(source.manifest.entries, selector)
-    return source.values(found[0], metric) if found else {}
+def _rerun(cause: Cause, pivots: Sequence[Pivot]) -> Iterator[tuple[Figure, BySeed]]:
+    cells = cells_of(cause, pivots)
+    for figure, main in answering_cells(pivots).items():
+        cell = cells.get(Place(figure.dataset, figure.known_ratio, figure.method))
+        in_data = not cause.datasets or figure.dataset in cause.datasets
+        if cell and in_data and any(map(figure.is_in, cause.tables)):
+            cell = cell.under(cause.rule) if cause.rule else cell
+            if cell.entry != main.entry:
+                yield figure, cell.values(figure.metric)

@@ -1,139 +1,126 @@
-"""One verdict for each claim, from the mean of its comparisons."""
+"""What the claims come to: a sentence for each, a table of its gains, and `claims.csv`."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from statistics import fmean
+from typing import Any
 
-from benchmark.papers.claims import RECALL_VIEW, Contest, TestedClaim, detail_sheet, tables_of
-from benchmark.papers.speed_claims import speed_verdict
-from benchmark.papers.statements import NAMES, papers
+from benchmark.papers.claims import VIEWS, Finding, View
+from benchmark.papers.reruns import tables_of
+from benchmark.papers.statements import papers
 from benchmark.report.pivot import Pivot
-from benchmark.report.render.sheet import Box, Link, Row, Sheet, plain_columns
+from benchmark.report.render.sheet import MISSING, Box, Link, Row, Sheet, plain_columns
+from benchmark.report.results import gain_box
 from benchmark.report.supplement import CLAIMS_FILE
-from benchmark.results.metric_names import METRICS
-from benchmark.results.statistics import MARGIN, SEEDS_FOR_A_VERDICT, Paired, level_of, verdicts
 
+COLUMNS = ["claim", "reading", "metric", "gain", "low", "high", "n", "published", "outcome"]
+SYMBOLS = {"holds": "+", "reversed": "-", "unclear": "?"}
 CAPTION = (
-    "A gain is in points, over the rival that is strongest in the paper, as the mean over the "
-    "claim's settings. Ours has a 95% interval over seeds, and a published gain above it is not "
-    "reproduced at its size. To be reproduced on average, a gain must also hold over the rivals "
-    "that are strongest in our runs. Nothing is lost if a 90% interval rules out a loss of one "
-    f"point. Every comparison is in {CLAIMS_FILE}."
+    "A reading is one stored run under one view, and a gain is the mean over the claim's rows and "
+    "settings. A reading holds if the gain's 95% interval lies above zero, both over the paper's "
+    "runner-up and over our strongest rival, and is reversed if either lies below. IND accuracy "
+    f"may lose a point. No interval is corrected for their number. {CLAIMS_FILE} has every gain."
 )
 
 
-def verdict_sheets(claims: Sequence[TestedClaim], pivots: Sequence[Pivot]) -> list[Sheet]:
+def verdict_sheets(found: Sequence[Finding], pivots: Sequence[Pivot]) -> list[Sheet]:
     """A row for each claim that is covered, if any is."""
     rows = []
-    for judged in claims:
-        details = detail_sheet(judged)
-        link = Link(details.name, details.title, CLAIMS_FILE)
-        rows.append(Row(judged.name, [Box(str(Outcome(judged)))], link))
-    for speed in papers().speed_claims:
-        tables = tables_of(speed.suite, pivots)
-        if outcome := speed_verdict(speed, tables):
-            source = tables[0].source
-            whose = "" if source.is_reference else f" From {source.origin}."
-            rows.append(Row.of(f"{NAMES[speed.paper]}: {speed.text}", [". ".join(outcome) + whose]))
+    for finding in found:
+        outcomes, details = list(finding.outcomes.values()), gain_sheet(finding)
+        counts = f"{outcomes.count('holds')} of {len(outcomes)}", str(outcomes.count("reversed"))
+        boxes = list(map(Box, (sentence(finding), *counts)))
+        rows.append(Row(finding.name, boxes, Link(details.name, details.title, CLAIMS_FILE)))
+    if ratios := speed_ratios(pivots):
+        speed = papers().speed_claim
+        times = ", and ".join(f"{_times(ratio)} than {rival}" for rival, ratio in ratios.items())
+        source = tables_of(speed.suite, pivots)[0].source
+        whose = "" if source.is_reference else f" That counts {speed.suite} from {source.origin}."
+        said = f"{speed.fast} is {times}.{whose}"
+        rows.append(Row.of(speed.text, [said, MISSING, MISSING]))
+    columns = plain_columns("Finding", "Holds", "Reversed")
+    note = papers().abbreviations
+    caption = f"{CAPTION} {note}"
     sheet = Sheet(
-        "verdicts", "Verdicts", CAPTION, "Claim", plain_columns("Verdict"), rows, prose=True
+        "verdicts", "Verdicts", caption, "Claim", columns, rows, prose=True, footnote=note
     )
     return [sheet] if rows else []
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """What a claim's comparisons come to."""
-
-    judged: TestedClaim
-
-    def __str__(self) -> str:
-        sources, sentences = self.judged.sources, [f"{self.verdict}.", *self._evidence()]
-        if sum(source.is_reference for source in sources) < len(self.judged.claim.suites):
-            sentences.append(self.judged.origins)
-        return " ".join(sentences)
-
-    @cached_property
-    def as_published(self) -> list[Contest]:
-        """Each contender's narrowest win in the paper, or all comparisons if none is printed."""
-        printed = [own for own in self.judged.contests if own.published_gain is not None]
-        return _narrowest(printed, lambda own: own.published_gain or 0) or self.judged.contests
-
-    @cached_property
-    def gain(self) -> Paired:
-        return _mean_gain(self.as_published)
-
-    @cached_property
-    def published_gain(self) -> float | None:
-        gains = [own.published_gain for own in self.as_published if own.published_gain is not None]
-        return fmean(gains) if gains else None
-
-    @cached_property
-    def least_gain(self) -> Paired:
-        """Over the rivals that are strongest in our runs."""
-        measured = [own for own in self.judged.contests if _mean_gain([own]).n]
-        return _mean_gain(_narrowest(measured, lambda own: _mean_gain([own]).mean))
-
-    @cached_property
-    def counts(self) -> Counter[str]:
-        """The verdicts of the single comparisons."""
-        return Counter(own.verdict for contest in self.judged.contests if (own := contest.views[0]))
-
-    @property
-    def verdict(self) -> str:
-        claims_no_loss = self.judged.claim.kind == "same"
-        (sign,) = verdicts({"mean": self.gain}, no_difference=claims_no_loss).values()
-        if sign in ("no verdict", "contradicted"):
-            return sign.capitalize()
-        if claims_no_loss:
-            return "Reproduced" if self.gain.interval(0.9)[0] > -MARGIN else "Undecided"
-        words = "Undecided"
-        if self.counts["contradicted"]:
-            words = "Contradicted in part"
-        elif set(self.counts) == {"reproduced"}:
-            words = "Reproduced"
-        elif sign == "reproduced" == verdicts({"least": self.least_gain})["least"]:
-            words = "Reproduced on average"
-        if self.published_gain is not None and self.published_gain > self.gain.interval(0.95)[1]:
-            return f"{words}, and smaller than published"
-        return words
-
-    def _evidence(self) -> Iterator[str]:
-        claim, theirs = self.judged.claim, self.published_gain
-        if not self.gain.n:
-            yield "No seed has finished in all its comparisons."
-            return
-        ours = _figure(self.gain, level_of(claim.kind == "same"))
-        beside = "" if theirs is None else f", and the paper's {theirs:+.1f}"
-        yield f"Our gain in {METRICS[claim.metric]} is {ours}{beside}."
-        if claim.kind == "same":
-            return
-        if claim.metric == "ood_f1" and (recall := _mean_gain(self.as_published, RECALL_VIEW)).n:
-            yield f"In recall at 5% false rejects it is {_figure(recall)}."
-        if self.least_gain.n and self.least_gain != self.gain:
-            least = _figure(self.least_gain)
-            yield f"Over our own strongest rivals, {METRICS[claim.metric]} gains {least}."
-        if self.counts.keys() != {"no verdict"}:
-            listed = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.most_common())
-            yield f"One by one: {listed}."
+def sentence(finding: Finding) -> str:
+    """The written one, if the records are the reference's and give what it was written for."""
+    by_run: dict[str, str] = {}
+    for (run, _), outcome in finding.outcomes.items():
+        by_run[run] = by_run.get(run, "") + SYMBOLS[outcome]
+    yours = [f"{s.manifest.name} from {s.origin}" for s in finding.sources if not s.is_reference]
+    if not yours and " ".join(by_run.values()) == finding.claim.outcomes:
+        return finding.claim.finding
+    holding = [f"{view} ({run})" for (run, view), o in finding.outcomes.items() if o == "holds"]
+    if not any(gain.lead.has_interval for gain in finding.gains):
+        said = "No reading has an interval yet."
+    elif len(holding) == len(finding.outcomes):
+        said = "It holds under every reading."
+    else:
+        said = (
+            f"It holds under {', '.join(holding)} alone."
+            if holding
+            else "It holds under no reading."
+        )
+    return f"{said} That counts {' and '.join(yours)}." if yours else said
 
 
-def _narrowest(contests: Iterable[Contest], gain: Callable[[Contest], float]) -> list[Contest]:
-    """For each contender, the comparison in which it gains least."""
-    return list({own.contender: own for own in sorted(contests, key=gain, reverse=True)}.values())
+def gain_sheet(finding: Finding) -> Sheet:
+    """A column for each view, and a row for each run and rival."""
+    by_row: dict[str, dict[View, Box]] = {}
+    for gain in finding.gains:
+        boxes = by_row.setdefault(gain.run + gain.against, dict.fromkeys(VIEWS, Box(MISSING)))
+        boxes[gain.view] = gain_box(gain.lead, gain.published)
+    rows = [Row(name, list(boxes.values())) for name, boxes in by_row.items()]
+    caption = (
+        "The mean gain in points, with its 95% interval over seeds. It is over the paper's "
+        "runner-up, unless the row names our strongest rival."
+    )
+    name, title = f"claim_{finding.number}", f"Claim {finding.number}. {finding.name}"
+    return Sheet(name, title, caption, "Run", plain_columns(*(v.name for v in VIEWS)), rows)
 
 
-def _mean_gain(contests: Sequence[Contest], view: int = 0) -> Paired:
-    """By seed, over the seeds that all these comparisons have."""
-    pairs = [own.pair for contest in contests if (own := contest.views[view])]
-    seeds = set.intersection(*(set(pair.by_seed) for pair in pairs)) if pairs else set()
-    return Paired({seed: fmean(pair.by_seed[seed] for pair in pairs) for seed in sorted(seeds)})
+def lines(found: Sequence[Finding], pivots: Sequence[Pivot]) -> Iterator[dict[str, Any]]:
+    """The lines of `claims.csv`."""
+    for finding in found:
+        for gain in finding.gains:
+            low, high = gain.lead.interval() if gain.lead.has_interval else (None, None)
+            figures = {
+                "gain": gain.lead.mean,
+                "low": low,
+                "high": high,
+                "published": gain.published,
+            }
+            yield {name: value and round(value, 4) for name, value in figures.items()} | {
+                "claim": finding.name,
+                "reading": f"{gain.run}, {gain.view.name}{gain.against}",
+                "metric": gain.metric,
+                "n": gain.lead.n,
+                "outcome": gain.outcome,
+            }
+    speed = papers().speed_claim
+    for rival, ratio in speed_ratios(pivots).items():
+        seeds = len(tables_of(speed.suite, pivots)[0].source.manifest.seeds)
+        line = {"claim": speed.text, "reading": f"against {rival}", "metric": "times_faster"}
+        yield line | {"gain": round(ratio, 4), "n": seeds, "published": speed.factor}
 
 
-def _figure(gain: Paired, level: float = 0.95) -> str:
-    if gain.n < SEEDS_FOR_A_VERDICT or gain.obstacle:
-        return f"{gain.mean:+.1f} over {gain.n} seed(s)"
-    low, high = gain.interval(level)
-    return f"{gain.mean:+.1f} ({low:+.1f} to {high:+.1f})"
+def speed_ratios(pivots: Sequence[Pivot]) -> dict[str, float]:
+    """How many times faster the claim's scorer is than each of its rivals."""
+    claim = papers().speed_claim
+    seconds = {
+        row: fmean(values.values())
+        for pivot in tables_of(claim.suite, pivots)
+        for row in pivot.grid.rows
+        if (values := pivot.values(row, pivot.grid.columns[0], "score_seconds"))
+    }
+    if not {claim.fast, *claim.rivals} <= seconds.keys():
+        return {}
+    return {name: seconds[row] / seconds[claim.fast] for row, name in claim.rivals.items()}
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:.1f} times faster" if ratio >= 1 else f"{1 / ratio:.1f} times slower"

@@ -70,7 +70,7 @@ class Report:
     def details(self) -> list[Chapter]:
         """What stands behind the verdicts and the tests."""
         return _filled(
-            Chapter("Each claim's comparisons", self.supplement.claims),
+            Chapter("Each claim's gains", self.supplement.claims),
             Chapter("Gaps to the papers", self.supplement.gaps if self.is_whole else []),
             Chapter("A second test of your results", [sheet for _, sheet in self.bootstraps]),
         )

@@ -8,11 +8,11 @@ from benchmark.report import captions
 from benchmark.report.bootstrap import against_baseline
 from benchmark.report.pivot import Pivot, Test
 from benchmark.report.published import Figure, first_published_by, methods_of, printed
-from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet
+from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet, bracketed
 from benchmark.results.entries import Entry, group
 from benchmark.results.metric_names import metric_title
 from benchmark.results.source import repeats
-from benchmark.results.statistics import ALPHA, BySeed, holm, spread
+from benchmark.results.statistics import ALPHA, BySeed, Paired, holm, spread
 from benchmark.results.tables import Column
 
 FLOOR = "Reject everything"
@@ -118,6 +118,20 @@ def figure_box(values: BySeed, metric: str, digits: int | None = None) -> Box:
         return Box(MISSING)
     mean, deviation, digits = fmean(values.values()), spread(values), digits or decimals(metric)
     return Box(f"{mean:.{digits}f}", mean, "" if deviation is None else f"{deviation:.{digits}f}")
+
+
+def gain_box(gain: Paired, published: float | None = None) -> Box:
+    """A mean difference, with its 95% interval if it has one."""
+    if not gain.n:
+        return Box(MISSING)
+    text = mean = f"{gain.mean:+.2f}"
+    parts = {"difference": mean, "from": "", "to": "", "seeds": str(gain.n)}
+    if gain.has_interval:
+        low, high = gain.interval()
+        text = f"{mean} {bracketed((low, high))}"
+        parts |= {"from": f"{low:+.2f}", "to": f"{high:+.2f}"}
+    in_paper = "" if published is None else f"{published:+.2f}"
+    return Box(f"{text}, n = {gain.n}", published=in_paper, parts=parts)
 
 
 def column_boxes(

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from benchmark.report.render.drawing import Picture
 
 CLAIMS_FILE = "claims.md"
+CLAIMS_FIGURE = "claims"
+"""The figure that stands beside the verdicts."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,12 @@ class Supplement:
     terms: Sequence[str]
     """A sentence on each word that a reader of the appendix needs."""
     claims: Sequence[Sheet]
-    """The comparisons behind each verdict."""
+    """The gains behind each verdict."""
     fidelity: Sequence[Sheet]
     gaps: Sequence[Sheet]
     quoting: Sequence[Sheet]
     """Sheets that quote a data set. They get files of their own, which are not for sharing."""
     spreadsheets: Mapping[str, str]
     """The text of each CSV file, by its name."""
-    draw: "Callable[[], Iterable[Picture]]"
+    draw: "Callable[[bool], Iterable[Picture]]"
+    """Gives the claims' figure and, if asked for all, the others."""

@@ -14,7 +14,7 @@ from benchmark.report.render import latex as tex
 from benchmark.report.render.markdown import escape, link_to, markdown
 from benchmark.report.render.page import Image, page
 from benchmark.report.render.sheet import Sheet
-from benchmark.report.supplement import CLAIMS_FILE
+from benchmark.report.supplement import CLAIMS_FIGURE, CLAIMS_FILE
 from benchmark.results.source import Source
 
 log = logging.getLogger(__name__)
@@ -68,7 +68,8 @@ def _made_from(fingerprints: Sequence[str], files: Mapping[str, str | bytes]) ->
 
 def _draw(report: Report) -> tuple[list[Image], dict[str, Content]]:
     """The figures, and their PNG and PDF files. Matplotlib is slow to import, so it waits."""
-    if not (shown := list(filter(report.is_shown, report.pivots))):
+    shown = list(filter(report.is_shown, report.pivots))
+    if not shown and not report.supplement.verdicts:
         return [], {}
     from benchmark.report.figures import table_figures
     from benchmark.report.render.drawing import house_style
@@ -76,7 +77,7 @@ def _draw(report: Report) -> tuple[list[Image], dict[str, Content]]:
 
     images: list[Image] = []
     contents: dict[str, Content] = {}
-    by_sources = [(report.supplement.sources, report.supplement.draw() if report.is_whole else [])]
+    by_sources = [(report.supplement.sources, report.supplement.draw(report.is_whole))]
     for draw in (table_figures, sweep_figures):
         by_sources += [([pivot.source], draw([pivot])) for pivot in shown]
     with house_style():
@@ -129,11 +130,12 @@ def _references(report: Report, folder: ReportFolder) -> dict[str, str]:
 
 
 def _document(report: Report, images: Sequence[Image]) -> str:
-    included = [(f"{FIGURES}/{image.name}.pdf", image.caption) for image in images]
+    included = {image.name: (f"{FIGURES}/{image.name}.pdf", image.caption) for image in images}
+    leading = [included.pop(CLAIMS_FIGURE)] if CLAIMS_FIGURE in included else []
     appendix = [*report.studies, *report.details] if report.is_whole else []
     if report.supplement.headline:
-        return tex.document(report.chapters, appendix, included)
-    return tex.document([*report.chapters, *appendix], [], included)
+        return tex.document(report.chapters, appendix, list(included.values()), leading)
+    return tex.document([*report.chapters, *appendix], [], list(included.values()), leading)
 
 
 def _latex_tables(report: Report) -> dict[str, Content]:

@@ -1,11 +1,11 @@
-"""Paired tests and verdicts. One seed is one class draw and one initialisation for all methods."""
+"""Paired tests. One seed is one class draw and one initialisation for all methods."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, stdev
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
@@ -13,12 +13,9 @@ from scipy.special import stdtr, stdtrit
 from benchmark.core.features import Array
 
 ALPHA = 0.05
-SEEDS_FOR_A_VERDICT = 3
-MARGIN = 1.0
-"""A claim of no difference must hold to within this many points."""
+SEEDS_FOR_AN_INTERVAL = 3
 
 BySeed = Mapping[int, float]
-Verdict = Literal["reproduced", "contradicted", "undecided", "no verdict"]
 K = TypeVar("K")
 
 
@@ -71,17 +68,31 @@ class Paired:
     def p(self) -> float:
         return float(2 * stdtr(self.n - 1, -abs(self.t)))
 
-    def p_above(self, bound: float) -> float:
-        """The one-sided p of the claim that the mean difference is above a bound."""
-        return float(stdtr(self.n - 1, (bound - self.mean) / self._standard_error))
+    @property
+    def has_interval(self) -> bool:
+        return self.n >= SEEDS_FOR_AN_INTERVAL and not self.obstacle
 
-    def interval(self, level: float) -> tuple[float, float]:
+    def interval(self, level: float = 1 - ALPHA) -> tuple[float, float]:
         half = float(stdtrit(self.n - 1, (1 + level) / 2)) * self._standard_error
         return self.mean - half, self.mean + half
 
     @cached_property
     def _standard_error(self) -> float:
         return stdev(self.differences) / math.sqrt(self.n)
+
+
+def mean_by_seed(pairs: Sequence[Paired]) -> Paired:
+    """The mean of several differences, over the seeds that all of them have."""
+    seeds = set.intersection(*(set(pair.by_seed) for pair in pairs)) if pairs else set()
+    return Paired({seed: fmean(pair.by_seed[seed] for pair in pairs) for seed in sorted(seeds)})
+
+
+def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float | None:
+    """Spearman's, which a side of equal values does not have. Ties share their mean rank."""
+    if min(len(set(first)), len(set(second))) < 2:
+        return None
+    ranks = [np.sign(np.subtract.outer(side, side)).sum(1) for side in (first, second)]
+    return float(np.corrcoef(ranks)[0, 1])
 
 
 def holm(p_values: Mapping[K, float]) -> dict[K, float]:
@@ -97,36 +108,3 @@ def resamples(groups: Sequence[Array], count: int) -> Iterator[Array]:
     random = np.random.default_rng(0)
     for _ in range(count):
         yield np.concatenate([random.choice(rows, len(rows)) for rows in groups])
-
-
-def level_of(no_difference: bool) -> float:
-    """That of the interval which goes with a claim's test."""
-    return 0.90 if no_difference else 0.95
-
-
-def verdicts(pairs: Mapping[K, Paired], no_difference: bool = False) -> dict[K, Verdict]:
-    """On claims that A beats B or, with `no_difference`, is within a point of it, after Holm.
-
-    The papers claim no difference to say that nothing is lost, so a gain does not contradict them.
-    """
-    tested = {
-        key: pair
-        for key, pair in pairs.items()
-        if pair.n >= SEEDS_FOR_A_VERDICT and not pair.obstacle
-    }
-    if no_difference:
-        holds = {key: max(p.p_above(-MARGIN), 1 - p.p_above(MARGIN)) for key, p in tested.items()}
-        fails = {key: 1 - pair.p_above(-MARGIN) for key, pair in tested.items()}
-        holds, fails = holm(holds), holm(fails)
-    else:
-        adjusted = holm({key: pair.p for key, pair in tested.items()})
-        holds = {key: p for key, p in adjusted.items() if tested[key].mean > 0}
-        fails = {key: p for key, p in adjusted.items() if tested[key].mean < 0}
-
-    found: dict[K, Verdict] = dict.fromkeys(pairs, "no verdict")
-    for key in tested:
-        if holds.get(key, 1) < ALPHA:
-            found[key] = "reproduced"
-        else:
-            found[key] = "contradicted" if fails.get(key, 1) < ALPHA else "undecided"
-    return found

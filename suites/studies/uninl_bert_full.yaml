@@ -45,7 +45,9 @@ cells:
 
 tables:
   - published: {paper: uninl, table: 2}
-    departures: The class draws are ours.
+    departures: >-
+      The class draws are ours. The contrastive losses are twice SupCon, which is not the loss in the
+      lab's earlier code.
     metrics: [ind_f1, ood_f1, auroc]
     baseline: [SCL, Energy, ADB, KNN-CL, Feature GDA / SCL]
     equal_footing: val_ind_f1

@@ -1,5 +1,6 @@
 # Which of the lab's choices matter. Each variant is the lab's recipe with one choice put back to
 # the plain recipe's. The encoder's label names the variant, so `--only encoder=LSTM` picks one.
+# The lab's recipe has `form: lab` here, as in Table 1, and not that code's `nt_xent`.
 name: uninl_recipe
 title: UniNL's recipe, one choice at a time
 seeds: [0, 1, 2]

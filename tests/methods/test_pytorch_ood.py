@@ -40,7 +40,8 @@ THEIRS = {
     "knn(k=1)": [0.163588, 0.269129, 0.186619, 0.267813, 0.211684, 0.179585],
 }
 # Their GEN is a mean and not a sum. They leave a covariance undivided by the count of rows, and
-# halve the plain Mahalanobis distance. None of that changes the order of any rows.
+# halve the plain Mahalanobis distance. None of that changes the order of any rows. Their GEN also
+# clamps probabilities at 1e-7, which these rows never reach.
 FACTORS = {
     "gen": 3,
     "gen(gamma=0.5,top=2)": 2,

@@ -8,7 +8,9 @@ from helpers import read_csv, suite_file
 from invented import invent
 
 import benchmark
-from benchmark.report.render.sheet_csv import csv_lines
+from benchmark.report.render import latex
+from benchmark.report.render.markdown import markdown, plain
+from benchmark.report.render.sheet_csv import sheet_csv
 
 FOUR = ["uninl_table1", "uninl_table2", "gda_table2_paper", "uninl_table4"]
 NOISE = [0, 0.2, -0.2, 0.1, -0.1]
@@ -32,8 +34,8 @@ def test_a_bare_report_has_the_four_tables_in_their_papers_layouts():
     found = sheets(latex=True, csv=True)
     assert list(found) == ["verdicts", *FOUR]
     shapes = [(len(found[name].rows), len(found[name].columns)) for name in FOUR]
-    assert shapes == [(12, 8), (5, 10), (7, 12), (6, 2)]
-    assert found["uninl_table1"].groups == [("CLINC-Full", 4), ("CLINC-Small", 4)]
+    assert shapes == [(12, 10), (5, 12), (7, 14), (6, 2)]
+    assert found["uninl_table1"].groups == [("CLINC-Full", 4), ("CLINC-Small", 4), ("", 2)]
     for name in FOUR:
         for folder in ("tables", "tables/ours"):
             source = Path("runs/report", folder, f"{name}.tex").read_text()
@@ -67,8 +69,8 @@ def test_a_verdict_and_the_summary_say_where_they_count_your_run():
     invent("clinc_full", kncl_gains(3))
     report = benchmark.write_report(figures=False)
     verdicts = [row.boxes[0].text for row in report.supplement.verdicts[0].rows]
-    assert "clinc_full from your results and clinc_small from the reference" in verdicts[0]
-    assert "It uses" not in verdicts[4]
+    assert verdicts[0].endswith("That counts clinc_full from your results.")
+    assert "your" not in verdicts[4]
     assert "That counts clinc_full from your results." in report.supplement.summary
 
 
@@ -92,31 +94,12 @@ def test_all_of_bert_fills_table_2_and_its_verdict_once_it_is_finished(seeds, co
     assert Path("runs/report/tables/uninl_table2.tex").exists() != counts
 
 
-@pytest.mark.parametrize(
-    ("gain", "verdict"),
-    [
-        (9, "Reproduced. Our gain in OOD F1 is +10.0 (+9.8 to +10.2)"),
-        (1, "Reproduced, and smaller than published."),
-        (0, "Undecided, and smaller than published."),
-        (-3, "Contradicted."),
-    ],
-)
-def test_a_claim_has_one_verdict_with_the_papers_gain_beside_ours(gain, verdict):
-    invent("clinc_full", kncl_gains(gain))
-    row = sheets(results="runs/results")["verdicts"].rows[0]
-    assert row.boxes[0].text.startswith(verdict)
-    # Over the better of CE and SCL, the paper's four gains are 7.34, 4.50, 2.69 and 2.36.
-    assert "the paper's +4.2." in row.boxes[0].text
-    (anchor,) = re.findall(r"claims.md#(claim-1-[\w-]+)", Path("runs/report/tables.md").read_text())
-    assert anchor == "claim-1-uninl-kncl-beats-ce-and-scl-under-each-scorer"
-
-
-def test_a_claims_csv_has_a_column_for_each_figure():
-    invent("clinc_full", kncl_gains(3))
-    report = benchmark.write_report(results="runs/results", figures=False)
-    header, first, *_ = (line.split(",") for line in csv_lines(report.supplement.claims[1]))
-    assert [name.split()[-1] for name in header[1:5]] == ["difference", "from", "to", "verdict"]
-    assert first[1:5] == ["3.00", "2.80", "3.20", "reproduced"]
+@pytest.mark.parametrize("form", [markdown, plain, latex.table, latex.table_of_ours, sheet_csv])
+def test_every_form_gives_each_rows_threshold_rule_and_whether_it_saw_ood_rows(form):
+    invent("gda_table2", lambda names, seed: 50.0, seeds=1)
+    text = form(sheets(results="runs/results")["gda_table2_paper"])
+    found = re.findall("native|val_ood_f1|saw OOD|no OOD", text.replace("\\", ""))
+    assert found[:14] == ["native", "no OOD"] * 5 + ["val_ood_f1", "saw OOD"] * 2
 
 
 @pytest.mark.slow

@@ -8,9 +8,10 @@ from invented import invent
 
 from benchmark.core import paths
 from benchmark.papers.comparison import Comparison
+from benchmark.papers.fidelity import answering_cells
+from benchmark.papers.status import AGREEING, agreement
 from benchmark.report.pivot import pivots
 from benchmark.report.published import Figure, first_published_by, published
-from benchmark.report.render.sheet import MISSING
 from benchmark.report.sources import gather
 
 UNINL = Figure("uninl", 5, "clinc_full", 1.0, "KNCL+CE", "ood_f1")  # 76.53
@@ -22,39 +23,46 @@ def report(results="runs/results"):
 
 
 @pytest.mark.parametrize(
-    ("gap", "step", "seeds", "status", "interval"),
+    ("gap", "step", "seeds", "status"),
     [
-        (1.9, 0.1, 3, "matched", None),
-        (-6, 4, 3, "within noise", None),
-        (7, 1, 3, "open", "[+4.52, +9.48]"),
-        (7, 0, 3, "open", MISSING),
-        (7, 20, 2, "open", MISSING),
+        (1.9, 0.1, 3, "matched"),
+        (-4, 2, 3, "within noise"),  # our interval is 4.97 either way
+        (-4, 2.1, 3, "too noisy"),
+        (7, 1, 3, "open"),
+        (20, 4, 3, "open"),
+        (7, 0, 3, "open"),
+        (7, 20, 2, "open"),
     ],
 )
-def test_a_gap_is_set_against_seed_noise(gap, step, seeds, status, interval):
+def test_a_gap_is_set_against_seed_noise(gap, step, seeds, status):
     invent("uninl_strategies", lambda names, seed: 76.53 + gap + step * (seed - 1), seeds=seeds)
     found = report()
     assert found.standings[UNINL].status == status
-    rows = [
-        row for row in found.supplement().gaps[1].rows if row.name == "CLINC-Full: KNCL+CE, OOD F1"
-    ]
-    assert [row.boxes[4].text for row in rows] == ([interval] if interval else [])
+    listed = [row.name for row in found.supplement().gaps[-1].rows]
+    assert ("CLINC-Full: KNCL+CE, OOD F1" in listed) == (status in ("too noisy", "open"))
 
 
 @pytest.mark.parametrize(
-    ("rerun", "step", "status"),
-    [(46, 0.1, "explained"), (50, 5, "explained"), (60, 1, "open"), (80, 19, "open")],
+    ("rerun", "step", "other_row", "status"),
+    [
+        (46, 0.1, 65, "explained"),
+        (48, 1.5, 65, "explained"),
+        (50, 5, 65, "open"),  # too noisy to agree
+        (60, 1, 65, "open"),
+        (46, 0.1, 0, "open"),  # the cause takes the other row further from the paper
+    ],
 )
-def test_a_study_explains_a_figure_only_if_it_agrees_and_halves_the_gap(rerun, step, status):
+def test_a_cause_must_agree_and_lower_the_gap_of_all_that_it_covers(rerun, step, other_row, status):
     invent("gda_supervised", lambda names, seed: 90 + seed)
     invent(
         "gda_n_plus_one",
-        lambda names, seed: rerun + step * (seed - 1) if "4000" in names["loss"] else 0,
+        lambda names, seed: rerun + step * (seed - 1) if "4000" in names["loss"] else other_row,
     )
-    standing = report().standings[N_PLUS_ONE]
+    found = report()
+    standing, (trial,) = found.standings[N_PLUS_ONE], found.trials
     assert standing.status == status
     assert standing.cause.startswith("The loss") == (status == "explained")
-    assert standing.trial.values[1] == rerun
+    assert len(trial.after) == 12
 
 
 def test_a_figure_that_has_not_run_is_open(cli):
@@ -64,12 +72,19 @@ def test_a_figure_that_has_not_run_is_open(cli):
     assert {(line["status"], line["cause"]) for line in lines if line["n"] == "0"} == {("open", "")}
 
 
-def test_the_threshold_explains_uninls_own_recall():
+def test_an_operating_point_is_a_view_and_explains_nothing():
     recall = Figure("uninl", 1, "clinc_full", 1.0, "KNN / KNCL", "ood_recall")
     found = Comparison(pivots(gather(["clinc_full"], paths.REFERENCE)))
     (point,) = (point for point in found.points if point.figure == recall)
-    assert point.values("false_rejects")[0] == pytest.approx(3.62, abs=0.02)
-    assert found.standings[recall].cause.startswith("The threshold")
+    assert point.false_rejects == pytest.approx(0.0362, abs=1e-4)
+    assert agreement(recall, point.ours) in AGREEING
+    assert found.standings[recall].status == "open"
+
+
+def test_no_cause_can_take_a_threshold_that_read_test_labels():
+    cell = answering_cells(pivots(gather(["uninl_strategies"], paths.REFERENCE)))[UNINL]
+    assert cell.under("val_ood_f1").values("ood_f1")
+    assert not cell.under("test_oracle").values("ood_f1")
 
 
 def test_the_baselines_shared_with_lin_and_xu_are_marked(cli):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import suite_file
+from helpers import read_csv, suite_file
 from invented import invent
 
 from benchmark.core import paths
@@ -41,9 +41,16 @@ def test_a_vector_file_stands_beside_each_png(hostile_report):
 def test_the_papers_figures_are_drawn_with_labelled_axes(reference_pictures):
     expected = {*(f"uninl_figure{n}" for n in range(2, 8)), "gda_figure2", "gda_figure3"}
     assert reference_pictures.keys() >= expected
-    for figure in reference_pictures.values():
+    for figure in (figure for name, figure in reference_pictures.items() if name != "claims"):
         assert all(axes.get_xlabel() and axes.get_ylabel() for axes in figure.axes)
         assert not any(axes.get_legend() for axes in figure.axes)
+
+
+def test_the_forest_plot_shows_each_gain_of_claims_csv(reference_pictures):
+    lines = [line for line in read_csv(paths.REFERENCE.parent / "claims.csv") if line["low"]]
+    drawn = [line for axes in reference_pictures["claims"].axes for line in axes.lines]
+    means = [line.get_xdata()[0] for line in drawn if line.get_marker() in ("o", "s", "v")]
+    assert sorted(means) == pytest.approx(sorted(float(line["gain"]) for line in lines), abs=1e-4)
 
 
 def test_one_figure_holds_all_244_published_figures(reference_pictures):

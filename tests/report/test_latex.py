@@ -8,6 +8,7 @@ import pytest
 from awkward import HOSTILE, LONG_NAME, leaderboard
 from helpers import write
 
+from benchmark import write_report
 from benchmark.report.render import latex
 from benchmark.report.render.sheet import Box, Chapter, Row, Sheet, plain_columns
 
@@ -102,6 +103,13 @@ def test_a_caption_is_short_and_the_whole_report_keeps_the_long_one():
 def test_the_whole_reports_compile(hostile_report, reference_report, pdflatex):
     for folder in (hostile_report, reference_report):
         assert "report.pdf" in pdflatex("report.tex", folder).replace("\n", "")
+
+
+def test_the_short_report_has_the_claims_figure_and_at_most_five_pages(pdflatex):
+    write_report(latex=True)
+    log = pdflatex("report.tex", "runs/report").replace("\n", "")
+    assert "claims.pdf" in log
+    assert int(re.search(r"\((\d+) pages", log)[1]) <= 5
 
 
 def test_latex_is_printed_unless_a_summary_is_asked_for(cli):

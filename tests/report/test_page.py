@@ -35,7 +35,7 @@ def test_it_opens_on_your_result_and_the_recommendation(browser, hostile_report,
 def test_without_your_results_it_opens_on_what_reproduced(browser, reference_report):
     browser.open(reference_report / "report.html")
     assert each(browser, "#opening h2, #opening h3") == ["What reproduced", "Verdicts"]
-    assert "of the 244 published figures" in each(browser, ".finding")[0]
+    assert "rank correlation" in each(browser, ".finding")[0]
     assert sorted(each(browser, "nav a", "e.hash.slice(1)")) == sorted(
         each(browser, "section", "e.id")
     )

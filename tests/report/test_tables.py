@@ -142,20 +142,6 @@ def test_published_rows_need_a_paper(cli):
     assert "published_rows needs `published`" in said.err
 
 
-def test_claims_are_judged_under_each_footing(cli):
-    def figure(names, seed):
-        own_rule = names["scorer"].startswith("gda") and names["threshold"] == "val_ood_f1"
-        return 55 + NOISE[seed] if own_rule else 50 if names["threshold"] == "native" else 60
-
-    invent("gda_supervised", figure)
-    cli("report", "gda_supervised", "--no-figures")
-    claims = re.sub(r" +", " ", Path("runs/report/claims.md").read_text())
-    assert (
-        "N+1 overall | reproduced (all 4) | contradicted (all 4) | reproduced (all 4) |" in claims
-    )
-    assert r"+5.00 \[+4.50, +5.50\], reproduced" in claims
-
-
 def test_fidelity_and_comparison_against_the_paper(cli):
     theirs = {"kncl": 60.31, "ce": 73.32, "ce+kncl": 72.57, "kncl+ce": 76.53}
 
@@ -172,7 +158,8 @@ def test_fidelity_and_comparison_against_the_paper(cli):
         (r["ours"] == r["published"], r["sd"], r["n"]) for r in ours if r["metric"] == "ood_f1"
     } == {(True, "1.0", "3")}
     gap = sum(abs(float(row["ours"]) - float(row["published"])) for row in ours) / 18
-    assert re.search(rf"UniNL, Table 5 +18 of 18 +{gap:.2f} +1\.00", printed)
+    assert re.search(rf"UniNL, Table 5 +{gap:.1f} +1\.00 +18 of 18", printed)
+    assert f"UniNL, Table 5 ({gap:.1f}, 1.00)" in " ".join(printed.split()[:30])
     assert "76.53 ± 1.00 (76.53)" in printed
     assert "**76.53** ± 1.00 (76.53)" in Path("runs/report/tables.md").read_text()
 

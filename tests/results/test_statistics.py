@@ -3,13 +3,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import stats
 
-from benchmark.results.statistics import Paired, holm, spread, verdicts
+from benchmark.results.statistics import Paired, holm, mean_by_seed, rank_correlation, spread
 
 A = dict(enumerate([70, 80, 90, 60, 75]))
-
-
-def verdict(pair, no_difference=False):
-    return verdicts({"only": pair}, no_difference)["only"]
 
 
 def plus(*differences):
@@ -36,7 +32,7 @@ def test_p_and_the_interval_equal_scipys(differences):
 )
 def test_where_there_can_be_no_test_there_is_a_reason(other, reason):
     assert reason in Paired.of(other, A).obstacle
-    assert verdict(Paired.of(other, A)) == "no verdict"
+    assert not Paired.of(other, A).has_interval
 
 
 def test_holms_correction():
@@ -44,23 +40,16 @@ def test_holms_correction():
     assert adjusted == pytest.approx({"b": 0.04, "c": 0.09, "a": 0.09, "d": 0.9})
 
 
-@pytest.mark.parametrize(
-    ("differences", "beats", "same"),
-    [
-        ((3, 3.2, 2.9), "reproduced", "undecided"),
-        ((-3, -3.2, -2.9), "contradicted", "contradicted"),
-        ((0.1, -0.2, 0.2), "undecided", "reproduced"),
-        ((5, -4, 1), "undecided", "undecided"),
-        ((3, 3.01), "no verdict", "no verdict"),
-    ],
-)
-def test_verdicts(differences, beats, same):
-    pair = Paired.of(plus(*differences), A)
-    assert (verdict(pair), verdict(pair, no_difference=True)) == (beats, same)
+def test_a_mean_of_differences_takes_the_seeds_that_all_have():
+    mean = mean_by_seed([Paired({0: 1, 1: 2, 2: 90}), Paired({1: 4, 0: 5})])
+    assert mean.by_seed == {0: 3, 1: 3}
 
 
-def test_a_verdict_is_corrected_for_the_comparisons_beside_it():
-    narrow, noise = Paired.of(plus(1, 2, 3, 0.5, 3), A), Paired.of(plus(5, -4, 1), A)
-    assert 0.05 / 3 < narrow.p < 0.05
-    assert verdict(narrow) == "reproduced"
-    assert verdicts({"a": narrow, "b": noise, "c": noise})["a"] == "undecided"
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 4)), min_size=1, max_size=7))
+def test_the_rank_correlation_equals_scipys(pairs):
+    first, second = zip(*pairs, strict=True)
+    if 1 in (len(set(first)), len(set(second))):
+        assert rank_correlation(first, second) is None
+    else:
+        expected = stats.spearmanr(first, second).statistic
+        assert rank_correlation(first, second) == pytest.approx(expected, abs=1e-12)

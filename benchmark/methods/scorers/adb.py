@@ -11,7 +11,8 @@ class Adb(Scorer):
 
     Radii are fitted to the mean of |distance - radius|, whose optimum is the median distance. As
     in the original, that is done on features with dropout on, which lie further out than clean
-    ones, and the epoch with the best F1 on known-class validation rows is kept.
+    ones, and the epoch with the best F1 on known-class validation rows is kept. The centroids come
+    from those features too, where TEXTOIR's come from clean ones.
     """
 
     name = "adb"

@@ -44,13 +44,19 @@ def table_of_ours(sheet: Sheet) -> str:
     return table(sheet.ours_alone(), label_prefix="ours/")
 
 
-def document(chapters: Sequence[Chapter], appendix: Sequence[Chapter], figures: Figures) -> str:
-    """Tables with their whole captions. An appendix opens with its contents."""
+def document(
+    chapters: Sequence[Chapter],
+    appendix: Sequence[Chapter],
+    figures: Figures,
+    leading: Figures = (),
+) -> str:
+    """Tables with their whole captions. The `leading` figures follow the first chapter."""
     parts = [PREAMBLE, *map(_chapter, chapters)]
+    parts[2:2] = [f"{picture(*figure)}\\clearpage\n" for figure in leading]
     if appendix:
         parts += ["\\clearpage\n\\appendix\n\\tableofcontents\n", *map(_chapter, appendix)]
     if figures:
-        parts += ["\\section{Figures}\n", _flushed([_picture(*own) for own in figures])]
+        parts += ["\\section{Figures}\n", _flushed([picture(*figure) for figure in figures])]
     return "".join([*parts, "\\end{document}\n"])
 
 
@@ -71,10 +77,11 @@ def _chapter(chapter: Chapter) -> str:
     return f"\\section{{{paragraph(chapter.title)}}}\n{words}{_flushed(floats)}\\clearpage\n"
 
 
-def _picture(file: str, caption: str) -> str:
+def picture(file: str, caption: str) -> str:
+    """A figure's float, which needs the package graphicx."""
     return (
         "\\begin{figure}[!htbp]\n\\centering\n"
-        f"\\includegraphics[width=\\linewidth,height=0.8\\textheight,keepaspectratio]{{{file}}}\n"
+        f"\\includegraphics[width=\\linewidth,height=0.86\\textheight,keepaspectratio]{{{file}}}\n"
         f"\\caption{{{paragraph(caption)}}}\n\\end{{figure}}\n"
     )
 
@@ -193,9 +200,9 @@ def _bottom_aligned(cells: Sequence[list[str]], blanks: Sequence[str]) -> list[s
 
 def _row(row: Row, widths: Sequence[float], stacked: bool) -> _Lines:
     boxes = [Box(row.name), *row.boxes]
-    lines = _side_by_side(
-        [_box(box, room, stacked) for box, room in zip(boxes, widths, strict=True)]
-    )
+    cells = [_box(box, room, stacked) for box, room in zip(boxes, widths, strict=True)]
+    cells[0] += [rf"{{\scriptsize {escape(remark)}}}" for remark in row.remarks]
+    lines = _side_by_side(cells)
     return _Lines(lines, LINE * len(lines))
 
 

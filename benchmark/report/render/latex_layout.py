@@ -40,7 +40,9 @@ class _Need:
 
 def panels(sheet: Sheet) -> list[Panel]:
     """As few as fit the page's width. They are of like size, and keep groups whole if they can."""
-    names = _need([Box(row.name) for row in sheet.rows], sheet.corner, "", 1)
+    sheet = sheet.with_remarks_below_names()
+    texts = [text for row in sheet.rows for text in (row.name, *row.remarks)]
+    names = _need(list(map(Box, texts)), sheet.corner, "", 1)
     group_sizes = dict(sheet.groups)
     needs = [
         _need(_lines_in(sheet, place), heading, group, group_sizes.get(group, 1))

@@ -12,6 +12,7 @@ from benchmark.report.render.markdown import markdown, markdown_rows
 from benchmark.report.render.marks import meanings
 from benchmark.report.render.sheet import Chapter, Sheet
 from benchmark.report.render.sheet_csv import csv_lines, sheet_csv
+from benchmark.report.supplement import CLAIMS_FIGURE
 
 FORMS = {"tex": "LaTeX", "md": "Markdown", "csv": "CSV"}
 
@@ -51,6 +52,7 @@ def page(opening: Opening, chapters: Sequence[Chapter], images: Sequence[Image])
         opening=opening,
         chapters=chapters,
         images=images,
+        beside_verdicts=[image for image in images if image.name == CLAIMS_FIGURE],
         forms=FORMS,
         exports=_exports,
         meanings=meanings,

@@ -45,6 +45,8 @@ class Row:
     name: str
     boxes: Sequence[Box]
     link: Link | None = None
+    remarks: Sequence[str] = ()
+    """Lines that LaTeX sets below the name, in small type."""
 
     @classmethod
     def of(cls, name: str, texts: Iterable[object]) -> "Row":
@@ -74,6 +76,8 @@ class Sheet:
     """The part of the caption that must stay with the table where only the summary heads it."""
     rivals: str = ""
     """What a star or a dagger compares a row with."""
+    remark_columns: int = 0
+    """How many of the last columns are remarks on the row, which LaTeX sets below its name."""
 
     @property
     def short_caption(self) -> str:
@@ -104,6 +108,15 @@ class Sheet:
         """The same rows, with the columns at these places alone."""
         rows = [replace(row, boxes=[row.boxes[place] for place in places]) for row in self.rows]
         return replace(self, columns=[self.columns[place] for place in places], rows=rows)
+
+    def with_remarks_below_names(self) -> "Sheet":
+        """Without the columns of remarks, so that a wide table still fits a page."""
+        kept = len(self.columns) - self.remark_columns
+        rows = [
+            replace(row, boxes=row.boxes[:kept], remarks=[box.text for box in row.boxes[kept:]])
+            for row in self.rows
+        ]
+        return replace(self, columns=self.columns[:kept], rows=rows, remark_columns=0)
 
     @property
     def groups(self) -> list[tuple[str, int]]:

@@ -1,0 +1,117 @@
+"""Each claim under each reading."""
+
+from pathlib import Path
+
+import pytest
+from helpers import read_csv
+from invented import invent
+from scipy import stats
+
+import benchmark
+from benchmark.core import paths
+from benchmark.papers.statements import papers
+from benchmark.report.render.sheet_csv import csv_lines
+
+NOISE = [0, 0.2, -0.2, 0.1, -0.1]
+
+
+def report():
+    """The supplement, and the lines of claims.csv by claim and reading."""
+    made = benchmark.write_report(results="runs/results", figures=False, csv=True)
+    lines = read_csv("runs/report/claims.csv")
+    return made.supplement, {(line["claim"], line["reading"]): line for line in lines}
+
+
+def figures(line):
+    return [float(line[name]) for name in ("gain", "low", "high")]
+
+
+def kncl_gains(gain):
+    """KNCL is that much above CE, which is a point above SCL."""
+
+    def figure(names, seed):
+        lead = {"kncl": gain + NOISE[seed], "scl": -1}.get(names["loss"].partition("(")[0], 0)
+        return 60 + seed + lead
+
+    return figure
+
+
+@pytest.mark.parametrize(
+    ("gain", "start", "holds", "reverses"),
+    [
+        (3, "It holds under every reading.", "8 of 8", "0"),
+        (0, "It holds under no reading.", "0 of 8", "0"),
+        (-0.5, "It holds under no reading.", "0 of 8", "8"),
+    ],
+)
+def test_a_claim_must_hold_against_our_strongest_rival_too(gain, start, holds, reverses):
+    invent("clinc_full", kncl_gains(gain))
+    supplement, lines = report()
+    said, *counts = (box.text for box in supplement.verdicts[0].rows[0].boxes)
+    assert said.startswith(start)
+    assert counts == [holds, reverses]
+    claim, reading = "UniNL: KNCL beats CE and SCL", "the main run, the paper's thresholds"
+    over_scl, over_ce = lines[claim, reading], lines[claim, f"{reading}, against CE"]
+    assert figures(over_scl) == pytest.approx([gain + 1, gain + 0.8037, gain + 1.1963], abs=1e-4)
+    assert float(over_ce["gain"]) == gain
+    # Over the better of CE and SCL, the paper's four gains are 7.34, 4.50, 2.69 and 2.36.
+    assert (over_scl["published"], over_ce["published"]) == ("4.2225", "")
+    assert "claims.md#claim-1-uninl-kncl-beats" in Path("runs/report/tables.md").read_text()
+
+
+def test_the_sentence_names_the_readings_that_a_claim_depends_on():
+    def figure(names, seed):
+        if names["scorer"].startswith("gda"):
+            return 55 + NOISE[seed]
+        return 50 if names["threshold"] == "native" else 60
+
+    invent("gda_supervised", figure)
+    supplement, lines = report()
+    assert [line["outcome"] for line in lines.values()] == ["holds", "reversed", "holds", "holds"]
+    said = supplement.verdicts[0].rows[0].boxes[0].text
+    assert "the paper's thresholds (the main run)" in said
+    assert "one rule" not in said
+    _, first = (line.split(",") for line in csv_lines(supplement.claims[0]))
+    assert first[1:5] == ["5.00", "4.50", "5.50", "3"]
+
+
+def test_under_three_seeds_there_is_no_interval():
+    invent("clinc_full", kncl_gains(3), seeds=2)
+    _, lines = report()
+    assert {(line["low"], line["n"], line["outcome"]) for line in lines.values()} == {
+        ("", "2", "unclear")
+    }
+
+
+def test_the_doubts_are_measured_against_the_main_run():
+    def figure(names, seed):
+        is_random, is_labs = "random" in names["encoder"], "nt_xent" in names["loss"]
+        is_kncl = names["loss"].startswith("kncl")
+        return (
+            60 + seed + is_labs * (2 + NOISE[seed]) - 10 * is_random + 3 * (is_random and is_kncl)
+        )
+
+    invent("uninl_doubts", figure)
+    supplement, lines = report()
+    differences = [row.boxes[2].parts for row in supplement.claims[-1].rows]
+    assert differences[0] == {"difference": "+2.00", "from": "+1.80", "to": "+2.20", "seeds": "5"}
+    assert [parts["difference"] for parts in differences[2:5]] == ["-10.00", "+3.00", "+3.00"]
+    assert {reading.partition(",")[0] for _, reading in lines} == {"the lab's loss"}
+
+
+def test_the_reference_gives_the_outcomes_that_each_sentence_was_written_for():
+    tables = (paths.REFERENCE.parent / "tables.md").read_text()
+    assert [claim.text for claim in papers().claims if claim.finding not in tables] == []
+
+
+def test_pandas_and_scipy_give_a_gain_of_the_reference():
+    cells = benchmark.load_results("gda_table2", results=paths.REFERENCE)
+    by_seed = cells.query("threshold == 'val_ood_f1'").groupby(["loss", "scorer", "seed"]).ood_f1
+    means = by_seed.mean().unstack()
+    (gda,) = means.filter(regex="lmcl.*gda\\((?!distance)", axis=0).to_numpy()
+    (msp,) = means.filter(regex="'ce\\(.*'msp'", axis=0).to_numpy()
+    expected = [(gda - msp).mean(), *stats.ttest_rel(gda, msp).confidence_interval()]
+    lines = read_csv(paths.REFERENCE.parent / "claims.csv")
+    reading = "GDA paper: GDA beats every baseline", "the main run, one rule for all, against MSP"
+    (line,) = (line for line in lines if (line["claim"], line["reading"]) == reading)
+    assert figures(line) == pytest.approx(expected, abs=1e-3)
