@@ -117,17 +117,21 @@ def submit(
     file: str | Path,
     *,
     name: str,
+    higher_is: Literal["ood", "in-domain"] | None = None,
+    decimal: Literal["point", "comma"] | None = None,
     results: str | Path = paths.RESULTS,
     **cells: Any,
 ) -> "pd.DataFrame":
     """Add a method's answers for the rows of `splits` to the suite's tables, under `name`.
 
-    The CSV file has `id`, `intent`, and `score` or `rejected`. `cells` is as for `splits`. It
-    returns the suite's rows of `load_results`.
+    The CSV file has `id`, `intent`, and `score` or `rejected`. `higher_is` and `decimal` settle
+    scores that look reversed or ambiguous. `cells` is as for `splits`. It returns the suite's rows
+    of `load_results`.
     """
     from benchmark.submissions import storing
 
-    return _frame([storing.submit(plan(suite, results=results, **cells), Path(file), name)])
+    job = plan(suite, results=results, **cells)
+    return _frame([storing.submit(job, Path(file), name, higher_is, decimal)])
 
 
 def load_results(*suites: str, results: str | Path | None = None) -> "pd.DataFrame":
@@ -272,24 +276,26 @@ def evaluate(
     """Measure a detector on labelled rows, in percent. It returns what `--json` prints.
 
     `against` is an older detector. `require` takes bounds such as `ood_recall>=60%`, and `passed`
-    says whether all are met. `plot` names a PNG, PDF or SVG file for the trade-off.
+    says whether all are met, on all rows and on those that no detector has learned. `plot` names a
+    PNG, PDF or SVG file for the trade-off.
     """
-    from benchmark.detector.building import assessment_views
+    from benchmark.detector.building import assessment_views, freshness
     from benchmark.detector.building.assessment import METRICS, Assessment
-    from benchmark.detector.building.freshness import check_can_measure
     from benchmark.detector.building.requirements import Requirement
 
     requirements = [Requirement.parse(text, METRICS) for text in _listed(require)]
     loaded = _detector(detector, plugins)
     rows = _traffic(loaded, data, reading)
-    check_can_measure(loaded, rows, _name(detector))
+    is_new = freshness.new_rows_to_measure(loaded, rows, _name(detector))
     new = Assessment.of(loaded, rows)
     findings, compared = new.findings(), {"This detector": new}
     if against is not None:
         older = _detector(against, plugins)
-        check_can_measure(older, rows, _name(against, "the older detector"))
+        is_new &= freshness.new_rows_to_measure(older, rows, _name(against, "the older detector"))
         old = Assessment.of(older, rows, loaded.card.intents)
         findings["against"], compared["The older one"] = new.changes_from(old), old
+    if not is_new.all():
+        findings["new_rows"] = new.findings_on(is_new, compared.get("The older one"))
     if plot is not None:
         assessment_views.plot(compared, Path(plot))
     outcomes = [requirement.check(findings) for requirement in requirements]
@@ -319,9 +325,7 @@ def calibrate(
         recalibration.check_apart(Path(detector), Path(out))
     folder.check_replaceable(Path(out))
     if data is not None:
-        rows = _traffic(old, data, reading)
-        freshness.refuse_training_rows(old, rows, _name(detector))
-        traffic = freshness.new_rows(old, rows)
+        traffic = freshness.rows_to_calibrate_on(old, _traffic(old, data, reading), _name(detector))
     budget = old.card.max_false_rejects if max_false_rejects is None else _share(max_false_rejects)
     new = recalibration.recalibrated(old, budget, traffic)
     if isinstance(detector, str | Path):
@@ -394,13 +398,15 @@ def _built(
     how: Mapping[str, Any],
 ) -> "Exported":
     from benchmark.detector.building.export import Export
+    from benchmark.methods.hardware import settings_restored
 
     if calibration not in (None, "split", "cross"):
         raise InputError(f"calibration is split or cross, not {calibration!r}")
     budget = _share(budget)
-    job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
-    wanted = Export(budget, calibration or job.suite.calibration, sentences, onnx or int8, int8)
-    return wanted.run(job, is_default=suite is None)
+    with settings_restored():
+        job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
+        wanted = Export(budget, calibration or job.suite.calibration, sentences, onnx or int8, int8)
+        return wanted.run(job, is_default=suite is None)
 
 
 def _share(budget: float | str) -> float:

@@ -13,7 +13,7 @@ _SWITCHES = (
 )
 _OPTIONS = (
     "text-column label-column ood-label intent-label encoding sheet language split-cells data out "
-    "only seeds results calibration max-false-rejects require"
+    "only seeds results calibration max-false-rejects require decimal higher-is"
 )
 KEYWORDS = {
     **{f"--{name}": f"{name.replace('-', '_')}=True" for name in _SWITCHES.split()},
@@ -28,7 +28,8 @@ _FLAG = re.compile(r"(?<![\w'/-])--[a-z0-9-]+")
 _VALUE = r"(?:(?:'[^']*'|\"'\")+|(?!(?:and|or)\b)[^\s']*[^\s'.,])"
 """One word of a shell, in quotes or up to the sentence's punctuation."""
 _FLAGS_WITH_VALUES = re.compile(
-    rf"(--(?:ood-label|intent-label|split-cells|only|set))[ =]{_VALUE}(?: \1[ =]{_VALUE})*"
+    r"(--(?:ood-label|intent-label|split-cells|only|set|decimal|higher-is))"
+    rf"[ =]{_VALUE}(?: \1[ =]{_VALUE})*"
 )
 
 

@@ -93,9 +93,7 @@ class Part(Spec):
             if (option, value) not in unkeyed
         }
         identity = {"name": self.name, "version": self.version, **options}
-        listed = list(map(Path, self.reads_files()))
-        typed = [value for _, value in _plugin_options(self) if isinstance(value, Path)]
-        if paths := listed + [path for path in typed if path not in listed]:
+        if paths := files_read_by(self):
             identity[FILES] = [content_hash(path) if path.exists() else None for path in paths]
         return identity
 
@@ -121,6 +119,13 @@ class Part(Spec):
     def settings(self) -> dict[str, Any]:
         """The mapping from which a registry builds this part again."""
         return {"name": self.name, **self.options()}
+
+
+def files_read_by(part: Part) -> list[Path]:
+    """Those of its `reads_files`, and those that a plug-in's options of the type `Path` name."""
+    listed = list(map(Path, part.reads_files()))
+    typed = [value for _, value in _plugin_options(part) if isinstance(value, Path)]
+    return listed + [path for path in typed if path not in listed]
 
 
 def refuse_undeclared_files(part: Part) -> None:

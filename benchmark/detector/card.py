@@ -46,6 +46,8 @@ class Card(Spec):
     versions: dict[str, int | str]
     plugins: dict[str, str]
     """The version of each plug-in that the detector needs, by file name."""
+    read_files: dict[str, str] = Field(default_factory=dict)
+    """The hash of each file outside the folder that a plug-in reads."""
     runtime: Runtime = "torch"
     threshold: float
     max_false_rejects: float
@@ -124,6 +126,12 @@ class Card(Spec):
             elif expected and files.content_hash(path) != expected:
                 raise InputError(
                     f"the detector is damaged: {path} is not the file that {CARD} lists"
+                )
+        for name, expected in self.read_files.items():
+            if Path(name).exists() and files.content_hash(Path(name)) != expected:
+                raise InputError(
+                    f"{name}, which a plug-in of {folder} reads, has changed since the export: "
+                    "put it back, or export again"
                 )
 
     def needed_plugins(self, folder: Path, given: Sequence[Plugin]) -> list[Plugin]:

@@ -68,10 +68,6 @@ class ScoredTexts:
     nearness: Array
     """To the detector's counterexamples."""
 
-    @property
-    def decisive_scores(self) -> Array:
-        return self.scores
-
 
 @dataclass(frozen=True, repr=False)
 class Detector(persistence.Contents):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmark.core.errors import InputError
 from benchmark.detector.card import SENTENCES, Card
-from benchmark.detector.counterexamples import BEYOND_BUDGET
+from benchmark.detector.counterexamples import BEYOND_BUDGET, NEAR
 
 
 def notice(card: Card) -> str:
@@ -93,10 +93,11 @@ def _cost_of_counterexamples(card: Card) -> str:
         score <= card.threshold and nearness > card.nearness_limit
         for score, nearness in card.near_calibration_rows
     )
+    narrowed = " Their reach is narrowed, so that it costs no more."
     return (
         f"It also rejects what lies near its {card.counterexamples} out-of-scope row(s). That "
         f"costs {count} more of those rows, or {100 * count / card.calibration_rows:.1f} points of "
-        "false rejects."
+        f"false rejects.{narrowed if card.nearness_limit > NEAR else ''}"
     )
 
 

@@ -27,6 +27,7 @@ from benchmark.core import paths
 from benchmark.core.errors import InputError
 from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.detector import guards, rasa
+from benchmark.detector.card import Label
 from benchmark.detector.detector import Detector, Prediction
 from benchmark.detector.identity import Identity
 from benchmark.detector.monitoring import Monitor
@@ -74,7 +75,7 @@ class Health(BaseModel):
 class About(BaseModel):
     """What a detector knows."""
 
-    intents: list[str]
+    intents: list[Label]
     threshold: float
 
 

@@ -12,7 +12,7 @@ from benchmark.detector.card import CARD, Card, block_folder, block_prefix
 from benchmark.methods.clashes import misfit_hooks
 from benchmark.methods.encoders import ENCODERS
 from benchmark.methods.grams import Grams
-from benchmark.methods.hardware import Hardware
+from benchmark.methods.hardware import Hardware, settings_restored
 from benchmark.methods.losses import LOSSES, Loss
 from benchmark.methods.losses.classification import CrossEntropy
 from benchmark.methods.network import Model
@@ -20,6 +20,7 @@ from benchmark.methods.pipeline import Block
 from benchmark.methods.torch_block import TorchBlock
 
 
+@settings_restored()
 def load(folder: Path, card: Card, arrays: Arrays, with_layers: bool, device: str) -> list[Block]:
     """One block for each member of the card's encoder, with its trained weights."""
     with located(str(folder / CARD)):

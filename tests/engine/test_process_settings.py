@@ -6,10 +6,12 @@ import random
 import numpy as np
 import pytest
 import torch
-from helpers import suite_file
+from helpers import ROOT, demo_rows, suite_file
 from threadpoolctl import threadpool_info
+from transformers import logging
 
 import benchmark
+from benchmark.methods.encoders.pretrained import Pretrained
 from benchmark.methods.hardware import Hardware, settings_restored
 
 
@@ -57,7 +59,11 @@ def stand_in_gpu(monkeypatch):
     assert set(seen) == {True}
 
 
-CALLS = {"run_suite": lambda: benchmark.run_suite(suite_file())}
+CALLS = {
+    "run_suite": lambda: benchmark.run_suite(suite_file()),
+    "fit": lambda: benchmark.fit(*zip(*demo_rows(), strict=True), suite=suite_file()),
+    "load": lambda: benchmark.Detector.load(ROOT / "tests" / "stored" / "format3" / "taught"),
+}
 
 
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
@@ -81,6 +87,12 @@ def test_settings_come_back_after_an_error_and_under_torchs_newer_flags(stand_in
         with pytest.raises(KeyboardInterrupt):
             interrupted()
         assert process_state() == before
+
+
+def test_loading_a_model_leaves_the_logging_of_transformers_as_it_was(tiny_model):
+    before = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    assert Pretrained(tiny_model()).model
+    assert (logging.get_verbosity(), logging.is_progress_bar_enabled()) == before
 
 
 def test_local_workers_leave_no_variable_behind():

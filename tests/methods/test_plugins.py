@@ -196,6 +196,16 @@ def test_a_key_covers_the_files_that_a_method_reads(cli, member):
     assert aurocs[0] != aurocs[1] == pytest.approx(100 - aurocs[0])
 
 
+def test_a_detector_is_refused_once_a_file_that_it_reads_has_changed(cli):
+    plugin = write("weighted.py", WEIGHTED.format(member="file: Path = Path('weight.txt')"))
+    write("weight.txt", "1")
+    path = suite_file(encoder="tfidf", loss=None, scorer="weighted")
+    cli("export", path, "--plugin", plugin, "--out", "detector")
+    assert cli("predict", "detector", "hi", "--plugin", plugin).code == 0
+    write("weight.txt", "-1")
+    cli("predict", "detector", "hi", "--plugin", plugin).refuses("weight.txt", "has changed")
+
+
 @pytest.mark.parametrize("scorer", ["weighted", "sum(of=[knn,weighted])"])
 @pytest.mark.parametrize(
     "member",

@@ -93,6 +93,14 @@ class Assessment:
             name: found.get("ind_acc" if name == "intent_accuracy" else name) for name in METRICS
         }
 
+    def findings_on(self, chosen: Array, old: "Assessment | None") -> Findings:
+        """The metrics on the rows of a mask, and an older detector's."""
+        rows = np.flatnonzero(chosen)
+        if not len(rows):
+            return {"rows": 0, **dict.fromkeys(METRICS)}
+        before = {"before": old.metrics(rows)} if old else {}
+        return {"rows": len(rows), **self.metrics(rows), **before}
+
     def changes_from(self, old: "Assessment") -> Findings:
         """The older detector's metrics, the change with its interval, and the rows that changed."""
 

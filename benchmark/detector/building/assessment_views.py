@@ -38,6 +38,13 @@ def as_text(findings: Findings) -> Iterator[str]:
         f"{findings['rows']} rows, of which {findings['ood_rows']} are out of domain, in percent"
     )
     yield from _section(title, list(_metric_lines(findings)))
+    if new := findings.get("new_rows"):
+        lines = [{"metric": title, "value": new[name]} for name, title in METRICS.items()]
+        if before := new.get("before"):
+            lines = [
+                line | {"before": before[name]} for line, name in zip(lines, METRICS, strict=True)
+            ]
+        yield from _section(f"The {new['rows']} rows that are no copy of a learned one", lines)
     for outcome in findings["requirements"]:
         value = (
             "these rows can't give it"

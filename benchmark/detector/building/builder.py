@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmark.core.features import Features
+from benchmark.core.files import content_hash
 from benchmark.core.progress import tracked
-from benchmark.core.spec import Part
+from benchmark.core.spec import Part, files_read_by
 from benchmark.core.text import canonical, copy_key
 from benchmark.data import privacy
 from benchmark.data.corpus import OOD, Corpus, Rows
@@ -177,9 +178,9 @@ class Builder:
         parts: dict[str, Part] = {"encoder": recipe.encoder, "scorer": scorer}
         if recipe.classifier:
             parts["classifier"] = recipe.classifier
-        used = {
-            part.version for part in [*parts.values(), *recipe.encoder.members(), *scorer.members()]
-        }
+        members = [*parts.values(), *recipe.encoder.members(), *scorer.members()]
+        used = {part.version for part in members}
+        read = [path for part in members for path in files_read_by(part) if path.exists()]
         training = recipe.settings()
         training["task"] = {
             key: training["task"][key] for key in ("dataset", "train_fraction", "shots")
@@ -193,6 +194,7 @@ class Builder:
             scorer=scorer.model_dump(mode="json"),
             versions={kind: part.version for kind, part in parts.items()},
             plugins={Path(p.file).name: p.version for p in self.plugins if p.version in used},
+            read_files={str(path): content_hash(path) for path in read},
             threshold=0.0,
             max_false_rejects=0.0,
             calibration_rows=0,

@@ -68,13 +68,13 @@ def _rejected(detector: Detector, queries: Sequence[str]) -> Rejected:
     nearest, dense, sparse = [], [], []
     start = total = 0
     for judged in detector.judge_all(texts):
-        rows = np.flatnonzero(judged.decisive_scores > detector.threshold)
+        rows = np.flatnonzero(judged.scores > detector.threshold)
         rejected = [texts[start + row] for row in rows]
         start += len(judged.scores)
         total += sum(counts[canonical(text)] for text in rejected)
         if len(kept) < MOST_CLUSTERED:
             kept += rejected
-            nearest += [detector.intents[place] for place in judged.classes[rows]]
+            nearest += [detector.card.intents[place] for place in judged.classes[rows]]
             outputs = judged.outputs.take(rows)
             dense.append(outputs.embeddings)
             sparse.append(outputs.sparse)

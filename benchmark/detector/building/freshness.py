@@ -24,40 +24,49 @@ COPY_DISTANCE = 0.2
 """8-bit weights put up to this much between a text and the stored features of its copy."""
 
 
-def check_can_measure(detector: Detector, rows: Rows, name: object) -> None:
-    """Refuse a log on which the detector's figures would mostly show its memory."""
-    refuse_training_rows(detector, rows, name)
-    texts = rows.take(~rows.among(detector.card.intents)).distinct().texts
-    count = int(_was_taught(detector, texts).sum())
-    if count > MOST_TRAINED * len(texts) and (count >= FEW or 2 * count > len(texts)):
+def new_rows_to_measure(detector: Detector, rows: Rows, name: object) -> Array:
+    """Whether each row is new to the detector. Raise if its figures would mostly show memory."""
+    in_domain, learned = rows.among(detector.card.intents), _was_learned(detector, rows)
+    _refuse_training_rows(rows.take(in_domain), learned[in_domain], name)
+    taught, count = _distinct_texts(rows.take(~in_domain), learned[~in_domain])
+    if taught > MOST_TRAINED * count and (taught >= FEW or 2 * taught > count):
         raise InputError(
-            f"{name} learned from {count} of the {len(texts)} out-of-domain rows in {rows.source}, "
+            f"{name} learned from {taught} of the {count} out-of-domain rows in {rows.source}, "
             "and catches new ones far less often. Give queries that it has not seen or, to check "
             "a correction, use `predict`"
         )
+    return ~learned
 
 
-def refuse_training_rows(detector: Detector, rows: Rows, name: object) -> None:
-    """Refuse a log with more training rows than real traffic has."""
-    texts = rows.take(rows.among(detector.card.intents)).distinct().texts
-    trained = int(_was_trained_on(detector, texts).sum())
-    if trained >= FEW and trained > MOST_TRAINED * len(texts):
+def rows_to_calibrate_on(detector: Detector, rows: Rows, name: object) -> Rows:
+    """The rows that are new to the detector."""
+    in_domain, learned = rows.among(detector.card.intents), _was_learned(detector, rows)
+    _refuse_training_rows(rows.take(in_domain), learned[in_domain], name)
+    if learned.any():
+        log.info("%d row(s) are left out, since %s learned from them.", learned.sum(), name)
+    return rows.take(~learned)
+
+
+def _refuse_training_rows(in_domain: Rows, learned: Array, name: object) -> None:
+    trained, count = _distinct_texts(in_domain, learned)
+    if trained >= FEW and trained > MOST_TRAINED * count:
         raise InputError(
-            f"{trained} of the {len(texts)} different in-domain texts in {rows.source} are "
+            f"{trained} of the {count} different in-domain texts in {in_domain.source} are "
             f"training rows of {name}, which rejects new texts far more often than those. Give "
             "labelled queries that it was not trained on"
         )
 
 
-def new_rows(detector: Detector, rows: Rows) -> Rows:
-    """The rows whose texts the detector has not learned."""
-    in_domain = rows.among(detector.card.intents)
-    learned = np.zeros(len(rows), bool)
+def _distinct_texts(rows: Rows, learned: Array) -> tuple[int, int]:
+    """How many different texts were learned, and how many there are."""
+    return len(set(map(canonical, rows.take(learned).texts))), len(set(map(canonical, rows.texts)))
+
+
+def _was_learned(detector: Detector, rows: Rows) -> Array:
+    in_domain, learned = rows.among(detector.card.intents), np.zeros(len(rows), bool)
     learned[in_domain] = _was_trained_on(detector, rows.take(in_domain).texts)
     learned[~in_domain] = _was_taught(detector, rows.take(~in_domain).texts)
-    if learned.any():
-        log.info("%d row(s) are left out, since the detector learned from them.", learned.sum())
-    return rows.take(~learned)
+    return learned
 
 
 def _was_taught(detector: Detector, texts: Sequence[str]) -> Array:

@@ -38,8 +38,10 @@ class Requirement:
         return cls(metric, comparison, bound)
 
     def check(self, findings: Mapping[str, Any]) -> dict[str, Any]:
-        """A metric that these rows can't give does not meet any bound."""
-        value = findings[self.metric]
+        """The worse of all rows and the new ones counts. A metric that they can't give fails."""
+        values = [findings[self.metric], findings.get("new_rows", findings)[self.metric]]
+        worse = min if self.comparison.startswith(">") else max
+        value = None if None in values else worse(values)
         met = value is not None and _COMPARISONS[self.comparison](value, self.bound)
         return {
             "requirement": f"{self.metric}{self.comparison}{self.bound:g}",

@@ -1,6 +1,7 @@
 """A model and its tokenizer from the hub or a folder. The only user of `transformers`."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -132,7 +133,8 @@ class Pretrained(nn.Module):
         return [torch.cat(batches[at : at + size]) for at in range(0, len(batches), size)]
 
     def save(self, folder: Path) -> None:
-        self.model.save_pretrained(folder)
+        with _quietly():
+            self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
     @torch.no_grad()
@@ -171,11 +173,26 @@ def _by_length(lengths: Tensor) -> Iterator[Tensor]:
         waiting = waiting[size:]
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """In this block, transformers logs only errors and draws no bar."""
+    from transformers import logging
+
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()
+
+
+@_quietly()
 def _load(name: str, revision: str | None) -> tuple[Any, Any]:
     import transformers
 
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     options: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
     try:
         # Unused weights, such as a pooler's, are drawn at random. That must not move our seed.

@@ -19,7 +19,7 @@ from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError
 from benchmark.data.corpus import Rows
 from benchmark.detector.building import discovery
-from benchmark.detector.building.freshness import refuse_training_rows
+from benchmark.detector.building.freshness import rows_to_calibrate_on
 
 TRAINING, FRESH = demo_rows()[::2], demo_rows()[1::2]
 CHARACTERS = ["--only", "encoder=Characters"]
@@ -60,6 +60,24 @@ def test_rows_that_trained_or_taught_do_not_set_the_threshold(cli, half_trained)
     assert Detector.load("mixed").threshold == Detector.load("fresh").threshold
 
 
+def test_mistakes_that_were_corrected_from_a_log_pass_no_gate_on_that_log(cli):
+    train, log = write_rows("train.csv", TRAINING), write_rows("log.csv", FRESH)
+    old = benchmark.export(data=train, only="encoder=Characters", out="old").detector
+    in_scope = [row for row in FRESH if row[1] != "oos"]
+    wrong = [
+        (text, intent) for text, intent in in_scope if old.predict(text)[0]["intent"] != intent
+    ]
+    fixes = write_rows("fixes.csv", wrong[:20])
+    benchmark.export(data=[train, fixes], only="encoder=Characters", out="new")
+    found = benchmark.evaluate("new", log, against="old")
+    rest = write_rows("rest.csv", [row for row in FRESH if row not in wrong[:20]])
+    fresh = benchmark.evaluate("new", rest)["intent_accuracy"]
+    assert found["new_rows"]["intent_accuracy"] == fresh < found["intent_accuracy"]
+    said = cli("evaluate", "new", "--data", log, "--require", f"intent_accuracy>{fresh + 0.1}")
+    assert said.code == 1
+    assert f"The {len(FRESH) - 20} rows that" in said.out
+
+
 def test_the_older_detector_is_not_measured_on_the_rows_that_taught_it(cli, half_trained):
     in_scope = write_rows("in_scope.csv", [row for row in TRAINING if row[1] != "oos"])
     cli("export", "--data", in_scope, *CHARACTERS, "--out", "newer")
@@ -95,7 +113,7 @@ def test_the_notice_tells_a_working_detector_from_a_dead_one(cli, exported):
 def test_a_stored_detector_without_sentences_knows_its_training_rows_by_their_features(exported):
     stored = replace(Detector.load(exported), sentences=None, phrases=None)
     with pytest.raises(InputError, match="300 of the 300"):
-        refuse_training_rows(stored, Rows.of(*zip(*demo_rows(), strict=True), "d.csv"), "it")
+        rows_to_calibrate_on(stored, Rows.of(*zip(*demo_rows(), strict=True), "d.csv"), "it")
 
 
 def test_calibrate_gives_both_rates_before_and_after(cli):
