@@ -12,7 +12,7 @@ from benchmark.data.languages import is_english
 from benchmark.data.limits import MAX_CHARACTERS, MAX_FILLED_CHARACTERS
 from benchmark.data.source import Example, Reading, distinct, some
 
-FILLS = 4
+FILLS = 8
 """How many rows a phrase with placeholders becomes, at most."""
 
 _NAME = r"(?P<name>\p{L}(?:[\w.-]{0,60}\w)?)"

@@ -163,3 +163,9 @@ def test_an_intent_with_no_texts_under_it_is_named():
 def test_dialogflows_annotations_go_under_an_edited_header_too(separator):
     table = [["Intent", "Utterance"], ["buy", "a (red)[@sys.color, colour] one (soon)"]]
     assert rows_of(write_table(table, separator)) == [("a red one (soon)", "buy")]
+
+
+def test_a_nameless_column_full_of_texts_is_asked_about(cli):
+    path = write("d.csv", "intent,text,\nhire,one bike,a tandem\nmend,my chain,my bell\n")
+    cli("audit", path).refuses("column 3", "--spread-texts")
+    assert len(rows_of(path, spread_texts=True)) == 4

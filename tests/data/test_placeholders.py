@@ -29,7 +29,7 @@ def fills(text, **values):
 )
 def test_each_way_of_writing_a_placeholder_is_filled_by_its_name(written):
     texts, notices = fills(f"fly to {written}, today")
-    assert len(texts) == 4
+    assert len(texts) == 8
     assert set(texts) < {f"fly to {city}, today" for city in kind_of("city").values}
     assert "made-up" in notices
 
@@ -105,7 +105,7 @@ def bot():
 
 def test_the_fills_of_one_phrase_stay_on_one_side_of_a_split(bot):
     kept, taken = carve(Dataset.described(bot).load().train, seed=0)
-    assert (len(kept), len(taken)) == (32, 8)
+    assert (len(kept), len(taken)) == (64, 16)
     assert not set(kept.numbers) & set(taken.numbers)
 
 

@@ -127,7 +127,7 @@ def test_rows_given_as_validation_test_or_log_stay_as_they_are(part, rows, corre
 def test_training_rows_that_are_held_out_keep_their_fills_and_their_mentions(seed):
     rows = [(f"{text} {n} to {{city}} @acme", "hire") for text in PLAIN for n in range(3)]
     parts = three_parts(Dataset.described(write_rows("d.csv", rows)).load(), seed)
-    assert sum(map(len, parts)) == 4 * len(rows)
+    assert sum(map(len, parts)) == 8 * len(rows)
     for part in parts:
-        assert len(part) == 4 * len(set(part.numbers)) > 0
+        assert len(part) == 8 * len(set(part.numbers)) > 0
         assert all("{" not in text and text.endswith("@acme") for text in part.texts)
