@@ -26,6 +26,7 @@ if TYPE_CHECKING:
         submit,
         write_report,
     )
+    from benchmark.classifier import IntentClassifier
     from benchmark.contract import check_method
     from benchmark.core.errors import InputError
     from benchmark.detector.detector import Detector
@@ -38,6 +39,7 @@ __all__ = [
     "Detector",
     "Encoder",
     "InputError",
+    "IntentClassifier",
     "Loss",
     "Scorer",
     "audit",
@@ -61,6 +63,7 @@ _NOT_IN_API = {
     "Detector": "detector.detector",
     "Encoder": "methods.encoders",
     "InputError": "core.errors",
+    "IntentClassifier": "classifier",
     "Loss": "methods.losses",
     "Scorer": "methods.scorers",
     "check_method": "contract",

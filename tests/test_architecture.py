@@ -19,7 +19,7 @@ suite
 report engine
 detector papers submissions
 api contract
-speed
+speed classifier
 cli
 __init__ __main__
 """
