@@ -48,24 +48,23 @@ class Plugin(Spec):
         return self.modules | {Path(self.file).name: self.source}
 
     def install(self) -> None:
-        """Register each named encoder, loss and scorer of the file, versioned by its source."""
+        """Register each named encoder, loss and scorer of the file, versioned by its source.
+
+        One may take a built-in's name. Its version keeps it from that built-in's records.
+        """
         siblings.offer(Path(self.file).parent, self.modules)
         module = sys.modules.get(MODULE_PREFIX + self.version) or self._execute()
         classes = [found for found in vars(module).values() if isinstance(found, type)]
-        own = [cls for cls in classes if cls.__module__ == module.__name__ and "name" in vars(cls)]
-        methods = [cls for cls in own if issubclass(cls, Part) and hasattr(cls, "registry")]
+        defined = [cls for cls in classes if cls.__module__ == module.__name__]
+        named = [cls for cls in defined if "name" in vars(cls)]
+        methods: list[Any] = [
+            cls for cls in named if issubclass(cls, Part) and hasattr(cls, "registry")
+        ]
         if not methods:
             raise InputError(f"{self.file} defines no Scorer, Loss or Encoder with a `name`")
         for method in methods:
-            self._register(method)
-
-    def _register(self, method: Any) -> None:
-        """A plug-in may take a built-in's name, unless the first release had that built-in."""
-        if method.name in RESERVED[method.registry.kind]:
-            kind = method.registry.kind
-            raise InputError(f"{self.file}: {method.name!r} is a built-in {kind}'s name")
-        method.version = self.version
-        method.registry.add(method)
+            method.version = self.version
+            method.registry.add(method)
 
     def _execute(self) -> ModuleType:
         module = ModuleType(MODULE_PREFIX + self.version)
@@ -80,14 +79,6 @@ class Plugin(Spec):
             place = f"{self.file}, line {lines[-1]}" if lines else self.file
             raise InputError(f"{place}: {type(error).__name__}: {first_line(error)}") from None
         return module
-
-
-# The first release's built-ins. Add no later one: a plug-in may have had its name first.
-RESERVED = {
-    "encoder": {"bilstm", "transformer", "tfidf"},
-    "loss": {"ce", "scl", "kncl", "lmcl", "sigmoid", "n_plus_one", "knn_cl", "multitask"},
-    "scorer": {"msp", "energy", "lof", "gda", "knn", "doc", "adb", "n_plus_one", "sum"},
-}
 
 
 def install_all(paths: Sequence[str | Path]) -> tuple[Plugin, ...]:

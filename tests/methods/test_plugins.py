@@ -42,11 +42,17 @@ def test_a_scorer_sees_no_label_when_it_scores(cli):
         ("x = 1\n1 / 0", "mine.py, line 2: ZeroDivisionError"),
         ("def broken(:", "line 1"),
         ("x = 1", "defines no Scorer, Loss or Encoder"),
-        ("from benchmark import Scorer\nclass K(Scorer):\n    name = 'knn'", "built-in scorer"),
     ],
 )
 def test_a_bad_plug_in_is_refused(cli, source, cause):
     cli("run", suite_file(), "--plugin", write("mine.py", source)).refuses(cause)
+
+
+def test_a_plug_in_with_a_built_ins_name_takes_none_of_its_records():
+    path = suite_file(scorer="knn")
+    built_in = benchmark.run_suite(path).auroc.item()
+    source = (EXAMPLES / "max_logit.py").read_text().replace('"max_logit"', '"knn"')
+    assert benchmark.run_suite(path, plugins=write("mine.py", source)).auroc.item() != built_in
 
 
 def test_a_scorer_cannot_change_the_features_that_others_read(cli):
