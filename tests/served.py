@@ -17,7 +17,9 @@ BEARER = {"Authorization": f"Bearer {TOKEN}"}
 @contextmanager
 def running(app, port=0):
     with socket.create_server(("127.0.0.1", port)) as listener:
-        server = uvicorn.Server(uvicorn.Config(app, http=guards.Impatient, log_level="critical"))
+        server = uvicorn.Server(
+            uvicorn.Config(app, http=guards.RequestTimeoutProtocol, log_level="critical")
+        )
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:

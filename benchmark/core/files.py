@@ -38,13 +38,13 @@ def lock(path: Path) -> FileLock:
     return FileLock(path.with_name(f"{path.name}.lock"))
 
 
-def held_still(folder: Path) -> AbstractContextManager[None]:
-    """While this is held, no process is `changing` the folder. It needs no right to write there."""
+def read_lock(folder: Path) -> AbstractContextManager[None]:
+    """While this is held, no process has the folder's `write_lock`. It writes nothing itself."""
     return _folder_lock(folder, exclusive=False)
 
 
-def changing(folder: Path) -> AbstractContextManager[None]:
-    """Waits for all who hold the folder still, and has them wait in turn."""
+def write_lock(folder: Path) -> AbstractContextManager[None]:
+    """Waits until no other process has a lock on the folder, and then keeps them all out."""
     return _folder_lock(folder, exclusive=True)
 
 

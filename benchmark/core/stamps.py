@@ -22,7 +22,7 @@ def check_replaceable(path: Path, recognise: Recogniser | None = None) -> None:
 def write(folder: Path, contents: Mapping[str, bytes], recognise: Recogniser | None = None) -> None:
     """Write and stamp these files, by name. If one would replace someone's work, write none."""
     folder.mkdir(parents=True, exist_ok=True)
-    with files.changing(folder):
+    with files.write_lock(folder):
         for name, content in contents.items():
             path = folder / name
             if path.is_symlink() or not path.is_file() or path.read_bytes() != content:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, overload
+from typing import Any, Literal, overload
 
 import numpy as np
 from scipy.special import softmax
@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 RANKED = 5
 TEXTS_AT_ONCE = 256
 
+Reason = Literal["blank", "fragment", "unreadable", "out_of_scope_row", "score"]
+
 
 class HoldsSentencesWarning(UserWarning):
     """A detector that holds its training sentences has been saved."""
@@ -47,6 +49,7 @@ class Prediction(TypedDict):
 
     text: str
     ood: bool
+    reason: Reason | None
     intent: Label | None
     score: float
     nearest_intent: Label
@@ -63,6 +66,8 @@ class ScoredTexts:
     scores: Array
     """As a prediction gives them: above the threshold exactly where a text is rejected."""
     classes: Array
+    reasons: Array
+    """Why each text is rejected. It is an empty string for one that is accepted."""
     uncorrected_scores: Array
     """The scores before the detector's own rows overrule them. These set the threshold."""
     nearness: Array
@@ -159,20 +164,39 @@ class Detector(persistence.Contents):
         if self.counterexamples:
             nearness = self.counterexamples.nearness(outputs)
             scores = scores + self.counterexamples.weight * np.maximum(nearness, 0) ** 2
-        rejected = np.array([not text.strip() for text in texts])
-        if self.card.unknown_words == "format 1" and outputs.unknown is not None:
-            rejected |= outputs.unknown
-        uncorrected = np.where(rejected, UNKNOWN_SCORE, scores)
-
-        if self.card.nearness_limit is not None:
-            rejected |= nearness > self.card.nearness_limit
         given = self._given_labels(texts, outputs)
-        rejected |= given == REJECTED
-        has_intent = ~np.isin(given, [NEW, REJECTED])
-        final = np.where(rejected, np.maximum(scores, np.nextafter(self.threshold, np.inf)), scores)
-        final = np.where(has_intent, np.minimum(scores, self.threshold), final)
-        classes = np.where(has_intent, given, classes)
-        return ScoredTexts(outputs, final, classes, uncorrected, nearness)
+        has_given_intent = ~np.isin(given, [NEW, REJECTED])
+        limit = np.inf if self.card.nearness_limit is None else self.card.nearness_limit
+        unscored = self._unscored(texts, outputs, scores)
+        causes: dict[Reason, Array] = {
+            **unscored,
+            "out_of_scope_row": (given == REJECTED) | (nearness > limit),
+            "score": scores > self.threshold,
+        }
+        reasons = np.select([has_given_intent, *causes.values()], ["", *causes], "")
+        as_rejected = np.maximum(scores, np.nextafter(self.threshold, np.inf))
+        as_accepted = np.minimum(scores, self.threshold)
+        return ScoredTexts(
+            outputs,
+            scores=np.where(reasons == "", as_accepted, as_rejected),
+            classes=np.where(has_given_intent, given, classes),
+            reasons=reasons,
+            uncorrected_scores=np.where(np.any([*unscored.values()], 0), UNKNOWN_SCORE, scores),
+            nearness=nearness,
+        )
+
+    def _unscored(
+        self, texts: Sequence[str], outputs: Outputs, scores: Array
+    ) -> dict[Reason, Array]:
+        """For each reason that holds under any threshold, the texts that have it."""
+        tidier, is_fragment = self.pipeline.tidier, np.zeros(len(texts), bool)
+        is_unreadable = scores >= UNKNOWN_SCORE
+        if tidier and outputs.texts is not None and is_unreadable.any():
+            is_fragment = tidier.are_fragments(list(outputs.texts))
+        if self.card.unknown_words == "format 1" and outputs.unknown is not None:
+            is_unreadable |= outputs.unknown
+        is_blank = np.array([not text.strip() for text in texts])
+        return {"blank": is_blank, "fragment": is_fragment, "unreadable": is_unreadable}
 
     def _given_labels(self, texts: Sequence[str], outputs: Outputs) -> Array:
         """The label of the row that each text copies, as it was typed or as it was tidied."""
@@ -198,11 +222,12 @@ class Detector(persistence.Contents):
             neighbours = list(self.sentences.near(judged.outputs, self._labels_by_name))
         chances = None if self.calibration is None else p_values(scores, self.calibration)
         rankings = self._rankings(judged)
-        for row, text in enumerate(texts):
-            ood, nearest = bool(scores[row] > self.threshold), self.intents[judged.classes[row]]
+        for row, (text, reason) in enumerate(zip(texts, judged.reasons.tolist(), strict=True)):
+            ood, nearest = bool(reason), self.intents[judged.classes[row]]
             yield Prediction(
                 text=text,
                 ood=ood,
+                reason=reason or None,
                 intent=None if ood else nearest,
                 score=float(scores[row]),
                 nearest_intent=nearest,
@@ -221,8 +246,8 @@ class Detector(persistence.Contents):
         probabilities = softmax(affinities / (temperature or 1), axis=1)
         best = np.argsort(-affinities, axis=1, kind="stable")[:, :RANKED]
         return [
-            [Ranked(intent=self.intents[k], probability=round(float(own[k]), 4)) for k in classes]
-            for own, classes in zip(probabilities, best, strict=True)
+            [Ranked(intent=self.intents[k], probability=round(float(row[k]), 4)) for k in classes]
+            for row, classes in zip(probabilities, best, strict=True)
         ]
 
 

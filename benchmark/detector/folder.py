@@ -24,7 +24,7 @@ def check_replaceable(folder: Path) -> None:
     """Raise unless the folder is new, or holds nothing visible but a detector, as it was saved."""
     if folder.is_file():
         raise InputError(f"{folder} is a file, and a detector is a folder")
-    with files.held_still(folder):
+    with files.read_lock(folder):
         present = [*listing(folder), *([CARD] if os.path.lexists(folder / CARD) else [])]
         scratch = [path.name for path in folder.glob(f"{SCRATCH}*")]
         if link := next((name for name in present + scratch if (folder / name).is_symlink()), None):
@@ -63,7 +63,7 @@ def replacing(folder: Path) -> Iterator[Path]:
         check_replaceable(folder)
         if (folder / INCOMING).exists():  # an earlier export was cut short
             _copy(folder / INCOMING, folder)
-            with files.changing(folder):
+            with files.write_lock(folder):
                 _move_copies_in(folder)
         _clear_scratch(folder)
         fresh = folder / f"{SCRATCH}new"
@@ -71,7 +71,7 @@ def replacing(folder: Path) -> Iterator[Path]:
             fresh.mkdir()
             yield fresh
             _copy(fresh, folder)
-            with files.changing(folder):
+            with files.write_lock(folder):
                 fresh.rename(folder / INCOMING)
                 _move_copies_in(folder)
         finally:

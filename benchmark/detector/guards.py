@@ -51,7 +51,7 @@ class _FromOwnPage:
         return address == host.lower() or name in self.proxies
 
 
-class Impatient(H11Protocol):
+class RequestTimeoutProtocol(H11Protocol):
     """Drops a client that takes too long to send a request, or to take its answer.
 
     uvicorn's own time-out covers only the silence after an answer.

@@ -111,7 +111,7 @@ def save_calibrated(card: Card, scores: Array | None, folder: Path) -> None:
 
 def load(path: Path, plugins: Sequence[str | Path], device: str) -> Contents:
     """An export into this folder waits until the detector has been read."""
-    with files.held_still(path):
+    with files.read_lock(path):
         return _with_shared_banks(_load(current(path), plugins, device))
 
 

@@ -196,7 +196,7 @@ def serve(app: FastAPI, host: str, port: int) -> None:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
         app,
-        http=guards.Impatient,
+        http=guards.RequestTimeoutProtocol,
         log_level="warning",
         access_log=False,
         timeout_graceful_shutdown=SECONDS_TO_FINISH,

@@ -20,6 +20,16 @@ def test_the_p_value_is_the_share_of_calibration_rows_that_look_as_unusual(expor
         assert answer["ood"] == (answer["p_value"] <= 0.05)
 
 
+def test_each_rejection_has_its_reason(exported):
+    taught = next(text for text, intent in demo_rows() if intent == "oos")
+    reasons = {"renew my books": None, " ": "blank", "?": "fragment", "zebra quartz": "score"}
+    reasons |= dict.fromkeys([taught, f"{taught} now"], "out_of_scope_row")
+    answers = Detector.load(exported).predict(list(reasons))
+    assert {answer["text"]: answer["reason"] for answer in answers} == reasons
+    assert [answer["ood"] for answer in answers] == list(map(bool, reasons.values()))
+    assert Detector.load(STORED / "bilstm").predict(["qqqq"])[0]["reason"] == "unreadable"
+
+
 @pytest.mark.parametrize(
     "method",
     [

@@ -182,10 +182,12 @@ async function submit(text, token) {
   const kept = await submit("renew my books", "open-sesame");
   const rejected = await submit("zebra quartz", "open-sesame");
   const bold = !!document.querySelector("b");
+  const fragment = await submit("?", "open-sesame");
   const wrong = await submit("renew my books", "guess");
   const overtaken = submit("renew my books", "open-sesame");
   document.getElementById("text").dispatchEvent(new Event("input"));
-  document.title = JSON.stringify({ locked, kept, rejected, bold, wrong, late: await overtaken });
+  const late = await overtaken;
+  document.title = JSON.stringify({ locked, kept, rejected, fragment, bold, wrong, late });
 })();
 </script>"""
 
@@ -212,6 +214,7 @@ def test_the_page_shows_the_decision_the_ranking_and_the_sentences(exported, pro
     assert "needs its token" in seen["locked"]
     assert "not this server's token" in seen["wrong"]
     assert "Accepted" not in seen["late"]
+    assert ("a fragment" in seen["fragment"], "score" in seen["fragment"]) == (True, False)
     assert re.search(r"the cut-off -?\d.*Its 12 intents", seen["kept"], re.DOTALL)
     assert re.search(r"Accepted: renew_loan.*renew_loan\t\d+\.\d%.*<b>", seen["kept"], re.DOTALL)
     assert ("Rejected: out of domain" in seen["rejected"], seen["bold"]) == (True, False)

@@ -45,7 +45,7 @@ def check_apart(old: Path, new: Path) -> None:
 def save_as_copy(detector: Detector, new: Path, old: Path, old_card: Card) -> None:
     """Write the threshold's files anew, and copy all others from the old folder."""
     with folders.replacing(new) as fresh:
-        with files.held_still(old):
+        with files.read_lock(old):
             if Card.read(current(old)) != old_card:
                 raise InputError(
                     f"{old} was replaced while it was being calibrated: calibrate again"
