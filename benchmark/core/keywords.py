@@ -13,6 +13,7 @@ _SWITCHES = (
 )
 _OPTIONS = (
     "text-column label-column ood-label intent-label encoding sheet language split-cells data out "
+    "skip-speaker "
     "only seeds results calibration max-false-rejects require decimal higher-is"
 )
 KEYWORDS = {
@@ -28,7 +29,7 @@ _FLAG = re.compile(r"(?<![\w'/-])--[a-z0-9-]+")
 _VALUE = r"(?:(?:'[^']*'|\"'\")+|(?!(?:and|or)\b)[^\s']*[^\s'.,])"
 """One word of a shell, in quotes or up to the sentence's punctuation."""
 _FLAGS_WITH_VALUES = re.compile(
-    r"(--(?:ood-label|intent-label|split-cells|only|set|decimal|higher-is))"
+    r"(--(?:ood-label|intent-label|split-cells|only|set|decimal|higher-is|skip-speaker))"
     rf"[ =]{_VALUE}(?: \1[ =]{_VALUE})*"
 )
 

@@ -79,7 +79,7 @@ class Builder:
                 list(split.tidied_by(tidier).folds(self.seed)), "Calibrating by cross-validation"
             )
             held_out = HeldOut.joined([self._held_out(fold) for fold in folds])
-            bound = {"highest_threshold": highest_threshold(detector, features.train)}
+            bound = {"highest_threshold": highest_threshold(detector, features.train, held_out)}
             detector = replace(detector, card=detector.card.model_copy(update=bound))
         detector = calibrated_on(held_out, detector, budget, how)
         if self.converter:
@@ -215,8 +215,18 @@ def counterexamples_in(corpus: Corpus) -> Rows:
 
 
 def _all_but_the_test_file(corpus: Corpus) -> Rows:
-    """A test file stays apart, to measure the detector."""
-    return corpus.train if corpus.validation is None else corpus.train.joined(corpus.validation)
+    """A test file stays apart, to measure the detector.
+
+    A validation row stays out if training gives its text another label, as a correction does.
+    """
+    train, validation = corpus.train, corpus.validation
+    if validation is None:
+        return train
+    labelled = set(zip(map(copy_key, train.texts), train.intents, strict=True))
+    trained = {key for key, _ in labelled}
+    pairs = zip(map(copy_key, validation.texts), validation.intents, strict=True)
+    agrees = [key not in trained or (key, intent) in labelled for key, intent in pairs]
+    return train.joined(validation.take(np.array(agrees, bool)))
 
 
 def _training_bank(fitted: FittedScorer, features: Features) -> Bank:

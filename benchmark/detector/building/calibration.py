@@ -23,7 +23,7 @@ MARGIN = 1e-4
 Rounding depends on a text's batch, and must not decide the fate of that row or of its copies.
 """
 SMALL_BOT = 100
-"""With fewer training rows, a few phrases that resemble no other would set the threshold."""
+"""With fewer different phrases, a few that resemble no other would set the threshold."""
 LEAST_SUPPORT = 0.08
 """What a small bot asks of any text, as a share of a typical training row's score."""
 TEMPERATURES = np.geomspace(1e-4, 1e3, 141)
@@ -99,14 +99,14 @@ def check_budget(budget: float, rows: int | None = None, where: str = "") -> Non
         )
 
 
-def highest_threshold(detector: Detector, train: Examples) -> float | None:
+def highest_threshold(detector: Detector, train: Examples, held_out: HeldOut) -> float | None:
     """The bound that keeps a small bot from accepting texts that are like none of its rows.
 
     Under `nnguide` such a text scores 0, and a training row far below. Without a pretrained model,
     paraphrases score near 0 too, so there is no bound.
     """
     is_guided = isinstance(detector.fitted.scorer, NnGuide)
-    if len(train) >= SMALL_BOT or not is_guided or not detector.card.models:
+    if len(held_out.scores) >= SMALL_BOT or not is_guided or not detector.card.models:
         return None
     return LEAST_SUPPORT * float(np.median(detector.fitted.scores(train)))
 

@@ -46,6 +46,16 @@ def test_a_text_that_one_file_gives_both_labels_takes_no_reach_from_the_other_ro
     assert (card.counterexamples, card.nearness_limit) == (1, NEAR)
 
 
+def test_a_correction_overrules_a_validation_row():
+    bot = demo_rows(ood=False)
+    write_rows("bot/train.csv", bot[::2])
+    write_rows("bot/dev.csv", bot[1::2])
+    fixes = [(bot[1][0], "oos"), (bot[3][0], bot[-1][1])]
+    made = benchmark.export(data=["bot", write_rows("fix.csv", fixes)], out="out", **CHARACTERS)
+    answers = made.detector.predict([text for text, _ in fixes])
+    assert [(answer["text"], answer["intent"] or "oos") for answer in answers] == fixes
+
+
 @pytest.mark.thorough
 @pytest.mark.parametrize("name", ["orders_one_refusal.csv", "orders_one_conflict.csv"])
 def test_one_correction_is_rejected_and_so_is_all_that_is_off_topic(name):
