@@ -356,7 +356,7 @@ def discover(
 
     if out is not None:
         discovery.check_replaceable(Path(out))
-    queries = logs.queries(_unlabelled(data, reading))
+    queries = logs.queries(logs.unlabelled(data, **reading))
     found = discovery.discover(_detector(detector, plugins), queries, min_size)
     if out is not None:
         discovery.write(found, Path(out))
@@ -435,18 +435,6 @@ def _traffic(detector: "Detector", data: Data, reading: Mapping[str, Any]) -> "R
     from benchmark.data.dataset import Dataset
 
     return logs.labelled_rows(Dataset.described(data, **reading), detector.card.intents)
-
-
-def _unlabelled(data: Any, reading: Mapping[str, Any]) -> "Dataset":
-    """The log that `data` names or, if it is a list or column of queries, that it is."""
-    from benchmark.data import frames
-    from benchmark.data.dataset import Dataset
-
-    if isinstance(data, Dataset):
-        return data
-    if not isinstance(data, str | Path | Mapping) and not frames.is_frame(data):
-        data = frames.queries_or_sources(list(data))
-    return Dataset.described(data, **reading)
 
 
 def _detector(detector: SomeDetector, plugins: Paths, device: str = "cpu") -> "Detector":

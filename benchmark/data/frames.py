@@ -1,6 +1,5 @@
 """A DataFrame as data. It is read from a private copy on disk, which workers can open too."""
 
-import os
 import re
 import tempfile
 import unicodedata
@@ -13,10 +12,8 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.spec import content_key
 from benchmark.data import limits
-from benchmark.data.catalogue import catalogue
 
 FILE = "DataFrame.jsonl"
-_SOURCE_NAME = re.compile(r"hf://\S+|\S+\.[a-z]{2,7}")
 _BEFORE_A_COPY = re.compile(rf"[^'=]*(?=[0-9a-f]{{16}}\W+{FILE})")
 
 
@@ -47,19 +44,11 @@ def frame_of(texts: Sequence[str], labels: Sequence[Any]) -> Any:
     return pd.DataFrame({"text": texts, "intent": list(map(name_of, labels))}, dtype=object)
 
 
-def queries_or_sources(items: list[Any]) -> Any:
-    """A list in which half or more name data, as it is. Any other, as a DataFrame of queries."""
+def frame_of_texts(texts: Sequence[str]) -> Any:
+    """A DataFrame of texts with no labels."""
     import pandas as pd
 
-    if 2 * sum(map(_names_data, items)) >= len(items):
-        return items
-    return pd.DataFrame({"text": items}, dtype=object)
-
-
-def _names_data(item: object) -> bool:
-    if isinstance(item, str):
-        return os.path.exists(item) or item in catalogue() or bool(_SOURCE_NAME.fullmatch(item))
-    return isinstance(item, Path | Mapping) or is_frame(item)
+    return pd.DataFrame({"text": texts}, dtype=object)
 
 
 def name_of(label: str | float) -> str:

@@ -1,15 +1,39 @@
 """Real traffic: queries to find new intents in, or labelled ones to measure a detector on."""
 
 import logging
-from collections.abc import Iterator, Sequence
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
+from benchmark.data import frames
 from benchmark.data.corpus import Rows
-from benchmark.data.dataset import Dataset
+from benchmark.data.dataset import Dataset, names
 from benchmark.data.examples import PARTS, as_corpus, as_texts
 from benchmark.data.readers import announce
 from benchmark.data.source import Example, Reading
 
 log = logging.getLogger(__name__)
+
+_SOURCE_NAME = re.compile(r"hf://\S+|\S+\.[a-z]{2,7}")
+
+
+def unlabelled(data: Any, **reading: Any) -> Dataset:
+    """The log that `data` names. A list or column that names mostly no data is the log itself."""
+    if isinstance(data, Dataset):
+        return data
+    if not isinstance(data, str | Path | Mapping) and not frames.is_frame(data):
+        data = list(data)
+        if 2 * sum(map(_names_data, data)) < len(data):
+            data = frames.frame_of_texts(data)
+    return Dataset.described(data, **reading)
+
+
+def _names_data(item: object) -> bool:
+    if isinstance(item, str):
+        return os.path.exists(item) or item in names() or bool(_SOURCE_NAME.fullmatch(item))
+    return isinstance(item, Path | Mapping) or frames.is_frame(item)
 
 
 def queries(dataset: Dataset) -> list[str]:
