@@ -19,13 +19,13 @@ from benchmark.core.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from benchmark.data.corpus import Rows
     from benchmark.data.dataset import Dataset
     from benchmark.detector.building.export import Exported
     from benchmark.detector.detector import Detector
     from benchmark.engine.job import Job
     from benchmark.report.contents import Report
     from benchmark.results.source import Source
+    from benchmark.sources.corpus import Rows
 
 log = logging.getLogger(__name__)
 
@@ -47,8 +47,8 @@ def plan(
     **how: Any,
 ) -> "Job":
     """Validate a suite with all that is asked of it. `how` holds the other fields of `Request`."""
-    from benchmark.data.options import ReadOptions
     from benchmark.engine.job import Job, Request
+    from benchmark.sources.options import ReadOptions
     from benchmark.suite import overrides
 
     reading = {option: how.pop(option) for option in ReadOptions.model_fields if option in how}
@@ -249,7 +249,7 @@ def fit(
     out-of-scope text. The other arguments are those of `export`. It logs what `export` prints, and
     leaves no file in the working folder.
     """
-    from benchmark.data import frames
+    from benchmark.sources import frames
 
     texts, labels = frames.as_list(texts, "texts"), frames.as_list(labels, "labels")
     with tempfile.TemporaryDirectory() as name, paths.default_cache(scratch := Path(name)):

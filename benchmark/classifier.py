@@ -12,9 +12,9 @@ from benchmark import api
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.core.keywords import for_python
-from benchmark.data import frames
 from benchmark.detector.card import Label
 from benchmark.detector.detector import Prediction
+from benchmark.sources import frames
 
 
 class IntentClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

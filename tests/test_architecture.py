@@ -12,7 +12,7 @@ from packaging.utils import canonicalize_name
 # A module imports from its own package and from the rows above its own.
 LAYERS = """
 core
-results
+sources results
 methods
 data
 suite

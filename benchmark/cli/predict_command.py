@@ -4,8 +4,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.detector.detector import Detector
+from benchmark.sources.limits import MAX_CHARACTERS
 
 MAX_LINE_BYTES = 4 * MAX_CHARACTERS + 4
 """Enough for one character more than a detector reads. The rest of a line is dropped."""

@@ -1,1 +1,1 @@
-"""Data: the catalogue of public sets, readers for a user's files, splits and the audit."""
+"""The data set of a cell, the public sets, and their splits and folds."""

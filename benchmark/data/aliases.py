@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmark.core import spelling
 from benchmark.data.dataset import HUB_PREFIX, Dataset, names, shortest_path
-from benchmark.data.options import ReadOptions
+from benchmark.sources.options import ReadOptions
 
 
 def distinctly_named(datasets: Sequence[Dataset]) -> list[Dataset]:

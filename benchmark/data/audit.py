@@ -10,11 +10,11 @@ from benchmark.core.conformal import rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.text import canonical
 from benchmark.data.confusion import hardest_pairs
-from benchmark.data.corpus import Corpus
 from benchmark.data.dataset import Dataset
-from benchmark.data.examples import Loaded
-from benchmark.data.source import distinct, some
 from benchmark.data.split import THIN, calibration_rows
+from benchmark.sources.corpus import Corpus
+from benchmark.sources.examples import Loaded
+from benchmark.sources.source import distinct, some
 
 SHOWN_OOD = "(out of scope)"
 BUDGET = 0.05

@@ -17,9 +17,9 @@ from benchmark.core import files, paths, yamlfile
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Spec, content_key
 from benchmark.core.text import canonical
-from benchmark.data.corpus import OOD, Corpus, Rows
-from benchmark.data.options import ReadOptions
-from benchmark.data.readers import read
+from benchmark.sources.corpus import OOD, Corpus, Rows
+from benchmark.sources.options import ReadOptions
+from benchmark.sources.readers import read
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import TypedDict
 import numpy as np
 
 from benchmark.core.features import Array
-from benchmark.data.corpus import OOD, Rows
+from benchmark.sources.corpus import OOD, Rows
 
 PAIRS = 5
 SAMPLED_ROWS = 10_000

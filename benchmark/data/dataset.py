@@ -12,14 +12,14 @@ from pydantic import Field, SerializationInfo, ValidationInfo, model_serializer,
 from benchmark.core import files, paths
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import content_key, located
-from benchmark.data import frames, limits, readers
 from benchmark.data.catalogue import catalogue
-from benchmark.data.corpus import OOD, Corpus
-from benchmark.data.examples import Loaded, as_corpus, in_language
-from benchmark.data.formats import hub
-from benchmark.data.languages import ENGLISH, languages_of
-from benchmark.data.options import ReadOptions, listed
-from benchmark.data.source import Example, Reading
+from benchmark.sources import frames, limits, readers
+from benchmark.sources.corpus import OOD, Corpus
+from benchmark.sources.examples import Loaded, as_corpus, in_language
+from benchmark.sources.formats import hub
+from benchmark.sources.languages import ENGLISH, languages_of
+from benchmark.sources.options import ReadOptions, listed
+from benchmark.sources.source import Example, Reading
 
 DEMO = "demo"
 HUB_PREFIX = "hf://"

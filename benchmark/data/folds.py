@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchmark.core.features import Array, Sparse
-from benchmark.data.corpus import Rows
 from benchmark.methods.grams import Grams
+from benchmark.sources.corpus import Rows
 
 VERSION = 2
 FOLDS = 5

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmark.data import frames
-from benchmark.data.corpus import Rows
 from benchmark.data.dataset import Dataset, names
-from benchmark.data.examples import PARTS, as_corpus, as_texts
-from benchmark.data.readers import announce
-from benchmark.data.source import Example, Reading
+from benchmark.sources import frames
+from benchmark.sources.corpus import Rows
+from benchmark.sources.examples import PARTS, as_corpus, as_texts
+from benchmark.sources.readers import announce
+from benchmark.sources.source import Example, Reading
 
 log = logging.getLogger(__name__)
 

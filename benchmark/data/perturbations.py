@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import Literal
 
-from benchmark.data.corpus import Rows
+from benchmark.sources.corpus import Rows
 
 Perturbation = Literal["none", "courtesy", "typos", "case"]
 

@@ -7,7 +7,7 @@ import regex
 
 from benchmark.core.errors import InputError
 from benchmark.core.text import canonical
-from benchmark.data.corpus import OOD, Rows
+from benchmark.sources.corpus import OOD, Rows
 
 _IDENTIFIER = regex.compile(r"\w@\w|(?:\d\D*){3}")
 _SPACED_WORD = regex.compile(

@@ -15,10 +15,10 @@ from benchmark.core.spec import Spec, content_key
 from benchmark.core.text import canonical
 from benchmark.data import folds
 from benchmark.data.catalogue import catalogue, clinc_domains
-from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.dataset import Dataset
 from benchmark.data.perturbations import Perturbation, perturbed
 from benchmark.methods.tidier import Tidier
+from benchmark.sources.corpus import OOD, Corpus, Rows
 
 log = logging.getLogger(__name__)
 

@@ -9,10 +9,10 @@ from typing import Any
 
 from benchmark.core import paths, yamlfile
 from benchmark.core.text import canonical
-from benchmark.data.corpus import Rows
-from benchmark.data.languages import ENGLISH, languages_of
 from benchmark.methods.courtesy import Courtesy, has_phrase, trimmed
 from benchmark.methods.tidier import Tidier, beyond_ascii, phrase_key
+from benchmark.sources.corpus import Rows
+from benchmark.sources.languages import ENGLISH, languages_of
 
 _PLACES = ("opening", "closing", "either_end", "set_off")
 _NOT_QUOTED = r"(?!\W{0,3}\p{Quotation_Mark}\W*$)"

@@ -17,13 +17,13 @@ from typing_extensions import TypedDict
 from benchmark.core.conformal import p_values
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Outputs
-from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.detector import folder, parcel, persistence
 from benchmark.detector.card import SENTENCES, Label
 from benchmark.detector.notice import lost_calibration
 from benchmark.detector.phrases import NEW, REJECTED
 from benchmark.detector.sentences import Neighbour
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
+from benchmark.sources.limits import MAX_CHARACTERS
 
 log = logging.getLogger(__name__)
 

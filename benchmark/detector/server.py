@@ -25,13 +25,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from benchmark import __version__
 from benchmark.core import paths
 from benchmark.core.errors import InputError
-from benchmark.data.limits import MAX_CHARACTERS
 from benchmark.detector import guards, rasa
 from benchmark.detector.card import Label
 from benchmark.detector.detector import Detector, Prediction
 from benchmark.detector.identity import Identity
 from benchmark.detector.monitoring import Monitor
 from benchmark.detector.turns import Turns
+from benchmark.sources.limits import MAX_CHARACTERS
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from benchmark.core.features import Array, Examples, Features
 from benchmark.core.timing import repeated_seconds
-from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
 from benchmark.engine.extraction import Fold
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
@@ -17,6 +16,7 @@ from benchmark.methods.thresholds import CannotCalibrateError, Evidence, Rule
 from benchmark.results.metric_names import on_ood_set
 from benchmark.results.records import Decision, Evaluation, Histogram, Metrics, RowCounts
 from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
+from benchmark.sources.corpus import Rows
 from benchmark.suite.probes import histogram
 
 log = logging.getLogger(__name__)

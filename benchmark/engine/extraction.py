@@ -9,13 +9,13 @@ from benchmark.core.errors import InputError
 from benchmark.core.features import PARTS, Examples, Features, Head, text_array
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.core.timing import repeated_seconds
-from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
 from benchmark.engine.fitting import TrainedPipeline, fit
 from benchmark.engine.provenance import provenance
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.torch_block import TorchBlock
 from benchmark.results.records import TrainingNotes
+from benchmark.sources.corpus import Rows
 from benchmark.suite.cells import Training
 
 CACHE_VERSION = 2

@@ -6,7 +6,6 @@ import torch
 
 from benchmark.core.features import Examples, Features, Outputs
 from benchmark.data import privacy
-from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
 from benchmark.engine.training import Trainer, reseed
 from benchmark.methods.encoders import CharTfidf
@@ -14,6 +13,7 @@ from benchmark.methods.hardware import Hardware
 from benchmark.methods.pipeline import Block, Pipeline
 from benchmark.methods.torch_block import TorchBlock
 from benchmark.results.records import History
+from benchmark.sources.corpus import Rows
 from benchmark.suite.cells import Training
 
 

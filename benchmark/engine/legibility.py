@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset
-from benchmark.data.source import sample_of
 from benchmark.methods.encoders import Encoder
+from benchmark.sources.corpus import OOD
+from benchmark.sources.source import sample_of
 from benchmark.suite.auto_model import MULTILINGUAL
 from benchmark.suite.cells import Cell
 

@@ -14,13 +14,13 @@ import torch
 
 from benchmark.core import deadline, paths
 from benchmark.core.progress import advance
-from benchmark.data.corpus import Rows
 from benchmark.data.split import Split
 from benchmark.engine.stage import Moments, Stage
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.losses import Loss, TrainingSet
 from benchmark.methods.network import Model, Prepared, Tokens
 from benchmark.results.records import History
+from benchmark.sources.corpus import Rows
 from benchmark.suite.cells import Training
 
 log = logging.getLogger(__name__)

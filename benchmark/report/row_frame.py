@@ -11,7 +11,6 @@ import pandas as pd
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.data.catalogue import catalogue
-from benchmark.data.corpus import OOD, OUT_OF_SCOPE
 from benchmark.data.split import Split, Task
 from benchmark.report.sources import cells_that_fit
 from benchmark.report.spreadsheets import cell_keys
@@ -19,6 +18,7 @@ from benchmark.results.records import Record
 from benchmark.results.rows import ScoredRows
 from benchmark.results.source import Source
 from benchmark.results.store import Result
+from benchmark.sources.corpus import OOD, OUT_OF_SCOPE
 
 log = logging.getLogger(__name__)
 

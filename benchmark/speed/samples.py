@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmark.data.catalogue import catalogue
-from benchmark.data.corpus import Rows
+from benchmark.sources.corpus import Rows
 
 
 def banking(seed: int) -> Rows:

@@ -10,12 +10,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from benchmark.core.errors import InputError
-from benchmark.data.columns import HEADER_WITHIN, Line, cell_at, without_empty
-from benchmark.data.formats import delimited
-from benchmark.data.labels import label_key
-from benchmark.data.options import ReadOptions
-from benchmark.data.source import DataFile, Reading, some
 from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
+from benchmark.sources.columns import HEADER_WITHIN, Line, cell_at, without_empty
+from benchmark.sources.formats import delimited
+from benchmark.sources.labels import label_key
+from benchmark.sources.options import ReadOptions
+from benchmark.sources.source import DataFile, Reading, some
 from benchmark.submissions.splits import Draw
 
 HigherIs = Literal["ood", "in-domain"]

@@ -11,10 +11,10 @@ from typing import Any
 from benchmark.core import stamps
 from benchmark.core.features import PARTS
 from benchmark.core.spreadsheet import as_csv, opens_a_formula
-from benchmark.data.corpus import OOD, OUT_OF_SCOPE
 from benchmark.data.split import Split, Task
 from benchmark.engine.job import Job
 from benchmark.results.entries import TASK_AXES, group
+from benchmark.sources.corpus import OOD, OUT_OF_SCOPE
 from benchmark.suite.cells import one_cell_of_each_task
 
 log = logging.getLogger(__name__)

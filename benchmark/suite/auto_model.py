@@ -1,8 +1,8 @@
 """`model: auto`: the language of the data picks the transformer."""
 
 from benchmark.data.dataset import Dataset
-from benchmark.data.languages import ENGLISH
 from benchmark.methods.encoders import Encoder, Joined, Transformer
+from benchmark.sources.languages import ENGLISH
 
 AUTO = "auto"
 FOR_ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"

@@ -12,13 +12,13 @@ from pydantic import BeforeValidator, Field
 from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import OneOrMore, PlacedError, Spec, as_list, located
-from benchmark.data import frames
 from benchmark.data.aliases import distinctly_named
 from benchmark.data.dataset import Dataset
 from benchmark.results.entries import AXES, narrow
 from benchmark.results.manifest import Manifest, default_name
 from benchmark.results.metric_names import ood_sets_in
 from benchmark.results.tables import Name, Table
+from benchmark.sources import frames
 from benchmark.suite import overrides
 from benchmark.suite.auto_model import model_note
 from benchmark.suite.cells import Cell

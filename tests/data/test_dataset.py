@@ -7,9 +7,9 @@ from reading_helpers import INPUTS, NINE, rows_of
 from benchmark.core.errors import InputError
 from benchmark.data import logs
 from benchmark.data.aliases import distinctly_named
-from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset
 from benchmark.engine import plan
+from benchmark.sources.corpus import OOD
 from benchmark.suite.loading import load
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from benchmark.core.conformal import balanced, conformal_threshold
 from benchmark.data import folds
-from benchmark.data.corpus import Rows
+from benchmark.sources.corpus import Rows
 
 PHRASES = ["cancel my order", "stop the shipment", "i changed my mind", "do not send anything"]
 FRAMES = ["{}", "{} now", "so {}"]

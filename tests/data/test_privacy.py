@@ -2,8 +2,8 @@
 
 import pytest
 
-from benchmark.data.corpus import Rows
 from benchmark.data.privacy import without_identifiers
+from benchmark.sources.corpus import Rows
 
 
 @pytest.mark.parametrize(

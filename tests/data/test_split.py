@@ -4,8 +4,8 @@ import pytest
 from helpers import demo_rows, read_csv, records, suite_file, write_rows
 
 from benchmark.core.text import canonical
-from benchmark.data.corpus import OOD
 from benchmark.data.split import Task
+from benchmark.sources.corpus import OOD
 
 
 def task(rows, **options):

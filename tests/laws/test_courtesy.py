@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmark.core.text import canonical
-from benchmark.data.corpus import Rows
 from benchmark.data.wording import tidier_for
+from benchmark.sources.corpus import Rows
 
 COURTESY = st.sampled_from(
     [

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from benchmark.core.errors import InputError
 from benchmark.data import logs
-from benchmark.data.corpus import OOD
 from benchmark.data.dataset import Dataset
 from benchmark.data.split import three_parts
+from benchmark.sources.corpus import OOD
 
 PLAIN = [f"{verb} my {thing}" for verb in ("find", "mend", "sell") for thing in ("bike", "bell")]
 MARKED = ["fly to {city}", "from {city} on {date}", "call {name}", "my {plan}", "tweet to @acme"]

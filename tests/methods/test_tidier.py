@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmark.data.corpus import Rows
 from benchmark.data.wording import tidier_for
 from benchmark.methods.tidier import Tidier, phrase_key
+from benchmark.sources.corpus import Rows
 
 GERMAN = [
     "ich möchte meine Bestellung stornieren",

@@ -11,12 +11,12 @@ import numpy as np
 from scipy.stats import binomtest
 
 from benchmark.core.features import Array
-from benchmark.data.corpus import Rows
-from benchmark.data.labels import spelled_like
 from benchmark.detector.detector import Detector
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics, recall_at
 from benchmark.results.grading import GradedRows
 from benchmark.results.statistics import resamples
+from benchmark.sources.corpus import Rows
+from benchmark.sources.labels import spelled_like
 
 log = logging.getLogger(__name__)
 

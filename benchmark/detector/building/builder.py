@@ -12,7 +12,6 @@ from benchmark.core.progress import tracked
 from benchmark.core.spec import Part, files_read_by
 from benchmark.core.text import canonical, copy_key
 from benchmark.data import privacy
-from benchmark.data.corpus import OOD, Corpus, Rows
 from benchmark.data.split import Split, calibration_rows, carve, three_parts
 from benchmark.data.wording import tidier_for
 from benchmark.detector.building.calibration import (
@@ -38,6 +37,7 @@ from benchmark.methods.scorers import FittedScorer
 from benchmark.methods.tidier import Tidier
 from benchmark.results.entries import method_name
 from benchmark.results.recommendation import METHOD
+from benchmark.sources.corpus import OOD, Corpus, Rows
 from benchmark.suite.cells import Cell, Training
 
 

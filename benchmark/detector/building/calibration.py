@@ -10,12 +10,12 @@ from scipy.special import log_softmax
 from benchmark.core.conformal import balanced, conformal_threshold, rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, Examples
-from benchmark.data.corpus import Rows
 from benchmark.detector.card import Calibration, Card
 from benchmark.detector.counterexamples import BEYOND_BUDGET, NEAR
 from benchmark.detector.detector import Detector, ScoredTexts
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 from benchmark.methods.scorers.knn import NnGuide
+from benchmark.sources.corpus import Rows
 
 MARGIN = 1e-4
 """The threshold lies this share of the scores' spread above the calibration row that sets it.

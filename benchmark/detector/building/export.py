@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from benchmark.core.errors import InputError, first_line
-from benchmark.data.corpus import OOD, Corpus
 from benchmark.data.split import warn_of_thin_intents
 from benchmark.detector.building.builder import Builder, counterexamples_in
 from benchmark.detector.building.choosing import candidates, choose
@@ -17,6 +16,7 @@ from benchmark.detector.notice import notice
 from benchmark.detector.persistence import check_plugins_fit
 from benchmark.engine.job import Job
 from benchmark.engine.worker import hardware_for
+from benchmark.sources.corpus import OOD, Corpus
 from benchmark.suite.cells import Cell
 
 log = logging.getLogger(__name__)

@@ -8,11 +8,11 @@ import numpy as np
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, unit_length
 from benchmark.core.text import canonical
-from benchmark.data.corpus import Rows
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import matches
 from benchmark.detector.phrases import NEW
 from benchmark.methods.bank import Bank
+from benchmark.sources.corpus import Rows
 
 log = logging.getLogger(__name__)
 

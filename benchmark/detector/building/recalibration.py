@@ -9,13 +9,13 @@ import numpy as np
 from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
-from benchmark.data.corpus import Rows
 from benchmark.detector import folder as folders
 from benchmark.detector.building.calibration import HeldOut, calibrated, check_budget
 from benchmark.detector.building.self_check import self_checked
 from benchmark.detector.card import CALIBRATION, NOTICE, Card, current
 from benchmark.detector.detector import Detector
 from benchmark.detector.persistence import save_calibrated
+from benchmark.sources.corpus import Rows
 
 
 def recalibrated(detector: Detector, budget: float, traffic: Rows | None) -> Detector:

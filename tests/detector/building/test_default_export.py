@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 import benchmark
 from benchmark import Detector
 from benchmark.core.text import canonical
-from benchmark.data.corpus import Rows
 from benchmark.data.folds import cross_folds
+from benchmark.sources.corpus import Rows
 
-INPUTS = ROOT / "tests" / "data" / "inputs"
+INPUTS = ROOT / "tests" / "sources" / "inputs"
 CHARACTERS = ["--only", "encoder=Characters"]
 
 

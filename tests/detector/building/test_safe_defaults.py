@@ -17,9 +17,9 @@ import benchmark
 from benchmark import Detector
 from benchmark.core import paths, yamlfile
 from benchmark.core.errors import InputError
-from benchmark.data.corpus import Rows
 from benchmark.detector.building import discovery
 from benchmark.detector.building.freshness import rows_to_calibrate_on
+from benchmark.sources.corpus import Rows
 
 TRAINING, FRESH = demo_rows()[::2], demo_rows()[1::2]
 CHARACTERS = ["--only", "encoder=Characters"]
@@ -163,7 +163,7 @@ def test_without_sentences_no_identifier_or_rare_word_is_left(cli, recipe):
 
 
 def test_sentences_that_share_no_words_cannot_be_left_out(cli):
-    data = ROOT / "tests" / "data" / "inputs" / "thai.csv"
+    data = ROOT / "tests" / "sources" / "inputs" / "thai.csv"
     said = cli("export", "--data", data, *CHARACTERS, "--no-sentences", "--out", "det")
     said.refuses("--no-sentences", "stand in one alone")
 

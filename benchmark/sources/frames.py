@@ -1,0 +1,80 @@
+"""A DataFrame as data. It is read from a private copy on disk, which workers can open too."""
+
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from benchmark.core import files
+from benchmark.core.errors import InputError
+from benchmark.core.spec import content_key
+from benchmark.sources import limits
+
+FILE = "DataFrame.jsonl"
+_BEFORE_A_COPY = re.compile(rf"[^'=]*(?=[0-9a-f]{{16}}\W+{FILE})")
+
+
+def is_frame(data: object) -> bool:
+    """Told by its members, so that pandas is imported only by those who use it."""
+    return hasattr(data, "to_json") and hasattr(data, "columns")
+
+
+def as_list(given: Iterable[Any], name: str) -> list[Any]:
+    """A list, column, array or tensor as a list of Python's own values, whatever its index."""
+    if isinstance(given, str | bytes | Mapping | set) or is_frame(given):
+        raise InputError(f"{name} must be a list or one column, not a {type(given).__name__}")
+    return [value.tolist() if hasattr(value, "tolist") else value for value in given]
+
+
+def frame_of(texts: Sequence[str], labels: Sequence[Any]) -> Any:
+    """Two lists as a DataFrame, in which each label has its `name_of`."""
+    import pandas as pd
+
+    if len(texts) != len(labels):
+        raise InputError(f"there are {len(texts)} texts and {len(labels)} labels")
+    for number, label in enumerate(labels, 1):
+        if not isinstance(label, str | int | float) or pd.isna(label) or not name_of(label):
+            raise InputError(
+                f"label {number} is {label!r:.40}. A label is a name or a number, and 'oos' marks "
+                "a text that fits no intent"
+            )
+    return pd.DataFrame({"text": texts, "intent": list(map(name_of, labels))}, dtype=object)
+
+
+def frame_of_texts(texts: Sequence[str]) -> Any:
+    """A DataFrame of texts with no labels."""
+    import pandas as pd
+
+    return pd.DataFrame({"text": texts}, dtype=object)
+
+
+def name_of(label: str | float) -> str:
+    """What a label is called once it has been read."""
+    text = label if isinstance(label, str) else str(label)
+    return unicodedata.normalize("NFC", text.replace("\N{NO-BREAK SPACE}", " ")).strip()
+
+
+def saved(frame: Any, folder: Path | None = None) -> Path:
+    """The path of a copy in `folder`. By default it is one that goes when this process ends."""
+    limits.check_rows(len(frame), "the DataFrame")
+    if not len(frame):
+        raise InputError("the DataFrame has no rows")
+    if not frame.columns.is_unique:
+        raise InputError("the DataFrame has two columns of one name")
+    lines = frame.to_json(orient="records", lines=True, date_format="iso", default_handler=str)
+    path = (folder or Path(_copies().name)) / content_key(lines) / FILE
+    files.write(path, lines)
+    return path
+
+
+def without_folder(text: str) -> str:
+    """A text that names a copy, as it reads in every process."""
+    return _BEFORE_A_COPY.sub("", text)
+
+
+@cache
+def _copies() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="benchmark-")

@@ -1,0 +1,35 @@
+"""A table's column that says which rows train, validate and test."""
+
+from collections.abc import Sequence
+
+from benchmark.core.errors import InputError
+from benchmark.sources.columns import Line, cell_at, split_columns
+from benchmark.sources.source import PART_NAMES, some
+
+
+def find(header: Sequence[str], body: list[Line], unread: Sequence[int], place: str) -> int | None:
+    """The one whose values all name a part.
+
+    One called `split` or the like may have empty cells, and must have no other values. Any other
+    must be full and say `train` somewhere, or a `test` among some notes would part the rows.
+    """
+    for column in unread:
+        values = {cell_at(cells, column).strip() for _, cells in body}
+        strange = sorted(value for value in values if not part_in(value))
+        parts = {part_in(value) for value in values if value} - {None}
+        if column in split_columns(header) and parts:
+            if strange:
+                raise InputError(
+                    f"{place}: the column {header[column]!r} parts the rows, but holds "
+                    f"{some(strange)}. Write train, validation or test there"
+                )
+            return column
+        if "train" in parts and not strange and "" not in values:
+            return column
+    return None
+
+
+def part_in(cell: str) -> str | None:
+    """The part that a cell names. A row with an empty one trains."""
+    name = cell.strip().casefold().removeprefix("oos_")
+    return PART_NAMES.get(name or "train")
