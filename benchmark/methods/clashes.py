@@ -28,7 +28,7 @@ def refuse_clashes(part: Part, base: type[Part]) -> None:
             f"{part.name} has its own `{name}`, which the harness calls as `{name}({expected})`. "
             "Give it those arguments, or another name"
         )
-    for subclass in takewhile(lambda own: own is not base, type(part).mro()):
+    for subclass in takewhile(lambda ancestor: ancestor is not base, type(part).mro()):
         for option in base.added_options.keys() & get_annotations(subclass).keys():
             raise InputError(
                 f"{part.name} declares `{option}`, which the harness applies to each of its kind. "

@@ -10,12 +10,12 @@ from types import ModuleType
 
 
 def imported(plugin: Path, source: str) -> dict[str, str]:
-    """The source of each such module, and of those that they import, by path from the folder."""
+    """Return the source of each module beside the plug-in that it imports, directly or not."""
     found: dict[str, str] = {}
     waiting = [(PurePosixPath(plugin.name), source)]
     while waiting:
         for name in _imports(*waiting.pop()):
-            for path in _files_of(name) if _is_free(name[0]) else ():
+            for path in _files_of(name) if not _is_installed(name[0]) else ():
                 file = plugin.parent / path
                 if str(path) not in found and file != plugin and file.is_file():
                     found[str(path)] = file.read_text(encoding="utf-8-sig")
@@ -24,7 +24,7 @@ def imported(plugin: Path, source: str) -> dict[str, str]:
 
 
 def _imports(path: PurePosixPath, source: str) -> Iterator[list[str]]:
-    """Each dotted name that may be a module, in parts."""
+    """Yield each imported name that may be a module, split at its dots."""
     try:
         nodes = list(ast.walk(ast.parse(source)))
     except SyntaxError:  # running the file reports it, with its line
@@ -38,11 +38,11 @@ def _imports(path: PurePosixPath, source: str) -> Iterator[list[str]]:
             yield from ([*package, *module, alias.name] for alias in node.names)
 
 
-def _is_free(name: str) -> bool:
-    """Whether no installed module has this name, which a file beside a plug-in must not hide."""
+def _is_installed(name: str) -> bool:
+    """A file beside a plug-in must not hide an installed module of the same name."""
     if name == "benchmark" or name in sys.stdlib_module_names:
-        return False
-    return PathFinder.find_spec(name, [*site.getsitepackages(), site.getusersitepackages()]) is None
+        return True
+    return bool(PathFinder.find_spec(name, [*site.getsitepackages(), site.getusersitepackages()]))
 
 
 def _files_of(name: list[str]) -> Iterator[PurePosixPath]:
@@ -60,7 +60,7 @@ def offer(folder: Path, modules: Mapping[str, str]) -> None:
             package = parts[:length]
             offered.setdefault(".".join(package), (folder.joinpath(*package, "__init__.py"), ""))
         offered[".".join(parts).removesuffix(".__init__")] = (folder / path, source)
-    if any(_IMPORTER.sources.get(name) != own for name, own in offered.items()):
+    if not offered.items() <= _IMPORTER.sources.items():
         for name in offered:
             sys.modules.pop(name, None)
         _IMPORTER.sources |= offered
@@ -69,6 +69,8 @@ def offer(folder: Path, modules: Mapping[str, str]) -> None:
 
 
 class _Importer:
+    """Imports modules from their sources in memory, since a worker may not have the files."""
+
     def __init__(self) -> None:
         self.sources: dict[str, tuple[Path, str]] = {}
 
