@@ -134,7 +134,7 @@ class Dataset(ReadOptions):
     @property
     def where(self) -> str:
         """What messages call it."""
-        return " and ".join(own.path or own.hub or str(own) for own in self.members)
+        return " and ".join(source.path or source.hub or str(source) for source in self.members)
 
     @property
     def file(self) -> Path | None:
@@ -149,7 +149,7 @@ class Dataset(ReadOptions):
         given = {option: getattr(self, option) for option in ReadOptions.model_fields}
         for option in ("ood_label", "intent_label") if self.joined else ():
             given[option] = [
-                n for own in (self, *self.members) for n in listed(getattr(own, option))
+                name for source in (self, *self.members) for name in listed(getattr(source, option))
             ]
         return ReadOptions(**given)
 
@@ -224,19 +224,17 @@ class Dataset(ReadOptions):
 
     def examples_among_others(self, reading: Reading) -> Iterator[Example]:
         """Its examples as one of several sources, whose own options overrule the shared ones."""
-        own = reading.under(self.options)
+        reading = reading.under(self.options)
         try:
             if self.language:
-                examples = in_language(self.examples(own), self.where, own)
+                examples = in_language(self.examples(reading), self.where, reading)
                 yield from (example._replace(language="") for example in examples)
             else:
-                yield from self.examples(own)
+                yield from self.examples(reading)
         except InputError as error:
-            if " --" not in str(error):
-                raise
             raise InputError(
-                f"{str(error).rstrip('.')}. A flag holds for every source. To give this one its "
-                "own options, list the sources under `joined` in a suite"
+                f"{str(error).rstrip('.')}. To give one source options that the others don't "
+                "have, list the sources under `joined` in a suite"
             ) from None
 
     def _read(self) -> tuple[Loaded, Summary]:

@@ -28,7 +28,7 @@ def naming_flags(header: Sequence[str], body: list[Line]) -> str:
 
 
 def no_header_error(top: list[Line], place: str, reading: Reading) -> InputError:
-    """The refusal of a table whose columns aren't named. Its likeliest layout is offered first."""
+    """The refusal of a table whose columns aren't named. It asks which layout the table has."""
     options = reading.options
 
     def likeness_to_header(line: Line) -> tuple[bool, bool]:
@@ -41,32 +41,14 @@ def no_header_error(top: list[Line], place: str, reading: Reading) -> InputError
         label = options.label_column or ", ".join(LABEL_NAMES)
         wanted = f"both {wanted} and a label column ({label})"
     below = [line for line in top if line[0] > number]
-    by_name = f"If that is a header, name its columns: {naming_flags(cells, below)}."
-    by_position = "If there is no header, as in Watson's CSV, --no-header reads by position."
-    per_intent = "If each column holds one intent's texts, give --column-per-intent."
-    spread = "If each row has an intent and several texts, give --spread-texts."
-    if not reading.labelled:
-        advice = ["Name it with --text-column, or read by position with --no-header."]
-    elif label_columns(cells, options) and len(filled(cells)) > 2:
-        advice = [spread, by_name]
-    elif label_columns(cells, options) or text_columns(cells, options):
-        advice = [by_name]
-    elif _first_row_recurs(cells, below):
-        advice = [by_position, by_name]
-    elif any(label_column.mostly_repeats(below, column) for column in filled(cells)):
-        advice = [by_name, by_position]
-    elif len(filled(cells)) > 2 and any(" " in cell.strip() for cell in cells):
-        advice = [per_intent, by_position, spread, by_name]
-    elif any(" " in cell.strip() for cell in cells):
-        advice = [by_position, per_intent, by_name]
-    else:
-        advice = [per_intent, by_name, by_position]
+    advice = "Name it with --text-column, or read by position with --no-header."
+    if reading.labelled:
+        advice = (
+            f"If that is a header, name its columns: {naming_flags(cells, below)}. "
+            "If there is no header, as in Watson's CSV, give --no-header. "
+            "If each column holds one intent's texts, give --column-per-intent. "
+            "If each row has an intent and several texts, give --spread-texts."
+        )
     return InputError(
-        f"{place}: no header row names {wanted}. Row {number} has {some(cells)}. {' '.join(advice)}"
+        f"{place}: no header row names {wanted}. Row {number} has {some(cells)}. {advice}"
     )
-
-
-def _first_row_recurs(first: Sequence[str], below: list[Line]) -> bool:
-    """A label stands in many rows of its column, and a header's name in one."""
-    pairs = (pair for _, row in below for pair in zip(first, row, strict=False))
-    return any(upper.strip() and upper == lower for upper, lower in pairs)

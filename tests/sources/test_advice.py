@@ -23,7 +23,7 @@ WRITTEN = {
     "bars.csv": f"intent,text\n{BARS}",
     "unusual.csv": f"what they wrote,what it meant\n{CSV}",
 }
-FIRST_FLAGS = {
+FLAGS = {
     "no_header.csv": ["--no-header"],
     "intent_on_first_row.csv": ["--fill-down"],
     "column_per_intent.csv": ["--column-per-intent"],
@@ -39,12 +39,11 @@ def sizes(said):
     return list(json.loads(said.out)["intents"].values())
 
 
-@pytest.mark.parametrize(("name", "flags"), FIRST_FLAGS.items())
-def test_the_first_advice_gives_three_intents_of_three_rows(cli, name, flags):
+@pytest.mark.parametrize(("name", "flags"), FLAGS.items())
+def test_the_advice_gives_three_intents_of_three_rows(cli, name, flags):
     path = write(name, WRITTEN[name]) if name in WRITTEN else INPUTS / name
     said = cli("audit", path)
-    said.refuses(name)
-    assert said.err[said.err.index(" --") + 1 :].startswith(flags[0])
+    said.refuses(name, *flags)
     advice = [word for flag in flags for word in said.advice(flag)]
     assert sizes(cli("audit", path, "--json", *advice)) == [3, 3, 3]
 

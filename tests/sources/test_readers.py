@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 from pathlib import Path
@@ -142,7 +143,7 @@ def test_a_textoir_folder_keeps_its_parts_and_quoted_line_breaks():
     assert [rows.texts for rows in parts.values()] == [["train\nrow"], ["dev\nrow"], ["test\nrow"]]
 
 
-def test_a_hub_data_set_gives_its_class_names(tmp_path, monkeypatch):
+def test_a_hub_data_set_gives_its_class_names_and_leaves_progress_bars_on(tmp_path, monkeypatch):
     import datasets
 
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "hf")
@@ -153,6 +154,12 @@ def test_a_hub_data_set_gives_its_class_names(tmp_path, monkeypatch):
         rows.to_parquet(f"copy/data/{part}-00000-of-00001.parquet")
     assert read("hf://copy") == [("a", "book"), ("b", OOD)]
     assert list(Dataset(hub="copy").load().parts) == ["train", "test"]
+    assert not datasets.are_progress_bars_disabled()
+
+
+def test_reading_a_table_leaves_the_limit_of_the_csv_module_as_it_was():
+    assert read(write("d.csv", f"text,intent,notes\nhi,a,{'x' * 200_000}\nbye,b,\n"))
+    assert csv.field_size_limit() == 131_072
 
 
 def test_options_name_the_columns_the_ood_label_and_the_encoding():

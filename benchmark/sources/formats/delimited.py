@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from statistics import mode
 from typing import Any
@@ -16,9 +16,18 @@ from benchmark.sources.source import DataFile, Example, Format
 SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 SEPARATORS = ",;\t|"
 
-csv.field_size_limit(limits.MAX_BYTES)  # a long text is cut or refused later, by our own limit
+
+@contextmanager
+def _long_cells_allowed() -> Iterator[None]:
+    """Lift the csv module's limit on a cell, which holds for the whole process, for a while."""
+    before = csv.field_size_limit(limits.MAX_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
+@_long_cells_allowed()
 def lines(source: DataFile) -> list[Line]:
     """Every row, cut into cells."""
     separator = _separator(source)
@@ -70,9 +79,11 @@ def _separator(source: DataFile) -> str:
         return len(widths), widths.count(mode(widths)) if widths else 0
 
     # On a tie, take the one that is rarer within texts.
-    return max((own for own in "\t;,|" if own != source.options.split_cells), key=evenness)
+    candidates = [separator for separator in "\t;,|" if separator != source.options.split_cells]
+    return max(candidates, key=evenness)
 
 
+@_long_cells_allowed()
 def _top(source: DataFile, separator: str) -> list[Line]:
     """The first rows, up to any that can't be cut."""
     top = []

@@ -33,6 +33,7 @@ def read(name: str, reading: Reading) -> Iterator[Example]:
 def _load(name: str) -> Any:
     import datasets
 
+    had_bars = not datasets.are_progress_bars_disabled()
     datasets.disable_progress_bars()
     repository, _, configuration = name.partition(":")
     try:
@@ -44,6 +45,9 @@ def _load(name: str) -> Any:
                 raise
     except Exception as error:  # the hub's client has no common base for its errors
         raise InputError(f"the data set {name!r} can't be loaded: {first_line(error)}") from None
+    finally:
+        if had_bars:
+            datasets.enable_progress_bars()
     raise InputError(
         f"{name}: choose a configuration, as in hf://{repository}:{choices[0]}. "
         f"Choices: {', '.join(choices)}"
