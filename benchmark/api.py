@@ -174,23 +174,31 @@ def write_report(
     html: bool = False,
     figures: bool = True,
     all: bool = False,
+    baseline: str | None = None,
+    rows: Sequence[str] = (),
 ) -> "Report":
     """Turn stored records into files under `out`: Markdown, and the other forms that are asked.
 
     With no suite named, it gives the papers' four tables and your own suites. `all` adds the
-    studies. It replaces or removes only files that a report wrote, and that nobody has edited.
+    studies. `baseline` names the row to test against, and `rows` those to show, in the tables of
+    the named suites. It replaces or removes only files that a report wrote, and that nobody has
+    edited.
     """
     from benchmark.papers.comparison import Comparison
     from benchmark.papers.statements import in_order
     from benchmark.report import sources, writer
     from benchmark.report.contents import Report
     from benchmark.report.pivot import pivots
+    from benchmark.report.selection import selected
 
+    if (baseline is not None or rows) and not suites:
+        raise InputError("a baseline or rows can be chosen only for a suite that is named")
     stored = sources.stored_suites(Path(results) if results else None, beside_partial=True)
     chosen = in_order(sources.named(stored, list(map(str, suites))))
-    tables, is_whole = pivots(chosen), all or bool(suites)
-    supplement = Comparison(tables).supplement(with_headline=not suites, with_studies=is_whole)
-    report = Report(chosen, tables, supplement, is_whole)
+    tables, include_studies = pivots(chosen), all or bool(suites)
+    shown = selected(tables, baseline, _listed(rows))
+    supplement = Comparison(tables).supplement(not suites, include_studies)
+    report = Report(chosen, shown, supplement, include_studies)
     writer.write(report, Path(out), stored, latex=latex, csv=csv, html=html, figures=figures)
     return report
 

@@ -154,6 +154,10 @@ def _report(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("suites", nargs="*", metavar="SUITE", help="default: the papers' four tables, and yours")
     add("--all", action="store_true", help="add every study, as an appendix")
+    meaning = "test against this row (default: for added rows, the best rival on validation)"
+    add("--baseline", metavar="ROW", help=meaning)
+    meaning = "show this row, named as its table prints it, or `all`; repeatable"
+    add("--rows", action="append", default=[], metavar="ROW", help=meaning)
     add("--results", type=Path, metavar="DIR", help="read this store alone")
     add("--out", type=Path, default=paths.REPORT, metavar="DIR", help="default: %(default)s")
     add("--latex", action="store_true", help="also write LaTeX, and print it")

@@ -23,6 +23,8 @@ def execute(arguments: Namespace) -> None:
         html=arguments.html,
         figures=not arguments.no_figures,
         all=arguments.all,
+        baseline=arguments.baseline,
+        rows=arguments.rows,
     )
     if arguments.summary:
         print(_summary(report, arguments), flush=True)

@@ -90,7 +90,7 @@ def bootstrap_sheet(pivot: Pivot) -> Sheet | None:
     """Both tests side by side, for the table's main metric."""
     metric, rows = pivot.main_metric, []
     for column in pivot.grid.columns:
-        found = against_baseline(pivot, column, metric, pivot.grid.rows)
+        found = against_baseline(pivot, column, metric, pivot.tested_rows)
         tests = pivot.tests(column, metric)
         adjusted = holm({row: own.p for row, own in found.items()})
         for row, own in found.items():

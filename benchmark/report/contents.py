@@ -24,7 +24,7 @@ class Report:
     pivots: Sequence[Pivot]
     """Every table of every suite, shown or not."""
     supplement: Supplement
-    is_whole: bool
+    include_studies: bool
 
     @cached_property
     def results(self) -> list[tuple[Pivot, Sheet]]:
@@ -37,7 +37,7 @@ class Report:
         ]
 
     def is_shown(self, pivot: Pivot) -> bool:
-        return self.is_whole or not pivot.source.is_reference
+        return self.include_studies or not pivot.source.is_reference
 
     @cached_property
     def bootstraps(self) -> list[tuple[Pivot, Sheet]]:
@@ -58,7 +58,7 @@ class Report:
     @cached_property
     def studies(self) -> list[Chapter]:
         """The reference's tables in full, and how near ours come to the published ones."""
-        if not self.is_whole:
+        if not self.include_studies:
             return []
         reference = [sheet for pivot, sheet in self.results if pivot.source.is_reference]
         return _filled(
@@ -71,7 +71,7 @@ class Report:
         """What stands behind the verdicts and the tests."""
         return _filled(
             Chapter("Each claim's gains", self.supplement.claims),
-            Chapter("Gaps to the papers", self.supplement.gaps if self.is_whole else []),
+            Chapter("Gaps to the papers", self.supplement.gaps if self.include_studies else []),
             Chapter("A second test of your results", [sheet for _, sheet in self.bootstraps]),
         )
 
@@ -85,7 +85,7 @@ class Report:
         """The user's latest table with the recommended method, or else what reproduced."""
         own = [source for source in self.sources if not source.is_reference and source.has_results]
         if latest := max(own, key=_last_run, default=None):
-            pivot, sheet = next(pair for pair in self.results if pair[0].source is latest)
+            pivot, sheet = next(r for r in self.results if r[0].source.manifest is latest.manifest)
             sentences = list(recommendation(latest, latest.manifest.entries))
             if len(sentences) > 1 and pivot.table.part == "test":
                 sentences.append(ON_VALIDATION)

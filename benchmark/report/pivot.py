@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
-from benchmark.report.published import Figure, printed
+from benchmark.report.published import Figure, methods_of, printed
 from benchmark.report.render.sheet import known_share
 from benchmark.report.sources import outdated_data
 from benchmark.results.entries import ALL, Entry
 from benchmark.results.metric_names import direction, is_seconds
 from benchmark.results.source import Source
-from benchmark.results.statistics import BySeed, Paired, holm, spread
+from benchmark.results.statistics import BySeed, Paired, holm, mean_by_seed, spread
 from benchmark.results.tables import Column, Grid, Table
 
 ROUNDING = 0.01
@@ -34,6 +34,26 @@ class Test:
 
 
 @dataclass(frozen=True)
+class Selection:
+    """The part of a table that is shown, and what its rows are tested against."""
+
+    rows: Sequence[str]
+    columns: Sequence[Column]
+    baselines: Sequence[str]
+    ranked_rivals: int = 0
+    """If validation chose the baseline, this is how many rows it chose among."""
+
+    def applied_to(self, grid: Grid) -> Grid:
+        cells = {
+            (row, column): entry
+            for (row, column), entry in grid.cells.items()
+            if row in self.rows and column in self.columns
+        }
+        rows = [row for row in grid.rows if row in self.rows]
+        return Grid(rows, list(self.columns), cells, list(self.baselines))
+
+
+@dataclass(frozen=True)
 class Pivot:
     """One table of one stored suite."""
 
@@ -41,6 +61,7 @@ class Pivot:
     table: Table
     name: str
     equal_footing: bool = False
+    selection: Selection | None = None
 
     @cached_property
     def grid(self) -> Grid:
@@ -55,10 +76,39 @@ class Pivot:
 
     @cached_property
     def _unranked(self) -> Grid:
-        return self.table.arrange(self.source.manifest.entries, self._best_on_validation)
+        grid = self.table.arrange(self.source.manifest.entries, self._best_on_validation)
+        return self.selection.applied_to(grid) if self.selection else grid
+
+    @cached_property
+    def added_rows(self) -> list[str]:
+        """The rows that come from `submit` or from an extension."""
+        added = {row for (row, _), entry in self.grid.cells.items() if entry.added_as}
+        return [row for row in self.grid.rows if row in added]
+
+    @cached_property
+    def tested_rows(self) -> list[str]:
+        """Where added rows stand against a chosen rival, the other rivals are not tested."""
+        baselines = self.grid.baselines
+        if self.selection and self.added_rows and set(baselines).isdisjoint(self.added_rows):
+            return self.added_rows
+        return [row for row in self.grid.rows if row not in baselines]
+
+    @cached_property
+    def published_only(self) -> list[str]:
+        """The published methods that we do not run, where the table asks for them."""
+        table = self.table
+        if not table.published or not table.published_rows or self.equal_footing:
+            return []
+        methods = methods_of(table.published)
+        shown = self.selection.rows if self.selection else methods
+        run = set(self.grid.rows) - set(self.added_rows)
+        return [method for method in methods if method in shown and method not in run]
 
     @cached_property
     def row_means(self) -> dict[str, float]:
+        return self.means_on(self.table.part)
+
+    def means_on(self, part: str) -> dict[str, float]:
         """Each row's mean over the columns that have run. A row that lacks one has none."""
         grid = self._unranked
         run = [
@@ -66,10 +116,16 @@ class Pivot:
         ]
         means = {}
         for row in grid.rows:
-            found = [self.values(row, column, self.main_metric) for column in run]
+            found = [self.values(row, column, self.main_metric, part) for column in run]
             if found and all(found):
                 means[row] = fmean(fmean(values.values()) for values in found)
         return means
+
+    def ranking(self, part: str) -> list[str]:
+        """The rows that have a mean on this part, from the best on. Upper bounds do not compete."""
+        means, sign = self.means_on(part), direction(self.main_metric)
+        bounds = {row for (row, _), entry in self.grid.cells.items() if entry.is_oracle}
+        return sorted((row for row in means if row not in bounds), key=lambda r: -sign * means[r])
 
     def _best_on_validation(self, candidates: Sequence[Entry]) -> Entry:
         """By the mean over the seeds that all of them have."""
@@ -78,7 +134,7 @@ class Pivot:
         metric = self.table.best_by
         found = [self.source.values(entry, metric, "validation") for entry in candidates]
         run = {place: values for place, values in enumerate(found) if values}
-        shared = [s for s in self.source.manifest.seeds if all(s in v for v in run.values())]
+        shared = [s for s in self.source.seeds if all(s in v for v in run.values())]
         means = {place: fmean(v[seed] for seed in shared or v) for place, v in run.items()}
         return candidates[max(means, key=lambda place: direction(metric) * means[place], default=0)]
 
@@ -98,11 +154,16 @@ class Pivot:
     @property
     def title(self) -> str:
         title = self.table.title or self.source.manifest.title
+        if self.added_rows and "title" not in self.table.set_by_extension:
+            title += ", with added rows"
         return f"{title}, on equal footing" if self.equal_footing else title
 
-    def values(self, row: str, column: Column, metric: str) -> BySeed:
+    def values(self, row: str, column: Column, metric: str, part: str | None = None) -> BySeed:
         entry = self._unranked.cells.get((row, column))
-        return self.source.values(entry, metric, self.table.part) if entry else {}
+        return self.source.values(entry, metric, part or self.table.part) if entry else {}
+
+    def cells_of(self, row: str) -> list[Entry]:
+        return [entry for (name, _), entry in self.grid.cells.items() if name == row]
 
     def is_oracle(self, row: str, column: Column) -> bool:
         entry = self.grid.cells.get((row, column))
@@ -119,23 +180,37 @@ class Pivot:
 
     def paired(self, row: str, rival: str, column: Column, metric: str) -> Paired:
         """A row minus its rival, by seed. A row whose seeds differ only by rounding has no test."""
-        spreads = [spread(self.values(row, column, own)) or 0 for own in (metric, "auroc")]
+        spreads = [spread(self.values(row, column, name)) or 0 for name in (metric, "auroc")]
         ours, theirs = self.values(row, column, metric), self.values(rival, column, metric)
         return Paired.of(ours, theirs, has_replicates=max(spreads) >= ROUNDING)
+
+    def lead(self, row: str, rival: str) -> Paired:
+        """A row minus its rival in the main metric, as a mean over the columns that it has."""
+        pairs = [self.paired(row, rival, column, self.main_metric) for column in self.grid.columns]
+        pairs = [pair for pair in pairs if pair.n]
+        return replace(mean_by_seed(pairs), has_replicates=any(p.has_replicates for p in pairs))
+
+    @cached_property
+    def leading_pair(self) -> tuple[str, str] | None:
+        """A ranked table's best two rows, or else its best added row and the baseline."""
+        ranking = self.ranking(self.table.part) if self.table.ranked else []
+        if self.added_rows and self.tested_rows == self.added_rows:
+            best_added = [row for row in ranking if row in self.added_rows][:1]
+            ranking = best_added + [row for row in ranking if row in self.grid.baselines]
+        return (ranking[0], ranking[1]) if len(ranking) > 1 else None
 
     def tests(self, column: Column, metric: str, rivals: Rivals | None = None) -> dict[str, Test]:
         """Each row against its rivals, or else the baselines, with Holm's correction over all."""
         if rivals is None:
-            baselines = self.grid.baselines
-            rivals = {row: baselines for row in self.grid.rows if row not in baselines}
+            rivals = dict.fromkeys(self.tested_rows, self.grid.baselines)
         placed = [row for row in self.grid.rows if (row, column) in self.grid.cells]
         competing = [row for row in placed if not self.is_oracle(row, column)]
         pairs = {}
         for row in competing:
-            own = [name for name in rivals.get(row, ()) if name in competing]
-            if own and self.values(row, column, metric):
-                pairs[row] = {name: self.paired(row, name, column, metric) for name in own}
-        weakest = {row: max(own.items(), key=_p_or_infinity) for row, own in pairs.items()}
+            names = [name for name in rivals.get(row, ()) if name in competing]
+            if names and self.values(row, column, metric):
+                pairs[row] = {name: self.paired(row, name, column, metric) for name in names}
+        weakest = {row: max(found.items(), key=_p_or_infinity) for row, found in pairs.items()}
         adjusted = holm({row: pair.p for row, (_, pair) in weakest.items() if not pair.obstacle})
         tests = {}
         for row, (name, pair) in weakest.items():
@@ -152,12 +227,12 @@ class Pivot:
         known classes, so such a row may have had the easier tasks.
         """
         rows = [row for row in self.grid.rows if not self.is_oracle(row, column)]
-        values = {row: own for row in rows if (own := self.values(row, column, metric))}
+        values = {row: found for row in rows if (found := self.values(row, column, metric))}
         most_seeds = max(map(len, values.values()), default=0)
         means = {
-            row: direction(metric) * round(fmean(own.values()), decimals)
-            for row, own in values.items()
-            if len(own) == most_seeds
+            row: direction(metric) * round(fmean(by_seed.values()), decimals)
+            for row, by_seed in values.items()
+            if len(by_seed) == most_seeds
         }
         top = sorted(set(means.values()), reverse=True)[:2] if len(means) > 1 else []
         return {row: top.index(mean) + 1 for row, mean in means.items() if mean in top}
@@ -175,7 +250,7 @@ class Pivot:
         }
 
     def entries(self, column: Column) -> list[Entry]:
-        return [entry for (_, own), entry in self._unranked.cells.items() if own == column]
+        return [entry for (_, place), entry in self._unranked.cells.items() if place == column]
 
     def heading(self, column: Column) -> str:
         """Such as `Banking-25%`. It names what sets this column apart from the others."""

@@ -1,5 +1,6 @@
 """A pivot as a sheet: means, spreads, marks and published figures."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from statistics import fmean, stdev
@@ -7,7 +8,7 @@ from statistics import fmean, stdev
 from benchmark.report import captions
 from benchmark.report.bootstrap import against_baseline
 from benchmark.report.pivot import Pivot, Test
-from benchmark.report.published import Figure, first_published_by, methods_of, printed
+from benchmark.report.published import Figure, first_published_by, printed
 from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet, bracketed
 from benchmark.results.entries import Entry, group
 from benchmark.results.metric_names import metric_title
@@ -17,6 +18,7 @@ from benchmark.results.tables import Column
 
 FLOOR = "Reject everything"
 OOD_SHARE = "OOD share of the rows"
+_REMARKS = re.compile(r" \((upper bound|submitted|reference|saw OOD rows|, )+\)$")
 
 
 def results_sheet(pivot: Pivot) -> Sheet:
@@ -79,15 +81,17 @@ def _row_name(pivot: Pivot, row: str) -> str:
     return f"{row} ({listed})" if listed else row
 
 
+def without_remarks(name: str) -> str:
+    """A row's name as its suite has it, from the name that its table prints."""
+    return _REMARKS.sub("", name)
+
+
 def _published_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]:
     """The published methods that we do not run, where the table asks for them."""
     table = pivot.table.published
-    if not table or not pivot.table.published_rows or pivot.equal_footing:
+    if not table:
         return
-    run = {row for (row, _), entry in pivot.grid.cells.items() if not entry.added_as}
-    for method in methods_of(table):
-        if method in run:
-            continue
+    for method in pivot.published_only:
         boxes = []
         for column, metric in places:
             names = pivot.entries(column)[0].names
@@ -178,7 +182,7 @@ def _why_empty(pivot: Pivot, entry: Entry) -> str:
 def _details(pivot: Pivot, entry: Entry, values: BySeed, test: Test | None) -> dict[str, str]:
     results, failed = pivot.source.results(entry), pivot.source.failed_seeds(entry)
     details = {}
-    for seed in pivot.source.manifest.seeds:
+    for seed in pivot.source.seeds:
         if seed in values:
             details[f"seed {seed}"] = f"{values[seed]:g}"
         elif seed in results:

@@ -77,7 +77,7 @@ def _draw(report: Report) -> tuple[list[Image], dict[str, Content]]:
 
     images: list[Image] = []
     contents: dict[str, Content] = {}
-    by_sources = [(report.supplement.sources, report.supplement.draw(report.is_whole))]
+    by_sources = [(report.supplement.sources, report.supplement.draw(report.include_studies))]
     for draw in (table_figures, sweep_figures):
         by_sources += [([pivot.source], draw([pivot])) for pivot in shown]
     with house_style():
@@ -132,7 +132,7 @@ def _references(report: Report, folder: ReportFolder) -> dict[str, str]:
 def _document(report: Report, images: Sequence[Image]) -> str:
     included = {image.name: (f"{FIGURES}/{image.name}.pdf", image.caption) for image in images}
     leading = [included.pop(CLAIMS_FIGURE)] if CLAIMS_FIGURE in included else []
-    appendix = [*report.studies, *report.details] if report.is_whole else []
+    appendix = [*report.studies, *report.details] if report.include_studies else []
     if report.supplement.headline:
         return tex.document(report.chapters, appendix, list(included.values()), leading)
     return tex.document([*report.chapters, *appendix], [], list(included.values()), leading)
@@ -141,7 +141,7 @@ def _document(report: Report, images: Sequence[Image]) -> str:
 def _latex_tables(report: Report) -> dict[str, Content]:
     supplement = report.supplement
     added = [*supplement.verdicts, *supplement.headline, *supplement.quoting]
-    if report.is_whole:
+    if report.include_studies:
         added += [*supplement.fidelity, *supplement.claims, *supplement.gaps]
     contents: dict[str, Content] = {}
     fingerprints = [*_fingerprints(supplement.sources), *_headline(report)]

@@ -18,6 +18,12 @@ class Source:
 
     manifest: Manifest
     store: Store
+    only_seeds: tuple[int, ...] = ()
+    """If any are given, the other seeds' results are left out."""
+
+    @property
+    def seeds(self) -> tuple[int, ...]:
+        return self.only_seeds or self.manifest.seeds
 
     @cached_property
     def is_reference(self) -> bool:
@@ -36,21 +42,21 @@ class Source:
         return f"{whose}, run with {changes}" if changes else whose
 
     def results(self, entry: Entry) -> dict[int, Result]:
-        found = {seed: self.store.result(entry, seed) for seed in self.manifest.seeds}
+        found = {seed: self.store.result(entry, seed) for seed in self.seeds}
         return {seed: result for seed, result in found.items() if result}
 
     def values(self, entry: Entry, metric: str, part: str = "test") -> dict[int, float]:
         found = {seed: figures(result, part) for seed, result in self.results(entry).items()}
-        return {seed: own[metric] for seed, own in found.items() if metric in own}
+        return {seed: metrics[metric] for seed, metrics in found.items() if metric in metrics}
 
     def failed_seeds(self, entry: Entry) -> list[int]:
-        missing = (seed for seed in self.manifest.seeds if not self.store.result(entry, seed))
+        missing = (seed for seed in self.seeds if not self.store.result(entry, seed))
         return [seed for seed in missing if self.store.failure_path(entry.training(seed)).exists()]
 
     def first_result(self, **selector: str) -> Result | None:
         """The lowest seed's result of a cell that fits."""
         found = (self.results(entry) for entry in select(self.manifest.entries, selector))
-        return next((result for own in found for result in own.values()), None)
+        return next((result for by_seed in found for result in by_seed.values()), None)
 
     def probes(self, result: Result, name: str) -> list[Probed]:
         """What the probes of one kind found on a result's training."""
@@ -74,8 +80,12 @@ class Source:
     def is_finished(self) -> bool:
         """Whether every place of its tables has every seed."""
         manifest = self.manifest
-        places = (own for t in manifest.tables for own in t.candidates(manifest.entries).values())
-        return all(len(self.results(e)) == len(manifest.seeds) for own in places for e in own)
+        return all(
+            len(self.results(entry)) == len(manifest.seeds)
+            for table in manifest.tables
+            for candidates in table.candidates(manifest.entries).values()
+            for entry in candidates
+        )
 
     @property
     def has_results(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -65,6 +66,8 @@ class Table(Spec):
     name: Name | None = None
     title: str | None = None
     note: str | None = None
+    row_notes: dict[str, OneOrMore[Selector]] = Field(default_factory=dict)
+    """Sentences that hold for some rows alone, each with the selectors of the cells it is about."""
     departures: str | None = None
     """How this run differs from the published one, in a line that stays under the table."""
     where: Selector = Field(default_factory=dict)
@@ -88,6 +91,8 @@ class Table(Spec):
     best_by: Metric = "auroc"
     ranked: bool = False
     """Whether rows are sorted by their mean over all columns of the first metric."""
+    set_by_extension: tuple[str, ...] = ()
+    """The keys that an extension has given itself. A report does not overrule them."""
 
     @model_validator(mode="before")
     @classmethod
@@ -108,15 +113,24 @@ class Table(Spec):
         rows = {name: selector | rule for name, selector in self.rows.items()}
         return self.model_copy(update={"rows": rows, "where": self.where | rule})
 
+    def notes_on(self, entry: Entry) -> list[str]:
+        """The row notes that fit a cell. Nothing is known of how a submitted one was made."""
+        return [
+            note
+            for note, selectors in self.row_notes.items()
+            if not entry.submitted_for
+            and any(distance(entry, selector) is not None for selector in selectors)
+        ]
+
     def check(self, entries: Sequence[Entry]) -> None:
         """Raise if this table, or its twin on equal footing, can't be made from these cells."""
         self.arrange(entries)
         if self.equal_footing:
             self.on_equal_footing().arrange(entries)
 
-    def arrange(self, entries: Sequence[Entry], choose: Chooser = lambda own: own[0]) -> Grid:
+    def arrange(self, entries: Sequence[Entry], choose: Chooser = itemgetter(0)) -> Grid:
         """Put each cell in its place, or say why the table has none, or two for one place."""
-        cells = {place: choose(own) for place, own in self.candidates(entries).items()}
+        cells = {place: choose(rivals) for place, rivals in self.candidates(entries).items()}
         used = {column for _, column in cells}
         in_order = group([*self._within(entries), *entries], self.columns)
         columns = [column for column in in_order if column in used]
@@ -136,9 +150,12 @@ class Table(Spec):
         return found
 
     def _within(self, entries: Sequence[Entry]) -> list[Entry]:
-        """The suite's own cells that fit `where`."""
-        own = (entry for entry in entries if not entry.added_as)
-        return [entry for entry in own if distance(entry, self.where) is not None]
+        """The cells that `rows` picks from. Added ones count only if an extension wrote it."""
+        if "rows" in self.set_by_extension:
+            cells = (entry for entry in entries if not entry.submitted_for)
+        else:
+            cells = (entry for entry in entries if not entry.added_as)
+        return [entry for entry in cells if distance(entry, self.where) is not None]
 
     def _by_row(self, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
         within = self._within(entries)
@@ -147,6 +164,8 @@ class Table(Spec):
         if not added or not set(self.columns) <= set(TASK_AXES):  # or it would fit no column
             return rows
         shown = {row: self._placed(row, members) for row, members in rows.items()}
+        if any(entry.added_as for members in shown.values() for entry in members):
+            added = [entry for entry in added if entry.submitted_for]
         return rows | added_rows(added, shown, self.where)
 
     def _placed(self, row: str, members: Sequence[Entry]) -> list[Entry]:
@@ -154,7 +173,8 @@ class Table(Spec):
         return [entry for rivals in by_column for entry in self._closest(row, rivals)]
 
     def _closest(self, row: str, rivals: Sequence[Entry]) -> list[Entry]:
-        selector = {} if rivals[0].added_as else self.where | self.rows.get(row, {})
+        is_appended = rivals[0].added_as and row not in self.rows
+        selector = {} if is_appended else self.where | self.rows.get(row, {})
         selector = {axis: wanted for axis, wanted in selector.items() if axis not in self.best}
         least = min(distance(entry, selector) or 0 for entry in rivals)
         closest = [entry for entry in rivals if distance(entry, selector) == least]
