@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import torch
 from torch import Tensor
@@ -11,40 +13,21 @@ from torch import Tensor
 from benchmark.engine.stage import Stage
 from benchmark.engine.training import Trainer
 from benchmark.engine.worker import one_thread
-from benchmark.methods.encoders.bilstm import Recurrent
+from benchmark.methods.encoders import bilstm as bilstm_encoder
 from benchmark.methods.encoders.pooling import Pooling
 from benchmark.methods.encoders.pretrained import Pretrained
+from benchmark.methods.encoders.recurrence import torch_final_states
 from benchmark.methods.encoders.transformer import Plain, Transformer
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.losses import Loss, TrainingSet
-from benchmark.methods.network import Model, Network, Prepared, Tokens
+from benchmark.methods.network import Model, Prepared, Tokens
 from benchmark.speed.measure import Measurement
 from benchmark.suite import loading
 from benchmark.suite.cells import Recipe, Training
 
-BASELINE_BATCHES, PROFILED_BATCHES = 5, 50
+SAMPLED_BATCHES = 5
 BERT_ROWS = 1500
-PRODUCTS = {f"aten::{name}" for name in ("mm", "bmm", "addmm", "addmm_", "baddbmm", "baddbmm_")}
-FP32 = Hardware()
-
-
-class Padded(Network):
-    """The papers' way: torch's own layer on sentences padded to the longest of the data set."""
-
-    def __init__(self, ours: Recurrent, length: int) -> None:
-        super().__init__()
-        self.table, self.layer = ours.table, ours.layer
-        self.width, self.length = ours.width, length
-
-    def embed(self, tokens: Tokens) -> Tokens:
-        return tokens.with_values(self.table[tokens.values])
-
-    def encode(self, vectors: Tokens) -> Tensor:
-        padded = vectors.pad(vectors.values.detach())
-        padded = torch.nn.functional.pad(padded, (0, 0, 0, self.length - padded.shape[1]))
-        _, final = self.layer(torch.nn.functional.dropout(padded).transpose(0, 1))
-        states = final[0] if isinstance(self.layer, torch.nn.LSTM) else final
-        return torch.cat(tuple(states), dim=1)
+FP32_AIMS = {"ce": "2.9 s", "kncl": "6.8 s"}
 
 
 class Uncached(Plain):
@@ -55,31 +38,21 @@ class Uncached(Plain):
 
 
 def bilstm(scratch: Path) -> Iterator[Measurement]:
-    """The recurrent encoder of `clinc_full`, beside torch's own cell."""
-    hardware = Hardware.choose("cpu")
-    with one_thread():
-        trainer, loss, rows = _start("ce", hardware)
-        network = trainer.model.network
-        assert isinstance(network, Recurrent)
-        padded = Padded(network, int(rows.tokens.lengths.max()))
-        classes = len(trainer.split.classes)
-        theirs = _epoch(loss, Model(padded, classes, FP32), rows, sample=True)
-        model = Model(network, classes, FP32)
-        in_fp32 = _epoch(loss, model, rows)
-        ours = _epoch(loss, trainer.model, rows) if hardware.bf16 else in_fp32
-        kncl = _recipe("clinc_full", "kncl").losses[0]
-        contrastive, products = _epoch(kncl, model, rows), _products(kncl, model, rows)
-    against = f"padded nn.{type(network.layer).__name__}"
-    if hardware.bf16:
-        yield Measurement("CE epoch, bf16", ours, "s", theirs, against)
-    yield Measurement("CE epoch, fp32", in_fp32, "s", theirs, against, "2.9 s")
-    yield Measurement(
-        "KNCL epoch, fp32", contrastive, "s", products, "its matrix products", "6.8 s"
-    )
+    """Time the epochs of `clinc_full` with our recurrence, and with torch's packed layer."""
+    setups = [Hardware(), Hardware(bf16=True)] if Hardware.choose("cpu").bf16 else [Hardware()]
+    for name, hardware in product(FP32_AIMS, setups):
+        with one_thread():
+            trainer, loss, rows = _start(name, hardware)
+            ours = _epoch(loss, trainer.model, rows)
+            with patch.object(bilstm_encoder, "final_states", torch_final_states):
+                theirs = _epoch(loss, trainer.model, rows)
+        work = f"{name.upper()} epoch, {hardware.precision}"
+        aim = "" if hardware.bf16 else FP32_AIMS[name]
+        yield Measurement(work, ours, "s", theirs, "torch's packed layer", aim)
 
 
 def gpu(scratch: Path) -> Iterator[Measurement]:
-    """The epochs of `clinc_full` on a CUDA device, beside one thread of its host."""
+    """Time the epochs of `clinc_full` on a CUDA device, and on one thread of its host."""
     for name in ("ce", "kncl"):
         seconds = {}
         for device in ("cuda", "cpu"):
@@ -91,7 +64,7 @@ def gpu(scratch: Path) -> Iterator[Measurement]:
 
 
 def transformer(scratch: Path) -> Iterator[Measurement]:
-    """BERT's top block, beside the model's own passes. Only a sample of the texts is encoded."""
+    """Time BERT's top block, and the model's own passes, on a sample of the texts."""
     recipe = _recipe("uninl_bert", "ce")
     spec, loss, split = recipe.encoder, recipe.losses[0], recipe.task.split(0)
     assert isinstance(spec, Transformer)
@@ -118,30 +91,15 @@ def _start(loss: str, hardware: Hardware) -> tuple[Trainer, Loss, Prepared]:
 
 
 def _epoch(loss: Loss, model: Model, rows: Prepared, sample: bool = False) -> float:
-    """The median of three after a warm-up. A slow baseline is timed on a sample, and scaled."""
-    stage = _stage(loss, model, rows, BASELINE_BATCHES if sample else None)
+    """Return the median of three epochs after a warm-up. With `sample`, scale up a few batches."""
+    assert loss.batch_size
+    chosen = _shuffled(len(rows))[: SAMPLED_BATCHES * loss.batch_size if sample else None]
+    part = replace(rows, index=rows.index[chosen], labels=rows.labels[chosen])
+    without_validation = loss.model_copy(update={"best_epoch": None})
+    stage = Stage(without_validation, TrainingSet(model, part, ()), part)
     for _ in range(4):
         stage.run_epoch()
-    return float(median(stage.history["seconds"][1:])) * len(rows) / len(stage.train.rows)
-
-
-def _products(loss: Loss, model: Model, rows: Prepared) -> float:
-    """The seconds that an epoch spends in matrix products, by torch's profiler on a sample."""
-    stage = _stage(loss, model, rows, PROFILED_BATCHES)
-    stage.run_epoch()
-    with torch.profiler.profile() as profile:
-        stage.run_epoch()
-    calls = [call for call in profile.key_averages() if call.key in PRODUCTS]
-    seconds: float = sum(call.self_cpu_time_total for call in calls) / 1e6
-    return seconds * len(rows) / len(stage.train.rows)
-
-
-def _stage(loss: Loss, model: Model, rows: Prepared, batches: int | None) -> Stage:
-    """A stage on some batches of the rows, or on all, which watches no validation rows."""
-    assert loss.batch_size
-    chosen = _shuffled(len(rows))[: batches * loss.batch_size if batches else None]
-    part = replace(rows, index=rows.index[chosen], labels=rows.labels[chosen])
-    return Stage(loss.model_copy(update={"best_epoch": None}), TrainingSet(model, part, ()), part)
+    return float(median(stage.history["seconds"][1:])) * len(rows) / len(part)
 
 
 def _shuffled(count: int) -> Tensor:

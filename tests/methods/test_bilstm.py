@@ -29,14 +29,14 @@ def states_and_gradients(function, cell, lengths, bf16=False):
 @pytest.mark.parametrize(("bf16", "tolerance"), [(False, 1e-5), (True, 0.05)])
 @pytest.mark.parametrize("cell", [torch.nn.LSTM, torch.nn.GRU])
 def test_the_fast_path_equals_torchs_layer_in_outputs_and_gradients(cell, lengths, bf16, tolerance):
-    expected = states_and_gradients(recurrence.plain_final_states, cell, lengths)
-    found = states_and_gradients(recurrence.packed_final_states, cell, lengths, bf16)
+    expected = states_and_gradients(recurrence.torch_final_states, cell, lengths)
+    found = states_and_gradients(recurrence.our_final_states, cell, lengths, bf16)
     torch.testing.assert_close(found, expected, atol=tolerance, rtol=tolerance)
 
 
-@pytest.mark.parametrize(("texts", "path"), [(1, "plain"), (200, "packed")])
+@pytest.mark.parametrize(("texts", "path"), [(1, "torch"), (200, "our")])
 def test_nn_lstm_takes_the_batches_on_which_it_is_faster(texts, path, monkeypatch):
-    for name in ("plain", "packed"):
+    for name in ("torch", "our"):
         monkeypatch.setattr(recurrence, f"{name}_final_states", lambda *_, name=name: name)
     assert recurrence.final_states(None, torch.zeros(texts, 3), torch.ones(texts)) == path
 

@@ -7,11 +7,12 @@ while gates and cell states stay in float32.
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence
+from torch.nn.utils.rnn import pack_padded_sequence
 
 from benchmark.methods.encoders.gru import gru_states
 from benchmark.methods.encoders.lstm import lstm_states
 from benchmark.methods.encoders.packing import Packing, product_dtype
+from benchmark.methods.network import Tokens
 
 RecurrentLayer = nn.LSTM | nn.GRU
 
@@ -20,23 +21,24 @@ FEWEST_SENTENCES = 32
 
 
 def final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
-    """Each sentence's two final states, joined. `vectors` holds the sentences end to end."""
+    """Return each sentence's two final states, joined. `vectors` has the sentences end to end."""
     if vectors.device.type != "cpu" or len(lengths) < FEWEST_SENTENCES:
-        return plain_final_states(layer, vectors, lengths)
-    return packed_final_states(layer, vectors, lengths)
+        return torch_final_states(layer, vectors, lengths)
+    return our_final_states(layer, vectors, lengths)
 
 
-def plain_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
-    """The final states, computed by torch's own layer."""
-    packed = pack_sequence(list(vectors.split(lengths.tolist())), enforce_sorted=False)
+def torch_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
+    """Compute the final states with torch's layer, on a packed sequence."""
+    padded = Tokens(vectors, lengths).pad(vectors)
+    packed = pack_padded_sequence(padded, lengths, batch_first=True, enforce_sorted=False)
     with torch.autocast(vectors.device.type, enabled=False):
         _, final = layer(packed)
     states = final[0] if isinstance(layer, nn.LSTM) else final
     return torch.cat(tuple(states), dim=1)
 
 
-def packed_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
-    """The final states, computed by our own loop over time."""
+def our_final_states(layer: RecurrentLayer, vectors: Tensor, lengths: Tensor) -> Tensor:
+    """Compute the final states with our loop over time."""
     dtype = product_dtype(vectors)
     packing = Packing.of(lengths, dtype)
     with torch.autocast("cpu", enabled=False):
