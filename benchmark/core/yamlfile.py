@@ -25,9 +25,9 @@ class Document(NamedTuple):
     lines: "Lines"
 
 
-def parse(text: str, source: object, *, typed: bool = True) -> Any:
-    """Plain data from YAML. Without `typed`, every scalar stays the text that was written."""
-    yaml = YAML(typ="safe" if typed else "base", pure=True)
+def parse(text: str, source: object) -> Any:
+    """Plain data from YAML."""
+    yaml = YAML(typ="safe", pure=True)
     with _errors_placed_in(source):
         root = yaml.compose(text)
         if root is None:

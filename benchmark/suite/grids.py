@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import product
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
@@ -21,30 +20,14 @@ from benchmark.results.entries import NO_LOSS, TASK_AXES
 from benchmark.suite.auto_model import is_auto, with_model_for
 from benchmark.suite.cells import Cell, Recipe
 from benchmark.suite.probes import PROBES
-from benchmark.suite.sweeps import mixes, variants
+from benchmark.suite.sweeps import Variant, combinations, variants
 
 Choices = Annotated[OneOrMore[Any], Field(min_length=1)]
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Built(Generic[T]):
-    """What an item of a list became, with the values of its swept options."""
-
-    value: T
-    swept: dict[str, str]
-
-
-@dataclass(frozen=True)
-class ScorerWithRule:
-    """A scorer under one rule."""
-
-    scorer: Scorer
-    rule: Rule
-
-
 class CellGrid(Spec):
-    """The lists as they were written. `expand` checks their items."""
+    """A grid holds its lists as they were written, and `expand` checks their items."""
 
     dataset: Choices
     known_ratio: Choices = (1.0,)
@@ -64,7 +47,7 @@ class CellGrid(Spec):
 
     @property
     def least_size(self) -> int:
-        """The number of cells, but for sweeps. It is known before anything is built."""
+        """The number of cells if no option is swept. It is known before anything is built."""
         recipes = math.prod(len(getattr(self, axis)) for axis in (*TASK_AXES, "encoder", "loss"))
         return recipes * sum(len(listed_rules(self._rules_of(scorer))) for scorer in self.scorer)
 
@@ -82,7 +65,8 @@ class CellGrid(Spec):
                 recipe = Recipe(task=task, encoder=with_model, stages=loss.value, timed=timed)
                 for scoring in scorings:
                     swept = encoder.swept | loss.swept | scoring.swept
-                    yield Cell(recipe, scoring.value.scorer, scoring.value.rule, probes, swept)
+                    scorer, rule = scoring.value
+                    yield Cell(recipe, scorer, rule, probes, swept)
 
     @property
     def picks_its_model(self) -> bool:
@@ -99,20 +83,18 @@ class CellGrid(Spec):
 
     def _rules_of(self, scorer: Any) -> Any:
         """The threshold rules that a scorer names for itself, or else the grid's."""
-        own = scorer.get("threshold") if isinstance(scorer, Mapping) else None
-        return own or self.threshold
+        scorers_rules = scorer.get("threshold") if isinstance(scorer, Mapping) else None
+        return scorers_rules or self.threshold
 
-    def _scorings(self, given: Any) -> list[Built[ScorerWithRule]]:
+    def _scorings(self, given: Any) -> list[Variant[tuple[Scorer, Rule]]]:
         options = SCORERS.as_mapping(given)
         with located("threshold"):
             rules = _rules(self._rules_of(options))
         options.pop("threshold", None)
         found = []
         for variant in variants(options, SCORERS):
-            scorer, swept = SCORERS.build(variant.given), prefixed("scorer", variant.swept)
-            found += [
-                Built(ScorerWithRule(scorer, rule.value), swept | rule.swept) for rule in rules
-            ]
+            scorer, swept = SCORERS.build(variant.value), prefixed("scorer", variant.swept)
+            found += [Variant((scorer, rule.value), swept | rule.swept) for rule in rules]
         return found
 
 
@@ -134,23 +116,23 @@ def listed_rules(given: Any) -> list[Any]:
     return [rule for item in as_list(given) for rule in (EVERY_RULE if item == "all" else [item])]
 
 
-def _encoders(given: Any) -> list[Built[Encoder]]:
+def _encoders(given: Any) -> list[Variant[Encoder]]:
     return [
-        Built(ENCODERS.build(variant.given), prefixed("encoder", variant.swept))
+        Variant(ENCODERS.build(variant.value), prefixed("encoder", variant.swept))
         for variant in variants(given, ENCODERS)
     ]
 
 
-def _schedules(given: Any) -> list[Built[tuple[Objective, ...]]]:
+def _schedules(given: Any) -> list[Variant[tuple[Objective, ...]]]:
     return [
-        Built(tuple(map(LOSSES.build, mix.given)), prefixed("loss", mix.swept))
-        for mix in mixes([variants(stage, LOSSES) for stage in listed_stages(given)])
+        Variant(tuple(map(LOSSES.build, stages.value)), prefixed("loss", stages.swept))
+        for stages in combinations([variants(stage, LOSSES) for stage in listed_stages(given)])
     ]
 
 
-def _rules(given: Any) -> list[Built[Rule]]:
+def _rules(given: Any) -> list[Variant[Rule]]:
     return [
-        Built(RULES.build(variant.given), prefixed("threshold", variant.swept))
+        Variant(RULES.build(variant.value), prefixed("threshold", variant.swept))
         for rule in listed_rules(given)
         for variant in variants(rule, RULES)
     ]

@@ -47,8 +47,9 @@ def apply(grids: Sequence[CellGrid], setting: str) -> list[CellGrid]:
         return setter.on(items) if setter else value
 
     def scorer_with_changed_rules(scorer: Any) -> Any:
-        own = axis == "threshold" and isinstance(scorer, Mapping) and scorer.get(axis)
-        return {**scorer, axis: change(own)} if own else scorer
+        if axis == "threshold" and isinstance(scorer, Mapping) and scorer.get("threshold"):
+            return {**scorer, "threshold": change(scorer["threshold"])}
+        return scorer
 
     changed = []
     for grid in grids:

@@ -19,7 +19,7 @@ class Probe(Part):
     """Describes a trained model for a figure."""
 
     seeds: tuple[NonNegativeInt, ...] | None = None
-    """The seeds to probe, if not all."""
+    """The seeds to probe. None means all of them."""
 
     def identity(self) -> dict[str, Any]:
         return {name: value for name, value in super().identity().items() if name != "seeds"}
@@ -54,7 +54,7 @@ class Tsne(Probe):
     include: tuple[str, ...] = ()
     classes: PositiveInt = 10
     rows: PositiveInt = 200
-    """At most this many of each class, the open one included."""
+    """How many rows are drawn of each class, and of the OOD rows, at most."""
 
     def scorers(self) -> tuple[Scorer, ...]:
         return (self.space,)

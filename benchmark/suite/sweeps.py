@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import Any, get_args, get_origin
+from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from benchmark.core import spelling
 from benchmark.core.errors import InputError
@@ -13,19 +13,20 @@ from benchmark.core.spec import Registry
 MEMBERS = ("of", "losses")
 """The options that list other parts of the same kind."""
 MOST_VARIANTS = 10_000
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Variant:
+class Variant(Generic[T]):
     """A part, or one of its options, with no list left in it."""
 
-    given: Any
+    value: T
     swept: dict[str, str]
     """The value that each swept option has here."""
 
 
-def variants(given: Any, registry: Registry[Any]) -> list[Variant]:
-    """One part as it was written, or one for each mix of its lists' values."""
+def variants(given: Any, registry: Registry[Any]) -> list[Variant[Any]]:
+    """Return one variant of a part for each combination of the values that its options list."""
     if not isinstance(given, str | Mapping):
         return [Variant(given, {})]
     options = registry.as_mapping(given)
@@ -37,31 +38,32 @@ def variants(given: Any, registry: Registry[Any]) -> list[Variant]:
         for option, value in options.items()
     ]
     found = []
-    for mix in mixes(choices):
-        part = dict(zip(options, mix.given, strict=True))
-        if mix.swept and part.get("label"):
-            part["label"] = spelling.spell(part["label"], mix.swept)
-        found.append(Variant(part, mix.swept))
+    for combination in combinations(choices):
+        part = dict(zip(options, combination.value, strict=True))
+        if combination.swept and part.get("label"):
+            part["label"] = spelling.spell(part["label"], combination.swept)
+        found.append(Variant(part, combination.swept))
     return found
 
 
-def mixes(choices: Sequence[Sequence[Variant]]) -> list[Variant]:
-    """Each way to take one variant from every list."""
+def combinations(choices: Sequence[Sequence[Variant[Any]]]) -> list[Variant[Any]]:
+    """Return each way to take one variant from every list."""
     if math.prod(map(len, choices)) > MOST_VARIANTS:
         raise InputError(f"these lists make over {MOST_VARIANTS:,} variants of one part")
-    return [
-        Variant([one.given for one in mix], {k: v for one in mix for k, v in one.swept.items()})
-        for mix in product(*choices)
-    ]
+    found = []
+    for chosen in product(*choices):
+        swept = {option: value for variant in chosen for option, value in variant.swept.items()}
+        found.append(Variant([variant.value for variant in chosen], swept))
+    return found
 
 
-def _choices(option: str, value: Any, kind: Any, registry: Registry[Any]) -> Iterator[Variant]:
+def _choices(option: str, value: Any, kind: Any, registry: Registry[Any]) -> Iterator[Variant[Any]]:
     if not isinstance(value, list) or not value:
         yield Variant(value, {})
     elif _nesting(value) > _nesting_taken(kind):
         yield from (Variant(item, {option: spelling.spell_value(item)}) for item in value)
     elif option in MEMBERS:
-        yield from mixes([variants(member, registry) for member in value])
+        yield from combinations([variants(member, registry) for member in value])
     else:
         yield Variant(value, {})
 
