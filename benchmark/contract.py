@@ -45,7 +45,11 @@ def check_method(method: Method | type[Method]) -> None:
     Give the class, or an instance with options. It takes seconds, and needs no download.
     """
     part = method() if isinstance(method, type) else method
-    with tempfile.TemporaryDirectory() as scratch, _apart(part, Path(scratch)), _failing(part):
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        _isolated(part, Path(scratch)),
+        _refusals_as_failures(part),
+    ):
         if isinstance(part, Scorer):
             _check_scorer(part, Path(scratch))
         else:
@@ -53,7 +57,7 @@ def check_method(method: Method | type[Method]) -> None:
 
 
 @contextmanager
-def _apart(part: Method, scratch: Path) -> Iterator[None]:
+def _isolated(part: Method, scratch: Path) -> Iterator[None]:
     """Register the method, and give it a cache and a random state that end with the check."""
     with (
         patch.dict(part.registry, {part.name: type(part)}),
@@ -65,7 +69,7 @@ def _apart(part: Method, scratch: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _failing(part: Method) -> Iterator[None]:
+def _refusals_as_failures(part: Method) -> Iterator[None]:
     """Turn the harness's own refusals of a method into the check's failure."""
     try:
         yield
@@ -92,9 +96,8 @@ def _check_scorer(scorer: Scorer, scratch: Path) -> None:
     arrayfile.save(scratch / "state", fitted.arrays())
     rebuilt = SCORERS.build(scorer.settings())
     loaded = FittedScorer.from_arrays(rebuilt, arrayfile.read(scratch / "state")[0], False)
-    FittedScorer.fit(
-        scorer, validation, train
-    )  # so that a state which is kept outside `state` shows
+    # Fitting again on other rows shows up anything that is kept outside the state.
+    FittedScorer.fit(scorer, validation, train)
     changes = f"{scorer.name} changes when saved and loaded"
     try:
         _require_same(_answers(loaded, queries), together, changes)
@@ -185,12 +188,14 @@ def _check_resuming(training: Training, name: str) -> None:
     resumed = Trainer(training, split, Hardware())
     resumed.fit()
     weights = resumed.model.learned()
-    if not all(torch.equal(weights[key], own) for key, own in unbroken.model.learned().items()):
+    if not all(
+        torch.equal(weights[key], weight) for key, weight in unbroken.model.learned().items()
+    ):
         raise AssertionError(f"{name} ends differently when its stage is resumed")
 
 
 def _require_same(first: Array, second: Array, otherwise: str) -> None:
-    """But for rounding, which each line of the arrays measures by its own spread."""
+    """Raise if two arrays differ by more than rounding, relative to each row's spread."""
     allowed = 1e-3 * second.std(-1, keepdims=True) + 1e-5 * np.abs(second)
     if (np.abs(first - second) > allowed).any():
         raise AssertionError(otherwise)

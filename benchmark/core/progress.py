@@ -43,7 +43,7 @@ def announced(steps: Sequence[T], title: str) -> Iterator[T]:
 
 
 def tracked(steps: Sequence[T], title: str) -> Iterator[T]:
-    """As `announced`, but with a bar where one can be drawn."""
+    """Show the progress of long work as a bar on a terminal, and in the log elsewhere."""
     if (console := _console()).is_terminal:
         yield from bars.track(steps, title, console=console, transient=True)
     else:
@@ -97,7 +97,7 @@ class Pace:
         self.steps.append((now, cost))
 
     def seconds_for(self, cost: float) -> float | None:
-        spent = sum(own for _, own in self.steps)
+        spent = sum(step_cost for _, step_cost in self.steps)
         if self.since is None or not spent:
             return None
         return cost * (time.monotonic() - self.since) / spent
@@ -152,7 +152,7 @@ class Progress(logging.Handler):
         self.bars.update(self.running[key], completed=done, status=status)
         self._refresh()
         if self.bars.disable and time.monotonic() > self.printed + PLAIN_EVERY_SECONDS:
-            self._say(f"{course.title}: {status}")
+            self._log(f"{course.title}: {status}")
 
     def finish(self, key: str, outcome: str) -> None:
         assert self.lock
@@ -161,7 +161,7 @@ class Progress(logging.Handler):
             if key in self.running:
                 self.bars.remove_task(self.running.pop(key))
             self._refresh()
-            self._say(f"{self.courses[key].title}: {outcome}")
+            self._log(f"{self.courses[key].title}: {outcome}")
 
     @property
     def summary(self) -> str:
@@ -175,6 +175,6 @@ class Progress(logging.Handler):
         done = self.total - sum(self.left.values())
         self.bars.update(self.overall, completed=done, status=self.summary)
 
-    def _say(self, text: str) -> None:
+    def _log(self, text: str) -> None:
         self.printed = time.monotonic()
         log.info("%s [%s]", text, self.summary)

@@ -71,7 +71,7 @@ class Part(Spec):
     paper: ClassVar[str | None] = None
     """The key in `data/references.bib` of the paper that this part comes from."""
     added_options: ClassVar[Mapping[str, object]] = {}
-    """Options newer than stored records. They stay out of the key while they hold these values.
+    """Options that were added later. They enter the key only when they differ from these values.
 
     A class lists its own, and inherits those of its bases.
     """
@@ -83,7 +83,7 @@ class Part(Spec):
         return {name: getattr(self, name) for name in type(self).model_fields if name != "label"}
 
     def identity(self) -> dict[str, Any]:
-        """All that decides this part's results, defaults included."""
+        """Return all that decides this part's results, defaults included."""
         unkeyed = [
             pair for base in type(self).mro() for pair in getattr(base, "added_options", {}).items()
         ]
@@ -122,7 +122,7 @@ class Part(Spec):
 
 
 def files_read_by(part: Part) -> list[Path]:
-    """Those of its `reads_files`, and those that a plug-in's options of the type `Path` name."""
+    """Return the files in a part's `reads_files`, and in a plug-in's options of the type `Path`."""
     listed = list(map(Path, part.reads_files()))
     typed = [value for _, value in _plugin_options(part) if isinstance(value, Path)]
     return listed + [path for path in typed if path not in listed]

@@ -1,4 +1,4 @@
-"""Writing where a user's own file may lie. A hidden stamp beside each file has its hash."""
+"""Writing files without replacing a user's work. A hidden stamp beside each has its hash."""
 
 import hashlib
 from collections.abc import Callable, Mapping

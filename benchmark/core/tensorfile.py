@@ -35,7 +35,7 @@ def save(path: Path, tensors: Mapping[str, Tensor], notes: object = None) -> Non
 def read(path: Path) -> tuple[Tensors, Any]:
     """A file's tensors and notes. They are copies, since Windows can't replace a mapped file."""
     with arrayfile.opened(path, "pt") as (mapped, metadata):
-        tensors, text = {name: own.clone() for name, own in mapped.items()}, metadata["notes"]
+        tensors, text = {name: tensor.clone() for name, tensor in mapped.items()}, metadata["notes"]
         if "checksum" in metadata and metadata["checksum"] != _checksum(tensors, text):
             raise ValueError("its checksum differs")
         return tensors, json.loads(text)

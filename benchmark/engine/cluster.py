@@ -43,7 +43,7 @@ LOCAL_CONFIG = {
 IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
 
 # torch's random state belongs to the process, so a worker with many threads still takes turns.
-_turn = threading.Lock()
+_one_task_at_a_time = threading.Lock()
 
 
 def perform_all(
@@ -51,9 +51,10 @@ def perform_all(
 ) -> Iterator[Outcome]:
     """Yield outcomes as they come. Dask retries a killed worker's task, from its checkpoint."""
     with ExitStack() as stack:
-        client = stack.enter_context(_connect(scheduler or _local(stack, min(jobs, len(tasks)))))
+        address = scheduler or _start_local_cluster(stack, min(jobs, len(tasks)))
+        client = stack.enter_context(_connect(address))
         topic = f"benchmark-{uuid.uuid4().hex}"
-        client.subscribe_topic(topic, _relog)
+        client.subscribe_topic(topic, _log_here)
         stack.callback(_stop_listening, client, topic)
         variables = {name: os.environ[name] for name in SHARED_VARIABLES if name in os.environ}
         if not scheduler:  # local workers share this process's cache, wherever it is
@@ -102,7 +103,7 @@ def _outcomes(future: Any, task: Sequence[Work]) -> list[Outcome]:
         return [Outcome(key, errors=[cause], traces=[str(error)]) for key in keys]
 
 
-def _local(stack: ExitStack, workers: int) -> Any:
+def _start_local_cluster(stack: ExitStack, workers: int) -> Any:
     stack.enter_context(dask.config.set(LOCAL_CONFIG))
     for_workers = dask.config.get("distributed.nanny.pre-spawn-environ")  # it sets them here too
     stack.enter_context(variables_restored([*for_workers, "PYTHONHASHSEED", "__DASK_PARENT_PID"]))
@@ -135,8 +136,8 @@ def _stop_listening(client: Client, topic: str) -> None:
 def _on_worker(
     task: list[str], options: RunOptions, place: tuple[str, dict[str, str]], topic: str
 ) -> list[Outcome]:
-    everything, forward = logging.getLogger("benchmark"), _Forward(topic)
-    with _turn:
+    logger, forward = logging.getLogger("benchmark"), _Forward(topic)
+    with _one_task_at_a_time:
         with suppress(OSError):  # a worker that shares no file system keeps its own folder
             os.chdir(place[0])
             os.environ.update(place[1])
@@ -145,13 +146,13 @@ def _on_worker(
         if isinstance(number := get_worker().name, int):  # as a local cluster names them
             device = spread_over_gpus(options.device, number, torch.cuda.device_count())
             options = replace(options, device=device)
-        everything.setLevel(logging.INFO)
-        everything.addHandler(forward)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(forward)
         progress.events.addHandler(forward)
         try:
             return list(perform([Work.model_validate_json(work) for work in task], options))
         finally:
-            everything.removeHandler(forward)
+            logger.removeHandler(forward)
             progress.events.removeHandler(forward)
 
 
@@ -170,7 +171,7 @@ class _Forward(logging.Handler):
             self.worker.log_event(self.topic, fields | {"msg": record.getMessage()})
 
 
-def _relog(event: tuple[float, dict[str, Any]]) -> None:
+def _log_here(event: tuple[float, dict[str, Any]]) -> None:
     record = logging.makeLogRecord(event[1])
-    if (own := logging.getLogger(record.name)).isEnabledFor(record.levelno):
-        own.handle(record)
+    if (logger := logging.getLogger(record.name)).isEnabledFor(record.levelno):
+        logger.handle(record)

@@ -12,22 +12,22 @@ from benchmark.methods.hardware import Hardware
 from benchmark.results.store import Store
 
 SECONDS_PER_COST = 3.5e-4
-"""Of one core. A test holds the estimate to the seconds in the reference's records."""
+"""Seconds on one core for a unit of `plan.stage_costs`. A test compares it with the reference."""
 SECONDS_PER_ROW_AND_SCORER = 1e-4
 SECONDS_PER_ROW_AND_CLASS = {"dense": 4e-6, "sparse": 2e-5}
-"""Of `logistic`."""
+"""Seconds to fit a logistic regression, for each row and class."""
 SECONDS_PER_TRAINING = 0.3
 SECONDS_TO_LOAD_A_TRANSFORMER = 1.0
 
 
 def opening(works: Sequence[Work], options: RunOptions, workers: int | None) -> Iterator[str]:
-    """Its sentences. `workers` is None under a scheduler, whose machines are unknown."""
+    """Yield what a run says first. `workers` is None for a scheduler's unknown machines."""
     cells = sum(work.cells for work in works)
     yield f"To do: {len(works)} training(s) for {cells} cell(s), starting with {works[0].training}."
     if workers and Hardware.choose(options.device).device == "cpu":
         workers = min(workers, len(plan.tasks(works)))
         estimate = f"That takes {_roughly(core_seconds(works) / workers)} with {workers} worker(s)"
-        members = (own for work in works for own in work.training.recipe.encoder.members())
+        members = (member for work in works for member in work.training.recipe.encoder.members())
         encodes = any(member.has_layers for member in members)
         yield f"{estimate}, once the texts are encoded." if encodes else f"{estimate}."
     if not options.with_reference and (count := _in_the_reference(works)):
@@ -38,7 +38,7 @@ def opening(works: Sequence[Work], options: RunOptions, workers: int | None) -> 
 
 
 def core_seconds(works: Sequence[Work]) -> float:
-    """A guess, from each training's rows, epochs and scorers."""
+    """Estimate the seconds on one core, from each training's rows, epochs and scorers."""
     total = 0.0
     for work, course in zip(works, courses(works).values(), strict=True):
         recipe = work.training.recipe

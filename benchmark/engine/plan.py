@@ -30,9 +30,9 @@ class Work(Spec):
         return sum(len(scoring.rules) for scoring in self.scorings)
 
     def left(self, store: Store) -> "Work | None":
-        """The part of this work that the store lacks, or whose rows are damaged there.
+        """Return the part of this work that the store lacks, or whose rows are damaged there.
 
-        Timings are never done for good.
+        A timed training is always run again.
         """
         if self.training.recipe.timed:
             return self
@@ -60,7 +60,7 @@ class Work(Spec):
 def all_work(
     cells: Sequence[Cell], seeds: Sequence[int], leading: Sequence[str] = ()
 ) -> list[Work]:
-    """Seed by seed, so that a whole table exists early and then gains seeds.
+    """List the work seed by seed, so that a whole table exists early and then gains seeds.
 
     The recipes with a key in `leading` come first, in that order. The others go cheapest first.
     """
@@ -68,12 +68,12 @@ def all_work(
     for cell in cells:
         by_recipe.setdefault(cell.recipe.key, []).append(cell)
     first = [by_recipe.pop(key) for key in leading if key in by_recipe]
-    later = sorted(by_recipe.values(), key=lambda own: sum(stage_costs(own[0].recipe)))
+    later = sorted(by_recipe.values(), key=lambda group: sum(stage_costs(group[0].recipe)))
     return [*_under_each_seed(first, seeds), *_under_each_seed(later, seeds)]
 
 
 def _under_each_seed(groups: Sequence[Sequence[Cell]], seeds: Sequence[int]) -> Iterator[Work]:
-    templates = [(own[0].recipe, _scorings(own), _probes(own)) for own in groups]
+    templates = [(group[0].recipe, _scorings(group), _probes(group)) for group in groups]
     for seed in seeds:
         for recipe, scorings, probes in templates:
             wanted = tuple(probe for probe in probes if probe.seeds is None or seed in probe.seeds)
@@ -100,7 +100,7 @@ def stage_costs(recipe: Recipe) -> list[float]:
 
 
 def expected_epochs(stage: Loss) -> int:
-    """A guess, for a stage that may stop early."""
+    """Guess how many epochs a stage runs, since it may stop early."""
     return min(stage.epochs, 3 * stage.patience + 5) if stage.patience else stage.epochs
 
 
@@ -109,8 +109,8 @@ def _scorings(cells: Sequence[Cell]) -> tuple[Scoring, ...]:
     for cell in cells:
         by_scorer.setdefault(cell.entry.scorer, []).append(cell)
     return tuple(
-        Scoring(scorer=own[0].scorer, rules=tuple(cell.rule for cell in own))
-        for own in by_scorer.values()
+        Scoring(scorer=group[0].scorer, rules=tuple(cell.rule for cell in group))
+        for group in by_scorer.values()
     )
 
 

@@ -28,7 +28,7 @@ class Tally:
 
 
 def describe(works: Sequence[Work], store: Store) -> Iterator[str]:
-    """The lines of a dry run: every training, its cells, and what is already done."""
+    """Yield the lines of a dry run: every training, its cells, and what is already done."""
     lacking = [work.left(store) for work in works]
     for work, left in zip(works, lacking, strict=True):
         done = work.cells - (left.cells if left else 0)

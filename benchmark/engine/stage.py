@@ -1,4 +1,4 @@
-"""One loss on its way through its epochs: the one training loop."""
+"""The training loop, which takes one loss through its epochs."""
 
 import math
 import time
@@ -22,11 +22,11 @@ Moments = dict[int, Tensors]
 
 
 class Stage:
-    """The optimiser, the history and the best epoch so far. A checkpoint holds all three."""
+    """A stage has an optimiser, a history and its best weights. A checkpoint holds all three."""
 
     def __init__(self, loss: Loss, train: TrainingSet, validation: Prepared) -> None:
-        assert loss.lr, "a recipe's schedule fills this in"
-        assert loss.batch_size, "and this"
+        assert loss.lr, "a recipe fills in the learning rate"
+        assert loss.batch_size, "a recipe fills in the batch size"
         self.loss, self.batch_size, self.model = loss, loss.batch_size, train.model
         self.train, self.validation = train, validation
         loss.attach(self.model, train.classes)
@@ -141,7 +141,7 @@ class Stage:
     def model_moments(self) -> Moments:
         """Adam's state for the model's weights, which a later stage can carry on with."""
         state = self.optimiser.state_dict()["state"]
-        return {place: own for place, own in state.items() if place < len(self.weights)}
+        return {place: moments for place, moments in state.items() if place < len(self.weights)}
 
     def load_moments(self, moments: Moments) -> None:
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})

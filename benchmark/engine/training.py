@@ -1,4 +1,4 @@
-"""One network through its stages.
+"""Training one network through its stages.
 
 Every epoch has its own seed, and a checkpoint holds all that the next epoch or stage reads. So a
 fresh run, a resumed one and one that starts from another recipe's cached first stage all reach the
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class Trainer:
-    """One network on one split. Without `resume`, no checkpoint is read or written."""
+    """Trains one network on one split. Without `resume`, no checkpoint is read or written."""
 
     def __init__(self, training: Training, split: Split, hardware: Hardware, resume: bool = True):
         self.training, self.split, self.resume = training, split, resume

@@ -30,7 +30,7 @@ class Folder:
         return path.exists() or path in self._packed
 
     def read(self, path: Path) -> bytes:
-        """A loose file counts before a packed one of its name."""
+        """Read a file. A loose one takes the place of a packed one with the same name."""
         return (
             self._packed[path] if path in self._packed and not path.exists() else path.read_bytes()
         )
@@ -78,7 +78,7 @@ def write(pack: Path, contents: Mapping[str, bytes]) -> None:
 
 
 def _visible(paths: Iterable[Path]) -> list[Path]:
-    """Without hidden files, such as the `._NAME` that macOS puts beside each that it copies."""
+    """Leave out hidden files, such as the `._NAME` that macOS puts beside each that it copies."""
     return [path for path in paths if not path.name.startswith(".")]
 
 

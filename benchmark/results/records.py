@@ -46,7 +46,7 @@ class History(Stored):
 
 
 class Timed(Stored):
-    """A piece that a timed suite adds seconds to."""
+    """A piece of a record to which a timed suite adds its timings."""
 
     repeats: dict[str, list[float]] = Field(default_factory=dict)
     """Each repeat's seconds, by the name of the field that holds their median."""
@@ -88,7 +88,7 @@ class Histogram(Stored):
 
 
 class Measured(Stored):
-    """Metrics on both parts."""
+    """Metrics on the validation rows and on the test rows."""
 
     validation: Metrics = Field(default_factory=dict)
     test: Metrics = Field(default_factory=dict)

@@ -87,19 +87,21 @@ class Store:
                 files.write(path.with_suffix(".npz"), pack(rows))
             files.write(path, _compact(content))
         if rows:
-            self._mend(record.key, rows)
+            self._repair_rows(record.key, rows)
         self._paths[record.key].add(path)
         self._findings.pop(record.key, None)
 
-    def _mend(self, training: str, rows: RowsByScorer) -> None:
-        """Replace a damaged file of rows with those of these that fit its record, if any do."""
+    def _repair_rows(self, training: str, rows: RowsByScorer) -> None:
+        """Replace each damaged file of a training's rows with the new rows that fit its record."""
         for path, record in self.records_of(training).items():
-            again = [own for own in record.evaluations if own.key in rows]
-            if again and is_damaged(beside := path.with_suffix(".npz"), record.evaluations):
-                if fitting := {own.key: rows[own.key] for own in again if fits(rows[own.key], own)}:
-                    files.write(beside, pack(fitting))
-                else:
-                    beside.unlink(missing_ok=True)
+            rows_path = path.with_suffix(".npz")
+            redone = [evaluation for evaluation in record.evaluations if evaluation.key in rows]
+            if not redone or not is_damaged(rows_path, record.evaluations):
+                continue
+            if keys := [scored.key for scored in redone if fits(rows[scored.key], scored)]:
+                files.write(rows_path, pack({key: rows[key] for key in keys}))
+            else:
+                rows_path.unlink(missing_ok=True)
 
     def records_of(self, training: str) -> dict[Path, Record]:
         """This store's own records of one training."""
@@ -111,7 +113,7 @@ class Store:
         return [path.name for path in self._paths[training]] + borrowed
 
     def sound_findings(self, training: str) -> Findings:
-        """The findings, without the results whose rows are damaged in this store."""
+        """Return the findings, without the results whose rows are damaged in this store."""
         found = self.findings(training)
         records = {result.path: result.record for result in found.results.values()}
         damaged = {
@@ -119,16 +121,18 @@ class Store:
             for path in self._paths[training].intersection(records)
             if is_damaged(path.with_suffix(".npz"), records[path].evaluations)
         }
-        results = {key: own for key, own in found.results.items() if own.path not in damaged}
+        results = {
+            key: result for key, result in found.results.items() if result.path not in damaged
+        }
         return Findings(results, found.probes)
 
     def findings(self, training: str) -> Findings:
         if training not in self._findings:
-            own = Findings.of(self.records_of(training))
+            found = Findings.of(self.records_of(training))
             if self.fallback:
                 other = self.fallback.findings(training)
-                own = Findings(other.results | own.results, other.probes | own.probes)
-            self._findings[training] = own
+                found = Findings(other.results | found.results, other.probes | found.probes)
+            self._findings[training] = found
         return self._findings[training]
 
     def result(self, entry: Entry, seed: int) -> Result | None:
@@ -139,14 +143,14 @@ class Store:
 
     @cached_property
     def _paths(self) -> defaultdict[str, set[Path]]:
-        """By training. The folder is listed once, as a search for each training is quadratic."""
+        """The records' paths by training. Listing the folder once avoids a search for each."""
         found: defaultdict[str, set[Path]] = defaultdict(set)
         for path in self._record_files.paths():
             found[path.stem.rpartition("-")[0]].add(path)
         return found
 
     def seeds_of(self, recipe: str) -> list[int]:
-        """Those of which this store has a record."""
+        """Return the seeds under which this store has a record of a recipe."""
         trainings = (key.rpartition("-") for key, paths in self._paths.items() if paths)
         return sorted(int(seed) for key, _, seed in trainings if key == recipe and seed.isdecimal())
 
@@ -172,7 +176,7 @@ class Store:
         return [manifest for stem in stems for manifest in self._manifests_of(self.history(stem))]
 
     def _manifests_of(self, history: History) -> list[Manifest]:
-        """Each with those seeds of a longer, earlier run that have results."""
+        """Return a suite's manifests, with any seeds of earlier runs that still have results."""
         ever = {seed for version in history.versions.values() for seed in version.suite.seeds}
         found = []
         for manifest in history.manifests():
@@ -200,7 +204,10 @@ class Store:
 
 def sound_rows(path: Path, record: Record) -> RowsByScorer:
     """The rows beside a record's file, for each scorer that has sound ones."""
-    found = {own.key: _sound_rows(path.with_suffix(".npz"), own) for own in record.evaluations}
+    found = {
+        evaluation.key: _sound_rows(path.with_suffix(".npz"), evaluation)
+        for evaluation in record.evaluations
+    }
     return {scorer: rows for scorer, rows in found.items() if rows}
 
 

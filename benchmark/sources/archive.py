@@ -53,7 +53,7 @@ def is_hidden(name: str) -> bool:
 
 
 def checked_zip(data: bytes, place: object, kind: str = "a zip") -> ZipFile:
-    """A zip whose files would unpack within the limits."""
+    """Open a zip, or refuse it if its files would not unpack within the limits."""
     try:
         archive = ZipFile(io.BytesIO(data))
     except _DAMAGE as error:

@@ -10,9 +10,9 @@ from benchmark.sources.corpus import OOD, OUT_OF_SCOPE
 from benchmark.sources.options import ReadOptions
 from benchmark.sources.source import Example, Reading, some
 
-_MEANT = 5
+_ENOUGH_ROWS = 5
 """A source with this many rows of each of two like labels means them to be two intents."""
-_SHOWN = 12
+_MOST_CHANGES_SHOWN = 12
 
 
 def applied(examples: list[Example], intents: Mapping[str, str], reading: Reading) -> list[Example]:
@@ -23,7 +23,7 @@ def applied(examples: list[Example], intents: Mapping[str, str], reading: Readin
     _ask_about_slips(training, intents, reading.options)
     overruled = _overruled(training, intents)
     if overruled:
-        _tell(overruled, intents, reading)
+        _report_corrections(overruled, intents, reading)
     left = {intents[example.label] for example in training if example not in overruled}
     if gone := {intents[example.label] for example in overruled} - left - {OOD}:
         reading.notice(f"the intent(s) {some(sorted(gone))} are gone, as every row was corrected")
@@ -52,15 +52,17 @@ def _overruled(training: list[Example], intents: Mapping[str, str]) -> dict[Exam
     return overruled
 
 
-def _tell(overruled: dict[Example, Example], intents: Mapping[str, str], reading: Reading) -> None:
+def _report_corrections(
+    overruled: dict[Example, Example], intents: Mapping[str, str], reading: Reading
+) -> None:
     def name(example: Example) -> str:
         return repr(intents[example.label] or OUT_OF_SCOPE)
 
     changes = sorted(
         {f"{old.text[:100]!r} is {name(new)}, not {name(old)}" for old, new in overruled.items()}
     )
-    if len(changes) > _SHOWN:
-        changes[_SHOWN:] = [f"and {len(changes) - _SHOWN:,} more"]
+    if len(changes) > _MOST_CHANGES_SHOWN:
+        changes[_MOST_CHANGES_SHOWN:] = [f"and {len(changes) - _MOST_CHANGES_SHOWN:,} more"]
     reading.notice(
         f"a later source corrects {len(overruled):,} training row(s): {'; '.join(changes)}"
     )
@@ -84,7 +86,7 @@ def _ask_about_slips(
         for rows in sources.values()
         for slip, intent in labels.near_misses(set(undeclared).difference(rows), list(rows))
         if (totals[slip], slip) < (rows[intent], intent)
-        if not any(min(other[slip], other[intent]) >= _MEANT for other in sources.values())
+        if not any(min(other[slip], other[intent]) >= _ENOUGH_ROWS for other in sources.values())
     }
     if slips:
         slip, intent = min(slips)

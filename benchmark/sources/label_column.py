@@ -27,14 +27,16 @@ def by_name(header: Sequence[str], body: list[Line], place: str, reading: Readin
         _refuse_bare_corrections(column, header, body, place)
         return column
     if rivals := others or _holding_labels_too(column, header, body, reading):
-        names = " and ".join(repr(header[own]) for own in [column, *rivals][:12])
+        names = " and ".join(repr(header[rival]) for rival in [column, *rivals][:12])
         raise InputError(
             f"{place}: the columns {names} could each be the label. Name the one with the true "
             f"intents, such as --label-column {shlex.quote(header[rivals[-1]])}"
         )
     is_log = reading.known_intents is not None
     known = {*_values(body, column), *(reading.known_intents or ())}
-    has_answers = any(_mostly_among(_values(body, own), known) for own in predicted_columns(header))
+    has_answers = any(
+        _mostly_among(_values(body, other), known) for other in predicted_columns(header)
+    )
     if is_log and (scores := confidence_columns(header)) and not has_answers:
         raise InputError(
             f"{place}: {header[column]!r} stands beside {header[scores[0]]!r}, so it may hold a "

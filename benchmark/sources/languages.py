@@ -14,13 +14,13 @@ LEAST_PROBABILITY = 0.5
 """A text votes for its likeliest language only above this. Most texts of two words have no vote."""
 FEWEST_VOTES = 4
 LEAST_SHARE = 0.04
-"""Of all votes. On seven public English sets, no other language reached 1%."""
+"""A language needs this share of the votes. On seven English sets, no other one reached 1%."""
 _TAKEN_FOR_ENGLISH = {"pcm", "zxx"}
 """Nigerian Pidgin, which short English texts are mistaken for, and texts of no language."""
 
 
 def languages_of(texts: Sequence[str]) -> tuple[str, ...]:
-    """ISO 639 codes: that of the texts read as one, then any that enough single texts have."""
+    """Return the ISO 639 code of the texts read as one, then any that enough single texts have."""
     sample = [text.lower() for text in sample_of(texts, SAMPLE)]
     guesses = map(_guess, sample)
     votes = Counter(language for language, chance in guesses if chance > LEAST_PROBABILITY)

@@ -9,9 +9,9 @@ MAX_CELLS = 50_000_000
 MAX_FILES = 50_000
 MAX_FOLDER_DEPTH = 50
 MAX_CHARACTERS = 10_000
-"""Of one text. A longer training row is refused, and no more of a query is read."""
+"""The longest text. A longer training row is refused, and a longer query is cut."""
 MAX_FILLED_CHARACTERS = 50_000_000
-"""Of all the rows that are made of one source's phrases with placeholders."""
+"""The most that one source's phrases with placeholders may come to, once they are filled."""
 
 
 def check_bytes(size: int, place: object, limit: int = MAX_BYTES) -> None:

@@ -8,7 +8,7 @@ from benchmark.sources.source import PART_NAMES, some
 
 
 def find(header: Sequence[str], body: list[Line], unread: Sequence[int], place: str) -> int | None:
-    """The one whose values all name a part.
+    """Find the column whose values all name a part.
 
     One called `split` or the like may have empty cells, and must have no other values. Any other
     must be full and say `train` somewhere, or a `test` among some notes would part the rows.

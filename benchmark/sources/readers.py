@@ -83,7 +83,7 @@ def _unwrapped(source: DataFile) -> DataFile:
 
 
 def _as_part(part: str, source: DataFile) -> Iterator[Example]:
-    """One at a time, since a reader sets the values of placeholders as it goes."""
+    """Yield a part's examples lazily, since a reader sets the values of placeholders as it goes."""
     is_empty = True
     for example in _examples(source):
         if example.part not in ("train", part):

@@ -13,8 +13,8 @@ from benchmark.sources.source import Reading, some
 
 NOBODY = "none"
 """The value of `skip_speaker` which says that every turn is a query."""
-_USERS = {"user", "customer", "client", "human", "visitor", "caller", "guest", "you", "me"}
-_ANSWERING = {
+_USER_NAMES = {"user", "customer", "client", "human", "visitor", "caller", "guest", "you", "me"}
+_BOT_NAMES = {
     "bot", "chatbot", "assistant", "agent", "ai", "system", "sys", "gpt", "model", "operator",
     "support", "tool", "action",
 }  # fmt: skip
@@ -37,9 +37,9 @@ def users_rows(
         counts = Counter(filter(None, speakers))
         skipped = _asked_for(counts, reading)
         if skipped is None and column in named and reading.is_log:
-            skipped = _answering(counts)
+            skipped = _bots_among(counts)
         if skipped is not None:
-            _tell(skipped, counts, where, reading)
+            _report_skipped(skipped, counts, where, reading)
             return [row for row, name in zip(body, speakers, strict=True) if name not in skipped]
         if _are_two_sides(counts) if column not in named else _may_converse(counts, reading):
             questions.append(_question(counts, where))
@@ -57,15 +57,15 @@ def users_lines(
     are_most = 2 * counts.total() > len(lines)
     skipped = _asked_for(counts, reading)
     if skipped is None:
-        has_sides = any(map(_is_user, counts)) and any(map(_is_answering, counts))
+        has_sides = any(map(_is_user, counts)) and any(map(_is_bot, counts))
         if not (are_most or (has_sides and 10 * counts.total() > len(lines))):
             return lines
-        skipped = _answering(counts)
+        skipped = _bots_among(counts)
     if skipped is None and _may_converse(counts, reading):
         raise _question(counts, place)
     if not skipped and not (are_most and all(map(_is_user, counts))):
         return lines
-    _tell(skipped or set(), counts, place, reading)
+    _report_skipped(skipped or set(), counts, place, reading)
     kept, speaker = [], ""
     for (number, line), turn in zip(lines, turns, strict=True):
         if turn:  # and any other line goes on with the turn above it
@@ -83,12 +83,12 @@ def _asked_for(speakers: Counter[str], reading: Reading) -> set[str] | None:
     return {speaker for speaker in speakers if speaker.casefold() in wanted} or None
 
 
-def _answering(speakers: Counter[str]) -> set[str] | None:
+def _bots_among(speakers: Counter[str]) -> set[str] | None:
     """The speakers on the bot's side, or None if there are none or their names leave a doubt."""
-    answering = set(filter(_is_answering, speakers))
-    others = speakers.keys() - answering
+    bots = set(filter(_is_bot, speakers))
+    others = speakers.keys() - bots
     users = set(filter(_is_user, others))
-    return answering if answering and others and users in (others, set()) else None
+    return bots if bots and others and users in (others, set()) else None
 
 
 def _may_converse(speakers: Counter[str], reading: Reading) -> bool:
@@ -96,25 +96,27 @@ def _may_converse(speakers: Counter[str], reading: Reading) -> bool:
     if len(speakers) < 2 or all(map(_is_user, speakers)):
         return False
     has_frequent = reading.is_log and 3 * max(speakers.values()) >= speakers.total()
-    return has_frequent or any(map(_is_answering, speakers))
+    return has_frequent or any(map(_is_bot, speakers))
 
 
 def _are_two_sides(speakers: Counter[str]) -> bool:
     names = {speaker.casefold() for speaker in speakers}
-    return names <= _USERS | _ANSWERING and bool(names & _USERS) and bool(names & _ANSWERING)
+    return (
+        names <= _USER_NAMES | _BOT_NAMES and bool(names & _USER_NAMES) and bool(names & _BOT_NAMES)
+    )
 
 
-def _is_answering(speaker: str) -> bool:
-    return not _ANSWERING.isdisjoint(words_of(speaker))
+def _is_bot(speaker: str) -> bool:
+    return not _BOT_NAMES.isdisjoint(words_of(speaker))
 
 
 def _is_user(speaker: str) -> bool:
-    return not _USERS.isdisjoint(words_of(speaker)) and not _is_answering(speaker)
+    return not _USER_NAMES.isdisjoint(words_of(speaker)) and not _is_bot(speaker)
 
 
 def _question(speakers: Counter[str], place: str) -> InputError:
     names = sorted(speakers, key=lambda name: (-speakers[name], name))
-    likeliest = min(names, key=lambda name: (not _is_answering(name), _is_user(name)))
+    likeliest = min(names, key=lambda name: (not _is_bot(name), _is_user(name)))
     return InputError(
         f"{place}: {some(names)} may be the sides of a conversation. Name each one that is no "
         f"user, such as --skip-speaker {shlex.quote(likeliest)}. If every row is a user's, give "
@@ -122,7 +124,9 @@ def _question(speakers: Counter[str], place: str) -> InputError:
     )
 
 
-def _tell(skipped: set[str], speakers: Counter[str], place: str, reading: Reading) -> None:
+def _report_skipped(
+    skipped: set[str], speakers: Counter[str], place: str, reading: Reading
+) -> None:
     if skipped:
         reading.notice(
             f"{place}: the {sum(speakers[name] for name in skipped):,} turn(s) of "

@@ -12,7 +12,7 @@ REPEATS = 3
 
 
 def startup(scratch: Path) -> Iterator[Measurement]:
-    """Commands that have little to do."""
+    """Time commands that have little to do but start."""
 
     def seconds(*arguments: str | Path) -> float:
         return median(command(*arguments).seconds for _ in range(REPEATS))

@@ -21,13 +21,12 @@ def discover(scratch: Path) -> Iterator[Measurement]:
     found = api.discover(scratch / "detector", write_pairs(scratch / "log.csv", pairs(log)))
 
     truth = dict(pairs(log))
-    clusters = [Counter(truth[text] for text in own["texts"]) for own in found["clusters"]]
-    leaders = [own.most_common(1)[0] for own in clusters]
+    clusters = [Counter(truth[text] for text in cluster["texts"]) for cluster in found["clusters"]]
     majorities = {
-        intent for (intent, n), own in zip(leaders, clusters, strict=True) if 2 * n > own.total()
+        intent for counts in clusters for intent in counts if 2 * counts[intent] > counts.total()
     }
     new = len(corpus.intents) - len(known)
-    purity = sum(count for _, count in leaders) / sum(own.total() for own in clusters)
+    purity = sum(max(counts.values()) for counts in clusters) / sum(map(Counter.total, clusters))
     yield Measurement(f"Clusters among {found['rejected']} rejected queries", len(clusters), "")
     yield Measurement(
         f"Of {new} held-out intents, the majority of a cluster", len(majorities - {*known}), ""

@@ -21,7 +21,7 @@ HYBRID = "encoder=MiniLM + characters"
 
 
 def export(scratch: Path) -> Iterator[Measurement]:
-    """The whole default export, from a cold cache."""
+    """Time the whole default export, from a cold cache."""
     data = write_pairs(scratch / "small.csv", pairs(banking(0))[:ROWS])
     cache, out = cache_without_trainings(scratch), scratch / "detector"
     usage = command("export", "--data", data, "--results", cache, "--out", out, cache=cache)
@@ -49,7 +49,7 @@ def scale(scratch: Path) -> Iterator[Measurement]:
 
 
 def _approximate_index(detector: Detector) -> Iterator[Measurement]:
-    """Its neighbours and AUROC beside the exact search's, on validation rows of two sets."""
+    """Compare the approximate search with the exact one, on validation rows of two data sets."""
     inside = catalogue()["banking"].load().parts["validation"].texts
     outside = catalogue()["clinc_full"].load().parts["validation"].texts[::3]
     queries, fitted = detector.judge(inside + outside).outputs, detector.fitted
@@ -58,7 +58,7 @@ def _approximate_index(detector: Detector) -> Iterator[Measurement]:
     found, wanted = (
         bank.search(queries.take(slice(len(inside))), 5)[1] for bank in (approximate, exact)
     )
-    recall = fmean(np.isin(own, true).mean() for own, true in zip(found, wanted, strict=True))
+    recall = fmean(np.isin(ours, true).mean() for ours, true in zip(found, wanted, strict=True))
     yield Measurement("The approximate index: recall of the 5 nearest", 100 * recall, "%")
     for name, bank in {"approximate": approximate, "exact": exact}.items():
         scores = FittedScorer(fitted.scorer, fitted.state | {"bank": bank}, None).scores(queries)

@@ -36,7 +36,7 @@ def run(parts: Sequence[str], out: Path) -> str:
     for name in parts:
         if name not in PARTS:
             raise unknown("part", name, PARTS)
-    stamps.check_replaceable(out, _is_ours)
+    stamps.check_replaceable(out, _holds_measurements)
     possible = [name for name in PARTS if name != "gpu" or torch.cuda.is_available()]
     for name in parts or possible:
         hardware = Hardware.choose("cuda", "fp32") if name == "gpu" else Hardware.choose("cpu")
@@ -45,7 +45,7 @@ def run(parts: Sequence[str], out: Path) -> str:
         kept = json.loads(out.read_bytes()) if out.exists() else {}
         kept[name] = {"measurements": found, "provenance": provenance(hardware).content()}
         kept = {part: kept[part] for part in PARTS if part in kept}
-        stamps.write(out.parent, {out.name: _as_file(kept)}, _is_ours)
+        stamps.write(out.parent, {out.name: _as_file(kept)}, _holds_measurements)
     return table(kept)
 
 
@@ -53,7 +53,7 @@ def _as_file(kept: dict[str, Any]) -> bytes:
     return (json.dumps(kept, indent=1) + "\n").encode()
 
 
-def _is_ours(content: bytes) -> bool:
+def _holds_measurements(content: bytes) -> bool:
     """Whether a file holds measurements and nothing else, laid out as `run` writes them."""
     try:
         kept = json.loads(content)

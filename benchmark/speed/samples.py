@@ -22,7 +22,7 @@ def pairs(rows: Rows) -> list[tuple[str, str]]:
 
 
 def write_pairs(path: Path, rows: Iterable[tuple[str, str]]) -> Path:
-    """As a CSV file with a header."""
+    """Write texts and their intents as a CSV file with a header."""
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([("text", "intent"), *rows])
     return path

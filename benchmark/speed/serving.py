@@ -32,7 +32,7 @@ ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def serving(scratch: Path) -> Iterator[Measurement]:
-    """One query, the start, and eight clients, all on one thread."""
+    """Time one query, the start, and eight clients at once, all on one thread."""
     folders = {
         "torch": _export(scratch / "with_torch"),
         "ONNX": _export(scratch / "with_onnx", onnx=True),
@@ -118,7 +118,7 @@ def _server(folder: Path) -> Iterator[tuple[subprocess.Popen[str], int]]:
 
 
 def _ask_together(port: int, texts: Sequence[str]) -> list[Any]:
-    """One text a request, from several clients that each keep a connection."""
+    """Send one text a request, from several clients that each keep a connection."""
     answers: list[Any] = [None] * len(texts)
 
     def client(number: int) -> None:

@@ -17,11 +17,11 @@ from benchmark.suite import loading
 
 SUITE = "clinc_full"
 SEED = 5
-"""The first that the reference lacks."""
+"""The first seed that the reference lacks."""
 
 
 def table1(scratch: Path) -> Iterator[Measurement]:
-    """All of the suite's cells, on two workers."""
+    """Train one new seed of all the suite's cells, on two workers."""
     results, cache = scratch / "results", cache_without_trainings(scratch)
     suite = scratch / "one_seed.yaml"
     suite.write_text(json.dumps(yamlfile.load(loading.locate(SUITE)) | {"seeds": [SEED]}))

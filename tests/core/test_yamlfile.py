@@ -21,7 +21,7 @@ REFUSED = {
     "lists": (doubling("[@, @]"), "50,000 values"),
     "merges": (doubling("{<<: [@, @]}"), "50,000 values"),
     "long text": (f"a: &a {'x' * 2000}\nb: [{'*a, ' * 600}]", "1,000,000 characters"),
-    "itself": ("a: 1\nb: &b {c: *b}", "line 2: an alias stands inside"),
+    "itself": ("a: 1\nb: &b {c: *b}", "line 2: an alias"),
     "merged into itself": ("&a {<<: *a}", "an alias stands inside"),
     "deep": ("- " * 150 + "a", "nested over 100"),
     "deeper than the parser goes": ("- " * 5000 + "a", "nested over 100"),

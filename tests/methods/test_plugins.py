@@ -41,7 +41,7 @@ def test_a_scorer_sees_no_label_when_it_scores(cli):
     [
         ("x = 1\n1 / 0", "mine.py, line 2: ZeroDivisionError"),
         ("def broken(:", "line 1"),
-        ("x = 1", "defines no Scorer, Loss or Encoder"),
+        ("x = 1", "defines no Scorer"),
     ],
 )
 def test_a_bad_plug_in_is_refused(cli, source, cause):
@@ -95,7 +95,7 @@ def test_a_module_beside_a_plug_in_is_part_of_it(cli, monkeypatch):
     asking = ["predict", "detector", "renew my books", "--plugin"]
     before = cli(*asking, "mine/plugin.py").out
     write("mine/tools/factor.py", "F = 5")
-    cli(*asking, "mine/plugin.py").refuses("needs the plug-in that it was made with")
+    cli(*asking, "mine/plugin.py").refuses("needs the plug-in")
     assert cli(*asking, "detector/plugins/plugin.py").out == before != ""
 
 

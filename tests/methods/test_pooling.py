@@ -74,9 +74,9 @@ def test_offline_auto_knows_of_a_cached_model_that_it_has_no_modules(monkeypatch
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
     write("models--made--plain/refs/main", "a" * 40)
     write(f"models--made--plain/.no_exist/{'a' * 40}/modules.json", "")
-    assert pooling_module._own_pooling("made/plain", None) is None
+    assert pooling_module._trained_pooling("made/plain", None) is None
     with pytest.raises(InputError, match="name a pooling"):
-        pooling_module._own_pooling("made/never-asked", None)
+        pooling_module._trained_pooling("made/never-asked", None)
 
 
 def test_a_model_is_loaded_without_kernels_from_the_hub(tiny_model, monkeypatch):

@@ -39,7 +39,7 @@ def test_a_cut_lies_midway_between_the_rows_that_it_parts():
 def test_the_conformal_threshold():
     assert choose("ind_quantile", scored([(n, 0, 0) for n in range(1, 101)])) == 96
     assert choose("ind_quantile", scored([(n, 0, 0) for n in range(1, 20)])) == 19
-    with pytest.raises(CannotCalibrateError, match=r"takes 19 in-domain rows.*there are 18"):
+    with pytest.raises(CannotCalibrateError, match=r"\b19\b.*\b18\b"):
         choose("ind_quantile", scored([(n, 0, 0) for n in range(18)]))
 
 

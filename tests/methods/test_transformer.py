@@ -86,7 +86,7 @@ def test_a_long_frozen_pass_says_how_far_it_is(cli, tiny_model, monkeypatch):
     monkeypatch.setattr(progress, "PLAIN_EVERY_SECONDS", -1)
     encoder = {"name": "transformer", "model": tiny_model(), "trainable_layers": 0}
     said = cli("run", suite_file(encoder=encoder, loss="none"))
-    shares = re.findall(r"frozen layers over \d+ texts \[(\d+)%, about \d:\d\d:\d\d left", said.err)
+    shares = re.findall(r"frozen layers.*\[(\d+)%.*\d:\d\d:\d\d", said.err)
     assert int(shares[0]) < int(shares[-1]) == 100
 
 

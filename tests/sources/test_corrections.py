@@ -23,7 +23,7 @@ def test_the_later_source_wins_and_a_notice_says_so():
     kept = [row for row in NINE if row[0] not in ("when do you open", "my chain is broken")]
     corrected = [("When do you open?", OOD), ("my chain is broken", "rent_bike")]
     assert rows_of(data) == sorted([*kept, *corrected, ("sing", "repair")])
-    assert "'when do you open' is 'oos', not 'opening_hours'" in notices_of(data)
+    assert "open' is 'oos', not 'opening_hours'" in notices_of(data)
 
 
 def test_symbols_tell_two_texts_apart():

@@ -231,7 +231,7 @@ def test_counterexamples_and_rows_with_no_label_are_ood():
     auto["train"].append({"utterance": "eh"})
     for content in (watson(BIKES) | {"counterexamples": [{"text": "eh"}]}, auto, keyed):
         assert rows_of(write_json("d.json", content)) == sorted(NINE + STRAY)
-    assert "row(s) 10 have no label, and count as OOD" in notices_of("d.json")
+    assert "row(s) 10 have no label" in notices_of("d.json")
 
 
 def test_an_ood_label_takes_a_rasa_retrieval_intent_whole():

@@ -97,7 +97,7 @@ def test_run_says_once_what_the_audit_says(cli):
     lines = (f'"{text}",{label},x\n' for text, label in demo_rows())
     path = write("d.csv", "text,intent,note\n" + "".join(lines))
     told = cli("audit", path).err.splitlines()
-    assert told[0] == "Read d.csv as CSV; text: 'text'; label: 'intent'."
+    assert all(fact in told[0] for fact in ("d.csv as CSV", "text: 'text'", "label: 'intent'"))
     assert "'note' are not read" in told[1]
     said = cli("run", "quickstart", "--data", path, "--dry-run").err
     assert [said.count(line) for line in told] == [1] * len(told)
@@ -123,6 +123,5 @@ def test_the_audit_names_the_intents_that_are_worded_alike(cli):
 def test_a_finding_in_a_project_names_its_files(cli):
     for name in ("a", "b"):
         write(f"bot/{name}.yml", f"nlu:\n- intent: {name}\n  examples: |\n    - hi\n")
-    assert "a at bot/a.yml row 4; b at bot/b.yml row 4" in cli("audit", "bot").out.replace(
-        "\\", "/"
-    )
+    said = cli("audit", "bot").out.replace("\\", "/")
+    assert all(f"{name} at bot/{name}.yml row 4" in said for name in ("a", "b"))

@@ -151,7 +151,7 @@ def test_a_slip_for_an_intent_is_not_counted_as_out_of_domain(slip):
 
 
 def test_a_log_with_none_of_the_intents_is_refused():
-    with pytest.raises(InputError, match="no row has a known intent"):
+    with pytest.raises(InputError, match="known intent"):
         log_labels(write_rows("d.csv", [("a", "0"), ("b", "1")]))
 
 

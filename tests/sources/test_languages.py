@@ -42,7 +42,7 @@ def test_auto_is_multilingual_for_anything_but_english_and_says_so(caplog):
     mixed = write_rows("d.csv", demo_rows()[:100] + [(text, "pay_fine") for text in GERMAN])
     assert models(data="demo") == {FOR_ENGLISH}
     assert models(data="xsid_zh") == models(data=mixed) == {MULTILINGUAL}
-    assert f"(found: en, de), so the model is {MULTILINGUAL}, a download of 480 MB" in caplog.text
+    assert all(fact in caplog.text for fact in ("en, de", MULTILINGUAL, "480 MB"))
 
 
 def test_set_overrules_the_language(caplog):

@@ -39,7 +39,7 @@ class Encoder(Part):
     bf16_on_gpu: ClassVar[bool] = True
     lr: ClassVar[float] = 1e-3
     batch_size: ClassVar[int] = 200
-    """With `lr`, what a loss uses unless it sets its own."""
+    """A loss uses this batch size, and `lr`, unless it sets its own."""
     added_options: ClassVar[Mapping[str, object]] = {"tidy": False}
 
     tidy: bool = False
@@ -100,7 +100,7 @@ class _FixedVectors(Network):
 
 
 class Dropout(nn.Dropout):
-    """torch's module, with our quicker draws."""
+    """This is torch's dropout, but it draws its random numbers faster."""
 
     def forward(self, input: Tensor) -> Tensor:
         return dropout(input, self.p, self.training)

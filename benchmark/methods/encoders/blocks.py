@@ -43,7 +43,7 @@ def fits(config: Any) -> bool:
 
 
 def position_bias(model: Any, tokens: Tokens) -> Tensor:
-    """What is added to the attention scores: texts by heads by queries by keys, or less."""
+    """Return what is added to the attention scores. It broadcasts to their shape."""
     padding = torch.where(tokens.mask, 0.0, -torch.inf)[:, None, None, :]
     if model.config.model_type != "mpnet":
         return padding

@@ -31,7 +31,7 @@ def gru_states(gru: nn.GRU, vectors: Tensor, positions: Tensor, sizes: list[int]
         from_input = [shares[:tokens].float() for shares in from_input]  # without the filler
 
     # torch's rows are reset, keep and candidate. The state's candidate moves to the front.
-    weights = torch.stack([own.roll(hidden, dims=0) for own in state_weights])
+    weights = torch.stack([rows.roll(hidden, dims=0) for rows in state_weights])
     bias = nn.functional.pad(torch.stack(state_bias).roll(hidden, dims=1), (0, hidden))
     bias = bias + nn.functional.pad(torch.stack(input_bias), (hidden, 0))
     earlier = torch.empty(2, tokens, hidden)

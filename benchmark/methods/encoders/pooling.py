@@ -63,7 +63,7 @@ def pool_padded(hidden: Tensor, mask: Tensor, mode: str) -> Tensor:
 def choose_pooling(asked: str, model: str, revision: str | None, loaded: Pretrained) -> Pooling:
     """The pooling that was asked for or, for `auto`, the model's own."""
     if asked == "auto":
-        return _own_pooling(model, revision) or Pooling(_usual_mode(loaded))
+        return _trained_pooling(model, revision) or Pooling(_usual_mode(loaded))
     if asked == "cls" and loaded.is_decoder:
         raise InputError(
             f"{model} is a decoder, whose first token sees no other, so `cls` pooling would give "
@@ -80,17 +80,17 @@ def _usual_mode(model: Pretrained) -> str:
 
 def refuse_other_pooling(assumed: str, model: str, revision: str | None) -> None:
     """Raise if the model was trained with another pooling, since its vectors would be poor."""
-    own = None
+    trained = None
     with suppress(InputError):
-        own = _own_pooling(model, revision)
-    if own and own.mode != assumed:
+        trained = _trained_pooling(model, revision)
+    if trained and trained.mode != assumed:
         raise InputError(
-            f"{model} was trained with {own.mode} pooling, and the default is {assumed}. Give "
+            f"{model} was trained with {trained.mode} pooling, and the default is {assumed}. Give "
             f"`pooling: auto` to follow the model, or `pooling: {assumed}` if you mean that"
         )
 
 
-def _own_pooling(model: str, revision: str | None) -> Pooling | None:
+def _trained_pooling(model: str, revision: str | None) -> Pooling | None:
     """The pooling of a sentence-transformers model, from its list of modules."""
     if not (modules := _settings(model, revision, "modules.json")):
         return None

@@ -15,7 +15,7 @@ from benchmark.methods.network import Tokens
 
 TOKENS_AT_ONCE = 2048
 PIECE = 5 * 10**11
-"""Tokens times weights, in each piece that a stopped run resumes from."""
+"""Texts are encoded and saved in pieces of this much work, counted as tokens times weights."""
 
 
 class Pretrained(nn.Module):

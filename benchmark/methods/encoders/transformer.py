@@ -176,7 +176,7 @@ class _Cached(Plain):
         return Tokens(**stored)
 
     def _in_pieces(self, texts: Sequence[str], dtype: torch.dtype, key: str) -> tensorfile.Tensors:
-        """What `frozen` gives. Each piece is kept as it ends, so that a stopped run resumes."""
+        """Run `frozen` piece by piece, and save each piece, so that a stopped run can resume."""
         token_counts = self.pretrained.tokenize(texts).lengths
         pieces, lengths = self.pretrained.pieces(token_counts), self.lengths_kept(token_counts)
         whole = Tokens(torch.empty(int(lengths.sum()), self.width, dtype=dtype), lengths)

@@ -28,7 +28,7 @@ SAVED = "vectors.safetensors"
 
 
 class Vectors:
-    """No pretrained vector for any word."""
+    """A source of word vectors. This base class has none, which is what `random` uses."""
 
     width = WIDTH
 

@@ -44,7 +44,7 @@ class Loss(Objective):
     epochs: PositiveInt = 10
     lr: PositiveFloat | None = None
     batch_size: PositiveInt | None = None
-    """With `lr`, left to the encoder unless it is set."""
+    """The encoder chooses this, and `lr`, unless they are set."""
     patience: PositiveInt | None = None
     """Stop after this many epochs with no lower validation loss."""
     clip: PositiveFloat | None = None
@@ -58,7 +58,7 @@ class Loss(Objective):
     `patience` then watches that F1, and not the loss.
     """
     keep_epoch: Literal["best", "last"] = "best"
-    """Whose weights a stage ends with, where it watches validation rows."""
+    """The epoch whose weights a stage ends with, if it watches validation rows."""
 
     def compute(self, batch: Batch) -> Tensor:
         """The batch's loss, as one number."""
@@ -108,9 +108,9 @@ class Loss(Objective):
         """Give the model each member's own module, unless an earlier stage has."""
         for loss in self.members():
             if loss.module_key not in model.owned:
-                own = loss.build(model.network.width, classes)
-                if own is not None:
-                    model.owned[loss.module_key] = own.to(model.hardware.device)
+                module = loss.build(model.network.width, classes)
+                if module is not None:
+                    model.owned[loss.module_key] = module.to(model.hardware.device)
 
     def own(self, model: Model) -> nn.Module | None:
         return getattr(model.owned, self.module_key, None)

@@ -19,7 +19,7 @@ class CrossEntropy(Loss):
     name = "ce"
     added_options: ClassVar[Mapping[str, object]] = {"reduction": "mean"}
     reduction: Literal["mean", "sum"] = "mean"
-    """Over the batch. It matters beside weight decay, clipping or a carried optimiser."""
+    """How a batch's losses combine. It matters with weight decay, clipping or a carried Adam."""
 
     def compute(self, batch: Batch) -> Tensor:
         return cross_entropy(batch.logits, batch.labels, reduction=self.reduction)

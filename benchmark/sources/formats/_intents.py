@@ -32,20 +32,25 @@ def examples_of(found: Iterable[Intent], source: DataFile) -> Iterator[Example]:
         if listed := sorted(names):
             reading.notice(f"{source}: the intent(s) {some(listed, 50)} {what}")
 
-    optional = [own for own in intents if not is_declared_intent(own.name, source.options)]
-    off = {own.name for own in optional if own.switched_off}
-    live = [own for own in intents if own.examples and own.name not in off]
-    tied = _told_apart_by_context(live) & {own.name for own in optional}
-    kept = [own for own in live if own.name not in tied]
-    empty = {own.name for own in intents} - {own.name for own in live} - off
+    undeclared = [
+        intent for intent in intents if not is_declared_intent(intent.name, source.options)
+    ]
+    ignored = {intent.name for intent in undeclared if intent.switched_off}
+    live = [intent for intent in intents if intent.examples and intent.name not in ignored]
+    tied = _told_apart_by_context(live) & {intent.name for intent in undeclared}
+    kept = [intent for intent in live if intent.name not in tied]
+    empty = {intent.name for intent in intents} - {intent.name for intent in live} - ignored
     tell((name for name in empty if not is_usually_ood(name)), "have no training phrases")
-    tell(off, "are left out, as the bot ignores them. --intent-label keeps one")
+    tell(ignored, "are left out, as the bot ignores them. --intent-label keeps one")
     tell(
         tied,
         "are left out, as only a context tells them from others. Let the bot answer the turns in "
         "which it expects them. --intent-label keeps one",
     )
-    tell({own.name for own in kept if own.contexts}, "need a context, and are read without it")
+    tell(
+        {intent.name for intent in kept if intent.contexts},
+        "need a context, and are read without it",
+    )
     for intent in kept:
         reading.slot_values = intent.slot_values
         yield from intent.examples
@@ -65,5 +70,6 @@ def _told_apart_by_context(intents: list[Intent]) -> set[str]:
     return {
         name
         for name, phrases in phrases_by_name.items()
-        if sum(len(contexts_by_phrase[own]) > 1 for own in phrases) > _SHARED_AT_MOST * len(phrases)
+        if sum(len(contexts_by_phrase[phrase]) > 1 for phrase in phrases)
+        > _SHARED_AT_MOST * len(phrases)
     }

@@ -44,7 +44,8 @@ def _types(model: Any, source: DataFile) -> Iterator[tuple[str, list[str]]]:
         name = name_in(kind, "name", f"{source}, type {number}")
         place = f"{source} ({name})"
         values = [value.get("name") for _, value in objects(kind.get("values"), place)]
-        yield name, spellings(((at(own, "value"), at(own, "synonyms")) for own in values), place)
+        entries = [(at(value, "value"), at(value, "synonyms")) for value in values]
+        yield name, spellings(entries, place)
 
 
 def _intent(name: str, intent: dict[str, Any], types: SlotValues, source: DataFile) -> Intent:

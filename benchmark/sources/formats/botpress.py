@@ -50,14 +50,14 @@ def _intent(name: str, entry: Any, key: str, file: DataFile) -> Intent:
         raise InputError(f"{file}: expected `{key}`, as a list or as a list for each language")
     file.reading.files.append(str(file))
     examples = []
-    for language, own in (phrases if isinstance(phrases, dict) else {"": phrases}).items():
+    for language, texts in (phrases if isinstance(phrases, dict) else {"": phrases}).items():
         place = f"{file} ({language or key})"
         examples += [
             Example(place, number, without_markup(as_cell(text), _SLOT), name, language=language)
-            for number, text in items(own, place)
+            for number, text in items(texts, place)
             if text != ""  # the editor saves its empty last line
         ]
-    contexts = frozenset(as_cell(own) for _, own in items(entry.get("contexts"), file))
+    contexts = frozenset(as_cell(context) for _, context in items(entry.get("contexts"), file))
     needed = frozenset() if "global" in contexts else contexts
     return Intent(name, examples, contexts=needed, switched_off=entry.get("enabled") is False)
 

@@ -74,15 +74,15 @@ def _text(phrase: dict[str, Any], number: int, file: DataFile, values: SlotValue
 
 
 def _values(agent: DataFile, language: str) -> SlotValues:
-    """The words of each entity. Those of a regular expression or a composite are none."""
+    """Return the words of each entity. A regular expression or a composite entity has none."""
     folder, values = agent.child("entities"), {}
     if folder is None:
         return {}
     for entity in folder.json_files():
         if _ENTRIES_FILE.fullmatch(entity.name) or entity.value("isRegexp"):
             continue
-        own = folder.child(f"{entity.name[: -len('.json')]}_entries_{language}.json")
-        file, entries = (own, own.content) if own else (entity, entity.value("entries"))
+        listed = folder.child(f"{entity.name[: -len('.json')]}_entries_{language}.json")
+        file, entries = (listed, listed.content) if listed else (entity, entity.value("entries"))
         pairs = [(entry.get("value"), entry.get("synonyms")) for _, entry in objects(entries, file)]
         words = [word for word in spellings(pairs, file) if "@" not in word]
         values[name_in(entity.content, "name", entity)] = words

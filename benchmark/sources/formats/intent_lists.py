@@ -70,7 +70,9 @@ def _read(source: DataFile) -> Iterator[Example]:
             texts = intent.get(key)
             reading.text_columns.append(key)
             unread += [
-                str(own) for own in intent if own != key and own not in reading.label_columns
+                str(other)
+                for other in intent
+                if other != key and other not in reading.label_columns
             ]
         if isinstance(texts, str):
             texts = [texts]
@@ -88,7 +90,7 @@ def _read(source: DataFile) -> Iterator[Example]:
 def _size(intent: Any) -> int:
     """How many texts an intent has, at most."""
     lists = intent.values() if isinstance(intent, dict) else [intent]
-    return max((len(own) for own in lists if isinstance(own, list)), default=0)
+    return max((len(texts) for texts in lists if isinstance(texts, list)), default=0)
 
 
 def _other_lists(source: DataFile, intents: Any) -> list[str]:

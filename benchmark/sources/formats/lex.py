@@ -14,11 +14,11 @@ from benchmark.sources.source import FOLDER, DataFile, Example, Format, at, some
 def _bots(folder: DataFile) -> list[DataFile]:
     """An export holds its bot's folder beside a manifest."""
     candidates = [folder, *folder.folders()] if folder.child("Manifest.json") else [folder]
-    return [own for own in candidates if own.child("BotLocales")]
+    return [candidate for candidate in candidates if candidate.child("BotLocales")]
 
 
 def _locales(folder: DataFile) -> list[DataFile]:
-    """Those of an export, of its bot's folder or of `BotLocales`; or the folder, if it is one."""
+    """Find the locales in an export, a bot's folder or `BotLocales`. A locale gives itself."""
     if folder.name.casefold() == "botlocales":
         return folder.folders()
     if _is_locale(folder):
@@ -40,10 +40,10 @@ def _read(folder: DataFile) -> Iterator[Example]:
         raise InputError(f"{folder} holds the bots {names}. Give the folder of one")
     intents = []
     for locale in _locales(folder):
-        types = dict(_type(own) for own in locale.folders("SlotTypes"))
+        types = dict(_type(slot_type) for slot_type in locale.folders("SlotTypes"))
         settings = locale.child("BotLocale.json")
         language = as_cell(settings and settings.value("identifier")) or locale.name
-        intents += [_intent(own, types, language) for own in locale.folders("Intents")]
+        intents += [_intent(intent, types, language) for intent in locale.folders("Intents")]
     return examples_of(intents, folder)
 
 
@@ -59,7 +59,7 @@ def _type(folder: DataFile) -> tuple[str, list[str]]:
 def _intent(folder: DataFile, types: SlotValues, language: str) -> Intent:
     file, reading = folder.needed("Intent.json"), folder.reading
     name = name_in(file.content, "name", file)
-    slots = [own.needed("Slot.json") for own in folder.folders("Slots")]
+    slots = [slot.needed("Slot.json") for slot in folder.folders("Slots")]
     slot_types = {
         name_in(slot.content, "name", slot): as_cell(slot.value("slotTypeName")) for slot in slots
     }

@@ -38,8 +38,9 @@ def _lists(source: DataFile) -> SlotValues:
     for number, entity in objects(source.value("closedLists"), f"{source} (closedLists)"):
         name = name_in(entity, "name", f"{source} (closedLists), row {number}")
         place = f"{source} ({name})"
-        entries = [entry for _, entry in objects(entity.get("subLists"), place)]
-        words = spellings(((own.get("canonicalForm"), own.get("list")) for own in entries), place)
+        sublists = objects(entity.get("subLists"), place)
+        entries = [(entry.get("canonicalForm"), entry.get("list")) for _, entry in sublists]
+        words = spellings(entries, place)
         roles = [as_cell(role) for _, role in items(entity.get("roles"), place)]
         values |= dict.fromkeys([name, *roles], words)
     return values

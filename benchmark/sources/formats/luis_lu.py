@@ -199,16 +199,16 @@ def _add_lists(sections: list[_Section], source: DataFile, values: SlotValues) -
     for section in sections:
         words = [word for _, item in section.items for word in item.rstrip(":").split(",")]
         if found := _LIST.match(section.heading):
-            own = values.setdefault(found["name"].strip("\"'"), [])
-            values |= dict.fromkeys(re.findall(r"[\w.-]+", found["roles"]), own)
+            known = values.setdefault(found["name"].strip("\"'"), [])
+            values |= dict.fromkeys(re.findall(r"[\w.-]+", found["roles"]), known)
         elif found := _OLDER_LIST.match(section.heading):
-            own = values.setdefault(found["name"].strip(), [])
+            known = values.setdefault(found["name"].strip(), [])
             words = [found["value"], *words]
         elif (found := _DEFINITION.match(section.heading)) and found["name"].strip("\"'") in values:
-            own = values[found["name"].strip("\"'")]
+            known = values[found["name"].strip("\"'")]
         else:
             continue
-        own += spellings([(None, words)], f"{source}, line {section.number}")
+        known += spellings([(None, words)], f"{source}, line {section.number}")
 
 
 def _unlabelled(text: str, values: SlotValues) -> str:

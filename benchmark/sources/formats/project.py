@@ -14,7 +14,7 @@ class _Kind(NamedTuple):
     """The files that make up one platform's project."""
 
     formats: dict[Format, bytes]
-    """Each with a word that its files hold, so that the project's other files need not parse."""
+    """Each format has a word that its files hold, so that other files need not be parsed."""
     other_folders: tuple[str, ...]
 
 

@@ -31,8 +31,8 @@ def values_in(file: DataFile) -> SlotValues:
     for content, lines in file.documents:
         if _kind(content) == "entity":
             place = f"{file}, line {lines.of(['values'])}"
-            listed = [own for _, own in items(content.get("values") or None, place)]
-            entries = [(None, own if isinstance(own, list) else [own]) for own in listed]
+            listed = [value for _, value in items(content.get("values") or None, place)]
+            entries = [(None, value if isinstance(value, list) else [value]) for value in listed]
             values[as_cell(content.get("name"))] = spellings(entries, place)
     return values
 

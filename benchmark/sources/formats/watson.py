@@ -77,13 +77,15 @@ def _intents_in(condition: Any) -> Iterator[str]:
 
 
 def _values(workspace: dict[str, Any], source: DataFile) -> SlotValues:
-    """The words of each entity. A value with patterns is only their name."""
+    """Return the words of each entity. A value that has patterns only names them: it is no word."""
     values = {}
     for number, entity in objects(workspace.get("entities"), f"{source} (entities)"):
         name = name_in(entity, "entity", f"{source}, entity {number}")
         place = f"{source} (@{name})"
-        listed = [own for _, own in objects(entity.get("values"), place) if not own.get("patterns")]
-        values[name] = spellings(((own.get("value"), own.get("synonyms")) for own in listed), place)
+        listed = objects(entity.get("values"), place)
+        worded = [value for _, value in listed if not value.get("patterns")]
+        entries = [(value.get("value"), value.get("synonyms")) for value in worded]
+        values[name] = spellings(entries, place)
     return values
 
 

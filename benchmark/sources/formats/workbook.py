@@ -41,7 +41,7 @@ def _read(source: DataFile) -> Iterator[Example]:
         if _has_labels(lines, source):
             examples = _table(lines, place, source)
         else:
-            examples = (own._replace(label=name) for own in _texts(name, sheets, place, source))
+            examples = (row._replace(label=name) for row in _texts(name, sheets, place, source))
         part = part_of(name) if are_parts else None
         yield from (example._replace(part=part or example.part) for example in examples)
 
@@ -92,7 +92,7 @@ def _texts(name: str, sheets: Sheets, place: str, source: DataFile) -> Iterator[
     if len(used) > 1:
         raise InputError(f"{place}: no header names a text column. Name it with --text-column")
     first = lines[0][1][used[0]]
-    tops = [own[0][1] for own in sheets.values() if own]
+    tops = [rows[0][1] for rows in sheets.values() if rows]
     is_heading = label_key(first) == label_key(name) or (
         len(tops) > 1 and all(first in top for top in tops)
     )
@@ -107,9 +107,8 @@ def _texts(name: str, sheets: Sheets, place: str, source: DataFile) -> Iterator[
 def _sheets(source: DataFile) -> Sheets:
     archive.checked_zip(source.data, source, "a workbook")
     try:
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # of styles and extensions that we don't read
+        # openpyxl warns of styles and extensions, which are not read here.
+        with warnings.catch_warnings(action="ignore"):
             return _filled_rows(source)
     except InputError:
         raise
