@@ -3,11 +3,8 @@ from argparse import Namespace
 from benchmark import api
 from benchmark.cli.arguments import suite_options
 from benchmark.engine import runner
-from benchmark.report.pivot import pivots
-from benchmark.report.render.markdown import plain
-from benchmark.report.results import results_sheet
+from benchmark.report.ending import ending
 from benchmark.results.recommendation import advice
-from benchmark.results.source import Source
 
 
 def execute(arguments: Namespace) -> bool:
@@ -21,13 +18,7 @@ def execute(arguments: Namespace) -> bool:
         print(*runner.describe(job.works, job.options.store()), sep="\n")
         return True
     source, tally = job.run()
-    print_tables(source)
-    for line in advice(source, [cell.entry for cell in job.cells]):
-        print(line)
+    entries = [cell.entry for cell in job.cells]
+    added = {entry.added_as for entry in entries if entry.added_as}
+    print(*ending(source, added, advice(source, entries)), sep="\n")
     return not tally.failed
-
-
-def print_tables(source: Source) -> None:
-    for pivot in pivots([source]):
-        if not pivot.equal_footing:
-            print(plain(results_sheet(pivot)))

@@ -63,11 +63,26 @@ def resampled_metric(result: Result, part: str, metric: str) -> Array | None:
     return np.array(values)
 
 
+def resampled_difference(
+    pivot: Pivot, row: str, rival: str, column: Column, seed: int
+) -> Resampled | None:
+    """A row minus its rival in the main metric, under a seed that both have."""
+    ours, theirs = (
+        resampled_metric(
+            pivot.source.results(pivot.grid.cells[name, column])[seed],
+            pivot.table.part,
+            pivot.main_metric,
+        )
+        for name in (row, rival)
+    )
+    return None if ours is None or theirs is None else Resampled(ours - theirs)
+
+
 def against_baseline(
     pivot: Pivot, column: Column, metric: str, rows: Collection[str]
 ) -> dict[str, Resampled]:
     """Each of these rows minus the first baseline, under the baseline's first seed."""
-    cells = {row: entry for (row, own), entry in pivot.grid.cells.items() if own == column}
+    cells = {row: entry for (row, place), entry in pivot.grid.cells.items() if place == column}
     baseline = next((row for row in pivot.grid.baselines if row in cells), None)
     if len(pivot.grid.cells) > MOST_CELLS or not baseline or not rows:
         return {}
@@ -83,7 +98,7 @@ def against_baseline(
             values[row] = resampled_metric(result, pivot.table.part, metric)
     if (base := values.pop(baseline, None)) is None:
         return {}
-    return {row: Resampled(own - base) for row, own in values.items() if own is not None}
+    return {row: Resampled(drawn - base) for row, drawn in values.items() if drawn is not None}
 
 
 def bootstrap_sheet(pivot: Pivot) -> Sheet | None:
@@ -92,10 +107,10 @@ def bootstrap_sheet(pivot: Pivot) -> Sheet | None:
     for column in pivot.grid.columns:
         found = against_baseline(pivot, column, metric, pivot.tested_rows)
         tests = pivot.tests(column, metric)
-        adjusted = holm({row: own.p for row, own in found.items()})
-        for row, own in found.items():
+        adjusted = holm({row: resampled.p for row, resampled in found.items()})
+        for row, resampled in found.items():
             over_seeds = tests[row].p if row in tests else None
-            texts = [bracketed(own.interval), f"{adjusted[row]:.3f}"]
+            texts = [bracketed(resampled.interval), f"{adjusted[row]:.3f}"]
             texts.append(MISSING if over_seeds is None else f"{over_seeds:.3f}")
             rows.append(Row.of(f"{pivot.heading(column)}: {row}", texts))
     if not rows:

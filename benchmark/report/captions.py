@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from benchmark.report.lead import Lead
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import methods_of
 from benchmark.results.metric_names import metric_title
@@ -12,14 +13,14 @@ def caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[str
     """The sentences of the whole caption. `untested` holds why some rows have no t-test."""
     source, table, entries = pivot.source, pivot.table, list(pivot.grid.cells.values())
     results = [result for entry in entries for result in source.results(entry).values()]
-    yield from pivot.outdated_data
-    yield measure(pivot, seeds)
+    yield summary(pivot, seeds)
     yield footnote(pivot)
     if table.best:
         yield _choices(pivot)
     if None in untested:
+        each = "Each added row" if pivot.tests_added_rows_alone else "Each row"
         yield (
-            f"Each row is compared with {rivals_of(pivot)} by a two-sided t-test "
+            f"{each} is compared with {rivals_of(pivot)} by a two-sided t-test "
             f"paired by seed, with Holm's correction in each column, at p < {ALPHA}."
         )
     if not pivot.is_timed:
@@ -29,18 +30,45 @@ def caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[str
     )
     if failed := sorted({seed for entry in entries for seed in source.failed_seeds(entry)}):
         yield f"Some cells failed under seed {', '.join(map(str, failed))}."
-    yield from filter(None, [table.note, *source.manifest.notes])
+    yield from filter(None, [_said_by_suite(pivot, "note"), *source.manifest.notes])
+
+
+def summary(pivot: Pivot, seeds: int) -> str:
+    """The short caption: what the figures are, and what a selection of rows is tested against."""
+    sentences = [*pivot.outdated_data, measure(pivot, seeds)]
+    if pivot.selection and pivot.grid.baselines:
+        rows = "Added rows" if pivot.tests_added_rows_alone else "Rows"
+        count = pivot.selection.ranked_rivals
+        why = f", the best of {count} rivals on validation" if count > 1 else ""
+        sentences.append(f"{rows} are tested against {rivals_of(pivot)}{why}.")
+    return " ".join(sentences)
+
+
+def _said_by_suite(pivot: Pivot, key: str) -> str | None:
+    """The table's `note` or `departures`. Their author knew nothing of rows that were added."""
+    text: str | None = getattr(pivot.table, key)
+    if text and pivot.added_rows and key not in pivot.table.set_by_extension:
+        return f"Of the rows that were not added: {text}"
+    return text
 
 
 def footnote(pivot: Pivot) -> str:
     """What must stay with a table wherever it goes: its source, departures, rules and hardware."""
     table = pivot.table
-    sentences = [f"From {pivot.source.origin}.", table.departures]
+    sentences = [_lead(pivot), f"From {pivot.source.origin}.", _said_by_suite(pivot, "departures")]
     if table.published and not table.published_rows:
         added = [row for row in pivot.grid.rows if row not in methods_of(table.published)]
         sentences.append(f"Not in the paper: {'; '.join(added)}." if added else None)
     sentences += [None if pivot.is_timed else rules(pivot), hardware(pivot)]
     return " ".join(filter(None, sentences))
+
+
+def _lead(pivot: Pivot) -> str | None:
+    """The test of a ranked table's leading pair, if one can be made."""
+    if not pivot.leading_pair:
+        return None
+    lead = Lead(pivot, *pivot.leading_pair)
+    return str(lead) if lead.interval else None
 
 
 def measure(pivot: Pivot, seeds: int) -> str:
@@ -63,7 +91,10 @@ def hardware(pivot: Pivot) -> str:
     origins = [r.record.provenance for e in entries for r in pivot.source.results(e).values()]
     ours = ", ".join(sorted({f"{origin.hardware} with {origin.precision}" for origin in origins}))
     theirs = pivot.table.published_hardware
-    return f"Hardware: {ours or 'none yet'}." + (f" The paper's: {theirs}." if theirs else "")
+    scope = "" if len(entries) == len(pivot.grid.cells) else ", but for submitted rows"
+    return f"Hardware{scope}: {ours or 'none yet'}." + (
+        f" The paper's: {theirs}." if theirs else ""
+    )
 
 
 def rivals_of(pivot: Pivot) -> str:
@@ -91,7 +122,7 @@ def rules(pivot: Pivot) -> str:
     has_added_rows = any(entry.added_as for entry in pivot.grid.cells.values())
     if len(rows_by_rule) == 1 or not (pivot.table.rows or has_added_rows):
         return f"Threshold rule: {', '.join(rows_by_rule)}."
-    uses = [f"{rule} for {_few(own, pivot.grid.rows)}" for rule, own in rows_by_rule.items()]
+    uses = [f"{rule} for {_few(rows, pivot.grid.rows)}" for rule, rows in rows_by_rule.items()]
     return f"Threshold rules: {'; '.join(uses)}."
 
 

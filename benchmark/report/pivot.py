@@ -12,7 +12,7 @@ from benchmark.report.sources import outdated_data
 from benchmark.results.entries import ALL, Entry
 from benchmark.results.metric_names import direction, is_seconds
 from benchmark.results.source import Source
-from benchmark.results.statistics import BySeed, Paired, holm, mean_by_seed, spread
+from benchmark.results.statistics import BySeed, Paired, holm, spread
 from benchmark.results.tables import Column, Grid, Table
 
 ROUNDING = 0.01
@@ -85,13 +85,17 @@ class Pivot:
         added = {row for (row, _), entry in self.grid.cells.items() if entry.added_as}
         return [row for row in self.grid.rows if row in added]
 
-    @cached_property
+    @property
+    def tests_added_rows_alone(self) -> bool:
+        """Whether added rows stand against a chosen rival. Other rivals are then not tested."""
+        has_added_baseline = any(row in self.added_rows for row in self.grid.baselines)
+        return bool(self.selection and self.added_rows) and not has_added_baseline
+
+    @property
     def tested_rows(self) -> list[str]:
-        """Where added rows stand against a chosen rival, the other rivals are not tested."""
-        baselines = self.grid.baselines
-        if self.selection and self.added_rows and set(baselines).isdisjoint(self.added_rows):
+        if self.tests_added_rows_alone:
             return self.added_rows
-        return [row for row in self.grid.rows if row not in baselines]
+        return [row for row in self.grid.rows if row not in self.grid.baselines]
 
     @cached_property
     def published_only(self) -> list[str]:
@@ -184,19 +188,13 @@ class Pivot:
         ours, theirs = self.values(row, column, metric), self.values(rival, column, metric)
         return Paired.of(ours, theirs, has_replicates=max(spreads) >= ROUNDING)
 
-    def lead(self, row: str, rival: str) -> Paired:
-        """A row minus its rival in the main metric, as a mean over the columns that it has."""
-        pairs = [self.paired(row, rival, column, self.main_metric) for column in self.grid.columns]
-        pairs = [pair for pair in pairs if pair.n]
-        return replace(mean_by_seed(pairs), has_replicates=any(p.has_replicates for p in pairs))
-
     @cached_property
     def leading_pair(self) -> tuple[str, str] | None:
         """A ranked table's best two rows, or else its best added row and the baseline."""
         ranking = self.ranking(self.table.part) if self.table.ranked else []
-        if self.added_rows and self.tested_rows == self.added_rows:
-            best_added = [row for row in ranking if row in self.added_rows][:1]
-            ranking = best_added + [row for row in ranking if row in self.grid.baselines]
+        if self.tests_added_rows_alone:
+            added = [row for row in ranking if row in self.added_rows]
+            ranking = [*added[:1], *[row for row in ranking if row in self.grid.baselines][:1]]
         return (ranking[0], ranking[1]) if len(ranking) > 1 else None
 
     def tests(self, column: Column, metric: str, rivals: Rivals | None = None) -> dict[str, Test]:

@@ -1,7 +1,7 @@
 """A pivot as a sheet: means, spreads, marks and published figures."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from statistics import fmean, stdev
 
@@ -18,6 +18,7 @@ from benchmark.results.tables import Column
 
 FLOOR = "Reject everything"
 OOD_SHARE = "OOD share of the rows"
+NOTES = "Notes"
 _REMARKS = re.compile(r" \((upper bound|submitted|reference|saw OOD rows|, )+\)$")
 
 
@@ -34,12 +35,17 @@ def results_sheet(pivot: Pivot) -> Sheet:
     if extra := _extra_column(pivot, tests):
         columns.append((columns[0][0] if len(grid.columns) == 1 else "Overall", extra[0]))
         boxes.append(extra[1])
-    rows = [Row(_row_name(pivot, row), [own[row] for own in boxes]) for row in grid.rows]
+    texts = _notes_on(pivot, grid.cells.values())
+    if notes := {chr(ord("a") + place): text for place, text in enumerate(texts)}:
+        columns.append((columns[0][0] if len(grid.columns) == 1 else "", NOTES))
+        on_rows = {row: _notes_on(pivot, pivot.cells_of(row)) for row in grid.rows}
+        boxes.append({row: _notes_box(on_rows[row], notes) for row in grid.rows})
+    rows = [Row(_row_name(pivot, row), [by_row[row] for by_row in boxes]) for row in grid.rows]
+    blanks = [Box("")] * (len(columns) - len(places))
     for row in (*_published_rows(pivot, places), *_floor_rows(pivot, places)):
-        rows.append(Row(row.name, [*row.boxes, Box("")]) if extra else row)
-    untested = {test.pair.obstacle for own in tests.values() for test in own.values()}
+        rows.append(Row(row.name, [*row.boxes, *blanks]))
+    untested = {test.pair.obstacle for by_row in tests.values() for test in by_row.values()}
     caption = " ".join(captions.caption(pivot, seeds, untested))
-    summary = " ".join([captions.measure(pivot, seeds), *pivot.outdated_data])
     return Sheet(
         pivot.name,
         pivot.title,
@@ -47,9 +53,10 @@ def results_sheet(pivot: Pivot) -> Sheet:
         "Method",
         columns,
         rows,
-        summary=summary,
+        summary=captions.summary(pivot, seeds),
         footnote=captions.footnote(pivot),
         rivals=captions.rivals_of(pivot),
+        notes=notes,
     )
 
 
@@ -69,13 +76,15 @@ def column_heading(pivot: Pivot, column: Column, metric: str) -> tuple[str, str]
 
 def _row_name(pivot: Pivot, row: str) -> str:
     """With what a reader must know before comparing it with the others."""
-    entries = [entry for (name, _), entry in pivot.grid.cells.items() if name == row]
+    entries = pivot.cells_of(row)
+    rules_differ = len({entry.rule_reads for entry in pivot.grid.cells.values()}) > 1
+    marks_rules = pivot.table.ranked or (pivot.added_rows and rules_differ)
     remarks = {
-        "upper bound": all(entry.is_oracle for entry in entries),
+        "upper bound": bool(entries) and all(entry.is_oracle for entry in entries),
         "submitted": any(entry.submitted_for for entry in entries),
         "reference": any(map(pivot.source.is_borrowed, entries)),
         "saw OOD rows": any(entry.trains_on_out_of_scope for entry in entries)
-        or (pivot.table.ranked and entries[0].rule_reads == "OOD rows"),
+        or (marks_rules and any(entry.rule_reads == "OOD rows" for entry in entries)),
     }
     listed = ", ".join(remark for remark, applies in remarks.items() if applies)
     return f"{row} ({listed})" if listed else row
@@ -84,6 +93,18 @@ def _row_name(pivot: Pivot, row: str) -> str:
 def without_remarks(name: str) -> str:
     """A row's name as its suite has it, from the name that its table prints."""
     return _REMARKS.sub("", name)
+
+
+def _notes_on(pivot: Pivot, entries: Collection[Entry]) -> list[str]:
+    """The row notes about any of these cells."""
+    texts = (note.text for note in pivot.table.row_notes if any(map(note.is_about, entries)))
+    return list(dict.fromkeys(texts))
+
+
+def _notes_box(texts: Collection[str], by_letter: Mapping[str, str]) -> Box:
+    """A row's letters. CSV has no place for a key to them, so it gets the sentences."""
+    found = {letter: text for letter, text in by_letter.items() if text in texts}
+    return Box(", ".join(found), details=found, parts={"in full": " ".join(texts)})
 
 
 def _published_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]:
@@ -212,7 +233,7 @@ def _extra_column(
     untested = tests[column, metric].keys() - found.keys()
     over_rows = against_baseline(pivot, column, metric, untested)
     boxes = dict.fromkeys(pivot.grid.rows, Box("")) | {row: _p_box(p) for row, p in found.items()}
-    for row, p in holm({row: own.p for row, own in over_rows.items()}).items():
+    for row, p in holm({row: resampled.p for row, resampled in over_rows.items()}).items():
         boxes[row] = Box(f"{_p_box(p).text} over rows", p) if found else _p_box(p)
     heading = (
         f"p ({metric_title(metric)})"

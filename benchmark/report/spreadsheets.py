@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
-from benchmark.report.pivot import Pivot
+from benchmark.report.lead import Lead
+from benchmark.report.pivot import Pivot, Test
 from benchmark.results.entries import AXES, METHOD_AXES, Entry
 from benchmark.results.metric_names import METRICS
 from benchmark.results.source import Source, figures
@@ -55,14 +56,24 @@ def cell_lines(sources: Sequence[Source]) -> Iterator[Line]:
 
 
 def t_test_lines(pivots: Sequence[Pivot]) -> Iterator[Line]:
-    """The lines of `tests.csv`."""
+    """The lines of `tests.csv`. A ranked table's last one is of its leading pair."""
     for pivot in pivots:
         for column, metric in product(pivot.grid.columns, pivot.table.metrics):
             place = {"table": pivot.name, "column": pivot.heading(column), "metric": metric}
             for row, test in pivot.tests(column, metric).items():
-                pair, line = test.pair, place | {"row": row, "baseline": test.baseline}
-                found = {"difference": pair.mean} if pair.n else {}
-                if test.p is not None:
-                    found |= {"t": pair.t, "p": pair.p, "p_holm": test.p}
-                rounded = {name: float(f"{value:.6g}") for name, value in found.items()}
-                yield line | rounded | {"n": pair.n, "no_test_because": pair.obstacle}
+                yield place | _test_line(row, test)
+        if pivot.leading_pair and not pivot.tests_added_rows_alone:
+            row, second = pivot.leading_pair
+            pair = Lead(pivot, row, second).pair
+            place = {"table": pivot.name, "column": "Mean", "metric": pivot.main_metric}
+            yield place | _test_line(row, Test(second, pair, None if pair.obstacle else pair.p))
+
+
+def _test_line(row: str, test: Test) -> Line:
+    pair = test.pair
+    found = {"difference": pair.mean} if pair.n else {}
+    if test.p is not None:
+        found |= {"t": pair.t, "p": pair.p, "p_holm": test.p}
+    rounded = {name: float(f"{value:.6g}") for name, value in found.items()}
+    names = {"row": row, "baseline": test.baseline}
+    return names | rounded | {"n": pair.n, "no_test_because": pair.obstacle}

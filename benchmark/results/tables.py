@@ -50,6 +50,18 @@ class Published(Spec):
     table: int = 1
 
 
+class RowNote(Spec):
+    """A sentence that holds for some rows alone. It goes with them into every form of a table."""
+
+    text: str
+    cells: OneOrMore[Selector] = Field(min_length=1)
+
+    def is_about(self, entry: Entry) -> bool:
+        """Whether a selector fits the cell. Nothing is known of how a submitted one was made."""
+        fits = any(distance(entry, selector) is not None for selector in self.cells)
+        return fits and not entry.submitted_for
+
+
 @dataclass(frozen=True)
 class Grid:
     """A table's cells, each in its place."""
@@ -66,8 +78,7 @@ class Table(Spec):
     name: Name | None = None
     title: str | None = None
     note: str | None = None
-    row_notes: dict[str, OneOrMore[Selector]] = Field(default_factory=dict)
-    """Sentences that hold for some rows alone, each with the selectors of the cells it is about."""
+    row_notes: OneOrMore[RowNote] = ()
     departures: str | None = None
     """How this run differs from the published one, in a line that stays under the table."""
     where: Selector = Field(default_factory=dict)
@@ -112,15 +123,6 @@ class Table(Spec):
         rule = {"threshold": self.equal_footing}
         rows = {name: selector | rule for name, selector in self.rows.items()}
         return self.model_copy(update={"rows": rows, "where": self.where | rule})
-
-    def notes_on(self, entry: Entry) -> list[str]:
-        """The row notes that fit a cell. Nothing is known of how a submitted one was made."""
-        return [
-            note
-            for note, selectors in self.row_notes.items()
-            if not entry.submitted_for
-            and any(distance(entry, selector) is not None for selector in selectors)
-        ]
 
     def check(self, entries: Sequence[Entry]) -> None:
         """Raise if this table, or its twin on equal footing, can't be made from these cells."""

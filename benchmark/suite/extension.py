@@ -43,10 +43,30 @@ def as_added(cells: Sequence[Cell], base: Sequence[Cell]) -> list[Cell]:
 
 
 def renamed(tables: Sequence[Table], base: str, name: str) -> tuple[Table, ...]:
-    """The base's tables, under names that do not clash with its own."""
+    """The base's tables, under names that do not clash with the base's."""
     first, *others = tables
     names = [name, *(f"{name}_{(table.name or '').removeprefix(f'{base}_')}" for table in others)]
     return tuple(
-        table.model_copy(update={"name": own.removesuffix("_")[:100]})
-        for table, own in zip([first, *others], names, strict=True)
+        table.model_copy(update={"name": new_name.removesuffix("_")[:100]})
+        for table, new_name in zip([first, *others], names, strict=True)
     )
+
+
+def completed(table: Table, base: Sequence[Table]) -> Table:
+    """An extension's own table. Without `rows`, it is the base's first with some keys changed.
+
+    The base's notes on its rows go with those rows into any table.
+    """
+    given = {key: getattr(table, key) for key in sorted(table.model_fields_set)}
+    notes = tuple(note for other in (*base, table) for note in other.row_notes)
+    changes: dict[str, Any] = {"set_by_extension": tuple(given), "row_notes": notes}
+    if "rows" in given:
+        return table.model_copy(update=changes)
+    changes |= {"name": table.name, "where": base[0].where | table.where}
+    return base[0].model_copy(update=given | changes)
+
+
+def under_extensions_title(table: Table) -> Table:
+    """A table with no title of its own takes the extension's, just as that is written."""
+    keys = table.set_by_extension if table.title else (*table.set_by_extension, "title")
+    return table.model_copy(update={"set_by_extension": keys})

@@ -23,7 +23,13 @@ from benchmark.suite import overrides
 from benchmark.suite.auto_model import model_note
 from benchmark.suite.cells import Cell
 from benchmark.suite.credits import notes, references
-from benchmark.suite.extension import as_added, inherited, renamed
+from benchmark.suite.extension import (
+    as_added,
+    completed,
+    inherited,
+    renamed,
+    under_extensions_title,
+)
 from benchmark.suite.grids import CellGrid
 
 MAX_BYTES = 10**6
@@ -56,6 +62,7 @@ class ExtensionFile(Spec):
     title: str | None = None
     extends: str
     cells: OneOrMore[dict[str, Any]] = Field(min_length=1)
+    tables: OneOrMore[Table] = ()
 
 
 @dataclass(frozen=True)
@@ -159,6 +166,12 @@ def _extend(
     if not (added := as_added(list({cell.key: cell for cell in cells}.values()), base.cells)):
         raise PlacedError(["cells"], f"{base.manifest.name} has all of these cells already")
     whole = (*base.cells, *added)
+    if file.tables:
+        tables = tuple(completed(table, tables) for table in file.tables)
+    else:
+        tables = renamed(tables, base.manifest.name, file.name)
+    if file.title:
+        tables = tuple(map(under_extensions_title, tables))
     changes = {
         "name": file.name,
         "changes": (*base.manifest.changes, *settings),
@@ -167,7 +180,7 @@ def _extend(
         "references": references(whole, tables),
         "with_reference": True,
         "entries": tuple(cell.entry for cell in whole),
-        "tables": _tables(renamed(tables, base.manifest.name, file.name), whole, lenient=False),
+        "tables": _tables(tables, whole, lenient=bool(file.tables and (data or settings))),
     }
     return replace(base, manifest=base.manifest.model_copy(update=changes), cells=whole)
 
@@ -211,12 +224,12 @@ def _resolve(
         tables=_tables(file.tables, cells, lenient=bool(changes)),
         entries=entries,
     )
-    picking = {own: None for grid in grids if grid.picks_its_model for own in grid.dataset}
+    picking = {dataset: None for grid in grids if grid.picks_its_model for dataset in grid.dataset}
     return Suite(
         manifest,
         cells,
         file.calibration,
-        tuple(model_note(own) for own in picking if not own.is_public),
+        tuple(model_note(dataset) for dataset in picking if not dataset.is_public),
     )
 
 
@@ -279,6 +292,6 @@ def _tables(tables: Sequence[Table], cells: Sequence[Cell], lenient: bool) -> tu
 def _check_ood_sets(table: Table, cells: Sequence[Cell]) -> None:
     for name in ood_sets_in(table.metrics):
         datasets = dict.fromkeys(cell.recipe.task.dataset for cell in cells)
-        known = dict.fromkeys(own for dataset in datasets for own in dataset.ood_sets())
+        known = dict.fromkeys(ood_set for dataset in datasets for ood_set in dataset.ood_sets())
         if name not in known:
             raise unknown("OOD set", name, known)

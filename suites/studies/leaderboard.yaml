@@ -5,7 +5,7 @@
 # Mahalanobis's paper names no ridge, so that was chosen on the same rows, from a millionth to 1.
 # That search was made after the default ridge had done poorly on one seed's validation and test rows.
 name: leaderboard
-title: Every method on one frozen sentence encoder, in TEXTOIR's nine settings
+title: The leaderboard
 seeds: [0, 1, 2, 3, 4]
 
 cells:
@@ -77,14 +77,23 @@ tables:
   - published: {paper: textoir}
     published_rows: true
     note: >-
-      Every row has the same frozen MPNet, which had more pretraining than TEXTOIR's BERT, some of
-      it on Stack Exchange titles. TEXTOIR's methods take their own thresholds, and the others
-      take by_intents unless they are marked. Layers and rates were chosen on the validation rows
-      of Banking-25%, OOD ones included. Training stops by 20 epochs, and KNNCL's by 10. The
-      hybrid and its sum, of NNGuide and relative Mahalanobis, were designed with these test sets in
-      view, so their figures may be optimistic.
-      Mahalanobis's ridge was chosen on validation, after its default's test figures had been seen.
-      Rows with published figures alone are variants that TEXTOIR publishes and we do not run.
+      The settings are TEXTOIR's. Its methods take their own thresholds, and the others take
+      by_intents unless they are marked. Each rate was chosen with its layer. Training stops by 20
+      epochs, and KNNCL's by 10. The hybrid joins MPNet and characters, and its sum is of NNGuide and
+      relative Mahalanobis. A row with published figures alone is a variant that we do not run.
+    row_notes: &row_notes
+      - text: >-
+          On frozen MPNet, which had more pretraining than TEXTOIR's BERT, some of it on Stack
+          Exchange titles.
+        cells:
+          - encoder: transformer(model=sentence-transformers/all-mpnet-base-v2,trainable_layers=0)
+          - &hybrid {encoder: MPNet + characters}
+      - text: Its layer was chosen on the validation rows of Banking-25%, OOD ones included.
+        cells: [{encoder: MPNet + ReLU}, {encoder: MPNet + tanh}]
+      - text: Designed with these test sets in view, so its figures may be optimistic.
+        cells: *hybrid
+      - text: Its ridge was chosen on validation, after the default's test figures had been seen.
+        cells: {encoder: MPNet + ReLU, scorer: gda(ridge=1)}
     ranked: true
     metrics: [all_f1]
     baseline: DA-ADB
@@ -123,7 +132,7 @@ tables:
 
   - name: leaderboard_auroc
     title: The leaderboard's methods by AUROC, which takes no threshold
-    note: The hybrid and its sum were designed with these test sets in view.
+    row_notes: *row_notes
     ranked: true
     metrics: [auroc]
     baseline: DA-ADB
@@ -132,6 +141,7 @@ tables:
   - name: leaderboard_validation
     title: The choice of a recipe and of by_intents' scale, on validation
     note: The two best single scorers are shown at five scales. Plain by_intents has a scale of 0.6.
+    row_notes: *row_notes
     part: validation
     baseline: MPNet + ReLU / relative_mahalanobis / by_intents
     where: {threshold: by_intents}

@@ -40,11 +40,19 @@ cells:
     threshold: all
 
 tables:
-  - note: >-
-      MiniLM and MPNet, in every row but the first, had more pretraining than BERT, and their
-      training pairs include Stack Exchange titles, which favours them on StackOverflow. The last
-      two rows were chosen on the validation rows of seed 0, the hybrid from a shortlist made with
-      these test sets in view.
+  - row_notes: &row_notes
+      - text: >-
+          Its encoder had more pretraining than BERT, on pairs that include Stack Exchange titles,
+          which favours it on StackOverflow.
+        cells:
+          - {encoder: MiniLM}
+          - {encoder: MPNet}
+          - &projection {encoder: MPNet + projection}
+          - &hybrid {encoder: MPNet + characters}
+      - text: Chosen on the validation rows of seed 0.
+        cells: [*projection, *hybrid]
+      - text: From a shortlist that was made with these test sets in view.
+        cells: *hybrid
     where: {threshold: val_ind_f1}
     metrics: [ind_f1, ood_f1, auroc]
     baseline: &baselines_shown [TF-IDF / KNN, Frozen MiniLM / KNN, Frozen MPNet / KNN, Frozen MPNet / Euclidean GDA]
@@ -57,9 +65,8 @@ tables:
       MPNet + characters / logistic / energy: {encoder: MPNet + characters}
   - name: modern_budget
     title: Beyond the papers, on CLINC-Full at a 5% budget
-    note: >-
-      A seed changes only the order of the hybrid's classes, so its seeds differ by rounding alone.
-      It comes from a shortlist made with this test set in view.
+    note: A seed changes only the order of the hybrid's classes, so its seeds differ by rounding alone.
+    row_notes: *row_notes
     where: {dataset: clinc_full, threshold: ind_quantile}
     metrics: [ind_acc, ood_recall, ood_f1, auroc, aupr_ood]
     baseline: *baselines_shown

@@ -35,7 +35,10 @@ cells:
     loss: *then_logistic
 
 tables:
-  - note: ReLU is a trained layer on frozen MPNet. The idea of the sum comes from these settings' test rows.
+  - note: ReLU is a trained layer on frozen MPNet.
+    row_notes:
+      text: The idea of the sum comes from these settings' test rows.
+      cells: {scorer: sum}
     part: validation
     rows: [encoder, scorer]
     ranked: true

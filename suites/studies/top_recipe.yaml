@@ -21,7 +21,8 @@ cells:
       - {name: relative_mahalanobis, dense_only: true}
 
 tables:
-  - note: >-
-      A seed changes only the order of the classes, so one is all. The hybrid was designed with this
-      test set in view.
+  - note: A seed changes only the order of the classes, so one is all.
+    row_notes:
+      text: Designed with this test set in view.
+      cells: {encoder: MPNet + characters}
     metrics: [ind_acc, ood_recall, ood_f1, auroc]

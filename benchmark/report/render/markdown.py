@@ -5,7 +5,7 @@ import textwrap
 
 from tabulate import tabulate
 
-from benchmark.core.terminal import one_line
+from benchmark.core.terminal import inert, one_line
 from benchmark.report.render.marks import explanation
 from benchmark.report.render.sheet import Box, Row, Sheet
 
@@ -33,9 +33,10 @@ def markdown_rows(sheet: Sheet) -> list[str]:
     return [line for line in markdown(sheet).split("\n") if line.startswith("|")][2:]
 
 
-def plain(sheet: Sheet) -> str:
-    """The same for a terminal, which has no bold or underlined type."""
-    words = f"{sheet.caption} {explanation(sheet, with_ranks=False)}"
+def plain(sheet: Sheet, short: bool = False) -> str:
+    """The same for a terminal, which has no bold or underlined type. `short` cuts the caption."""
+    caption = sheet.short_caption if short else sheet.caption
+    words = inert(f"{caption} {explanation(sheet, with_ranks=False)}")
     return f"{plain_title(sheet)}\n\n{plain_table(sheet)}\n\n{textwrap.fill(words, 100)}\n"
 
 

@@ -23,6 +23,8 @@ def meanings(sheet: Sheet, with_ranks: bool = True) -> Iterator[Meaning]:
     """`with_ranks` is for the forms that have bold and underlined type."""
     boxes = sheet.boxes
     ranks, marks = {box.rank for box in boxes}, {box.mark for box in boxes}
+    for letter, note in sheet.notes.items():
+        yield Meaning("note", f"Note {letter}", note.removesuffix("."))
     if sheet.has_published:
         yield Meaning("published", "In parentheses", "the published figure")
     for work in sorted({box.published_by for box in boxes if box.published and box.published_by}):

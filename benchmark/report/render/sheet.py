@@ -1,6 +1,6 @@
 """A finished table, before it takes the form of Markdown, LaTeX or HTML."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -78,6 +78,8 @@ class Sheet:
     """What a star or a dagger compares a row with."""
     remark_columns: int = 0
     """How many of the last columns are remarks on the row, which LaTeX sets below its name."""
+    notes: Mapping[str, str] = field(default_factory=dict)
+    """The notes on rows, by letter. If there are any, the last column has each row's letters."""
 
     @property
     def short_caption(self) -> str:
