@@ -22,13 +22,18 @@ def table_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
         filled = dict([item for item in found.items() if item[1]][:MOST_PANELS])
         if filled:
             yield _roc_curves(pivot, filled)
-            yield from _own_figures(pivot, *next(iter(filled.items())))
+            yield from _figures_of_one_setting(pivot, *next(iter(filled.items())))
+
+
+def _added_first(pivot: Pivot) -> list[str]:
+    """A figure has room for few rows, and the user's own must be among them."""
+    return sorted(pivot.grid.rows, key=lambda row: row not in pivot.added_rows)
 
 
 def _first_results(pivot: Pivot, column: Column) -> dict[str, Result]:
     """Each row's first seed. Rows that differ only in their threshold have the same scores."""
     found: dict[tuple[str, str], tuple[str, Result]] = {}
-    for row in pivot.grid.rows:
+    for row in _added_first(pivot):
         entry = pivot.grid.cells.get((row, column))
         if entry and entry.has_scores and (results := pivot.source.results(entry)):
             found.setdefault((entry.recipe, entry.scorer), (row, next(iter(results.values()))))
@@ -36,13 +41,13 @@ def _first_results(pivot: Pivot, column: Column) -> dict[str, Result]:
 
 
 def _roc_curves(pivot: Pivot, results: dict[Column, dict[str, Result]]) -> Picture:
-    rows = [row for row in pivot.grid.rows if any(row in own for own in results.values())]
+    rows = [row for row in _added_first(pivot) if any(row in found for found in results.values())]
     shown = rows[:MOST_CURVES]
     figure, panels = drawing.panels(len(results))
-    for axes, (column, own) in zip(panels, results.items(), strict=True):
+    for axes, (column, by_row) in zip(panels, results.items(), strict=True):
         for number, row in enumerate(shown):
-            if row in own:
-                points = drawing.roc_points(own[row].evaluation.histogram.content())
+            if row in by_row:
+                points = drawing.roc_points(by_row[row].evaluation.histogram.content())
                 drawing.recall_curve(axes, *points, row, number)
         axes.set_title(drawing.wrapped(pivot.heading(column)))
     drawing.legend_above(figure)
@@ -52,7 +57,9 @@ def _roc_curves(pivot: Pivot, results: dict[Column, dict[str, Result]]) -> Pictu
     return Picture(f"{pivot.name}_roc", caption, figure)
 
 
-def _own_figures(pivot: Pivot, column: Column, results: dict[str, Result]) -> Iterator[Picture]:
+def _figures_of_one_setting(
+    pivot: Pivot, column: Column, results: dict[str, Result]
+) -> Iterator[Picture]:
     shown = list(results.items())[: MOST_PANELS // 2]
     where = f"on {pivot.heading(column)}, under the first seed."
     figure, panels = drawing.panels(len(shown))

@@ -18,11 +18,13 @@ def selected(
     """The tables as a report shows them. A name counts in each table that has such a row."""
     if baseline is None and not rows:
         return [select(pivot) for pivot in pivots]
-    measured = [row for pivot in pivots for row in pivot.grid.rows]
-    names = [*measured, *(row for pivot in pivots for row in pivot.published_only), EVERY_ROW]
+    ours = [row for pivot in pivots for row in pivot.grid.rows]
+    names = [*ours, *(row for pivot in pivots for row in pivot.published_only), EVERY_ROW]
     rows = [_resolved(row, names, "row") for row in rows]
     if baseline is not None:
-        baseline = _resolved(baseline, measured, "baseline row")
+        baseline = _resolved(baseline, ours, "baseline row")
+        if not any(_has_figures(pivot, baseline) for pivot in pivots):
+            raise InputError(f"{baseline} has no figures yet, so no row can be tested against it")
     return [select(pivot, baseline, rows) for pivot in pivots]
 
 
@@ -44,7 +46,7 @@ def select(pivot: Pivot, baseline: str | None = None, rows: Collection[str] = ()
 
     named = [row for row in (*pivot.grid.rows, *pivot.published_only) if row in rows]
     added = [row for row in named if row in pivot.added_rows] or pivot.added_rows
-    added = [row for row in added if any(map(pivot.source.results, pivot.cells_of(row)))]
+    added = [row for row in added if _has_figures(pivot, row)]
     if not added and not named:
         return _tested_against(pivot, baseline)
 
@@ -69,6 +71,10 @@ def select(pivot: Pivot, baseline: str | None = None, rows: Collection[str] = ()
     else:
         selection = Selection(shown, pivot.grid.columns, best_first[:1], len(best_first))
     return replace(pivot, selection=selection)
+
+
+def _has_figures(pivot: Pivot, row: str) -> bool:
+    return any(map(pivot.source.results, pivot.cells_of(row)))
 
 
 def _tested_against(pivot: Pivot, baseline: str | None) -> Pivot:

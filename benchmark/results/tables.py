@@ -130,6 +130,12 @@ class Table(Spec):
         if self.equal_footing:
             self.on_equal_footing().arrange(entries)
 
+    def check_row_notes(self, entries: Sequence[Entry]) -> None:
+        """Raise if a note is about no cell, since a misspelled selector would lose it unnoticed."""
+        for note in self.row_notes:
+            if not any(map(note.is_about, entries)):
+                raise InputError(f"row_notes: no cell fits the note {note.text!r}")
+
     def arrange(self, entries: Sequence[Entry], choose: Chooser = itemgetter(0)) -> Grid:
         """Put each cell in its place, or say why the table has none, or two for one place."""
         cells = {place: choose(rivals) for place, rivals in self.candidates(entries).items()}

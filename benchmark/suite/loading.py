@@ -180,7 +180,7 @@ def _extend(
         "references": references(whole, tables),
         "with_reference": True,
         "entries": tuple(cell.entry for cell in whole),
-        "tables": _tables(tables, whole, lenient=bool(file.tables and (data or settings))),
+        "tables": _tables(tables, whole, lenient=bool(data or settings)),
     }
     return replace(base, manifest=base.manifest.model_copy(update=changes), cells=whole)
 
@@ -280,6 +280,8 @@ def _tables(tables: Sequence[Table], cells: Sequence[Cell], lenient: bool) -> tu
             with located("tables", number):
                 table.check(entries)
                 _check_ood_sets(table, cells)
+                if not lenient:
+                    table.check_row_notes(entries)
             fitting.append(table)
         except InputError:
             if not lenient:

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from awkward import HOSTILE, LONG_NAME, leaderboard
 from helpers import write
+from invented import invent
 
 from benchmark import write_report
 from benchmark.report.render import latex
@@ -60,12 +61,25 @@ def in_a_paper(pdflatex, program):
 def test_every_reference_table_fits_a_two_column_paper(reference_report, in_a_paper):
     sources = [path.read_text() for path in sorted(reference_report.glob("tables/**/*.tex"))]
     assert "GDA+Mahalanobis" in in_a_paper(sources)
+    for name in ("uninl_table1", "uninl_table2", "gda_table2_paper", "uninl_table4"):
+        assert (reference_report / f"tables/{name}.tex").read_text().count(r"\toprule") == 1
     assert not [source for source in sources if "resizebox" in source or "scalebox" in source]
 
 
 def test_a_leaderboard_is_split_and_loses_no_figure(in_a_paper):
     words = in_a_paper([latex.table(leaderboard())])
     assert [words.count(figure) for figure in ("88.88", "(77.77)", "(66.66)")] == [225, 225, 45]
+
+
+def test_an_added_row_in_all_nine_settings_takes_one_tabular_with_its_notes(in_a_paper):
+    path = write("mine.yaml", "extends: leaderboard\ncells: {scorer: knn(k=7)}")
+    invent(path, lambda names, seed: 80.0 + seed if names["scorer"] == "knn(k=7)" else None)
+    write_report("mine", latex=True, figures=False)
+    source = Path("runs/report/tables/mine.tex").read_text()
+    assert (source.count(r"\begin{table"), source.count(r"\toprule")) == (1, 1)
+    assert re.search(r"Hybrid / sum \(reference\)\\textsuperscript\{a,c\}", source)
+    assert "Note c: Designed with" in source
+    assert in_a_paper([source]).count("82.00") == 2 * 10
 
 
 def test_long_texts_anywhere_stay_inside_the_margins(in_a_paper):

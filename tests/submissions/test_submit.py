@@ -1,6 +1,7 @@
 """`splits` and `submit`: a method that runs elsewhere stands in a suite's table."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -136,6 +137,16 @@ def test_two_files_of_one_name_stand_side_by_side_until_a_third_replaces_both(cl
     assert set(benchmark.load_results("mine").scorer) == {"energy", "Mine"}
 
 
+def test_a_second_store_merges_into_one_table_with_every_row(cli, answers):
+    plain = answers[["id", "intent", "score"]]
+    submit(cli, plain, name="Alice")
+    submit(cli, plain[answers.seed == 0], "--seeds", 1, "--results", "other", name="Bob")
+    shutil.copytree("other", "runs/results", dirs_exist_ok=True)
+    (sheet,) = benchmark.write_report("mine", figures=False).tables
+    seeds = {row.name: row.boxes[0].seeds for row in sheet.rows[:3]}
+    assert seeds == {"energy": "", "Alice (submitted)": "", "Bob (submitted)": "1 of 2"}
+
+
 def test_a_submission_of_format_2_outlives_a_copy_over_its_file(cli, answers):
     submit(cli, answers[["id", "intent", "score"]])
     before, store = figures("Mine"), Store(Path("runs/results"))
@@ -224,9 +235,13 @@ def test_on_the_leaderboard_it_takes_no_published_figure_and_keeps_its_rivals(cl
     part = ["--only", "dataset=banking", "--only", "known_ratio=0.25", "--seeds", 1]
     cli("splits", "leaderboard", "--out", "work", *part)
     pd.read_csv("work/rows.csv")[["id"]].assign(intent="", rejected=1).to_csv("all.csv")
-    said = cli("submit", "leaderboard", "all.csv", "--name", "KNNCL (All)", *part)
-    ours = next(line for line in said.out.splitlines() if "(submitted)" in line)
-    assert "(79.06)" not in ours
-    assert "(79.06)" in said.out
+    lines = cli("submit", "leaderboard", "all.csv", "--name", "KNNCL (All)", *part).out.splitlines()
+    assert len(lines) < 30
+    assert "ranks 31 of 31" in lines[-2]
+    assert re.search(r"trails Hybrid / sum by .* interval \d", lines[-1])
+    whole = cli("report", "leaderboard", "--rows", "all", "--no-figures").out
+    ours = next(line for line in whole.splitlines() if "(submitted)" in line)
+    assert "(77.01)" not in ours
+    assert "(77.01)" in whole
     again = cli("run", "leaderboard", *part, "--time-limit", "0s")
     assert "DA-ADB (reference)" in again.out

@@ -1,18 +1,20 @@
 """Sheets as LaTeX floats, which need the package booktabs and are never scaled."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from benchmark.report.render import latex_layout as layout
 from benchmark.report.render.latex_layout import Panel
-from benchmark.report.render.latex_text import CAPTION_SIZE, SCRIPT_SIZE, escape, paragraph, wrap
+from benchmark.report.render.latex_text import escape, paragraph, width
 from benchmark.report.render.marks import explanation
 from benchmark.report.render.sheet import Box, Chapter, Row, Sheet
 from benchmark.results.statistics import ALPHA
 
 # Heights in points.
 LINE, CAPTION_LINE, ROW_SPACE, RULES = 11.0, 13.6, 2.0, 30.0
+CAPTION_SCALE = 1.2
+"""How much larger a caption's type is than the table's."""
 FLOATS_IN_WAITING = 8
 PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[a4paper,margin=2cm]{geometry}
@@ -27,10 +29,10 @@ Figures = Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
-class _Lines:
-    """Some lines of source, and the height that they are set at."""
+class _Block:
+    """A piece of source, and about how high it is set."""
 
-    source: Sequence[str]
+    source: str
     height: float
 
 
@@ -62,7 +64,7 @@ def document(
 
 def rows_of(sheet: Sheet) -> list[str]:
     """The source of each row as `table` has it, panel after panel."""
-    return ["\n".join(row.source) for panel in layout.panels(sheet) for row in _rows(panel)]
+    return [row.source for panel in layout.panels(sheet) for row in _rows(panel)]
 
 
 def _chapter(chapter: Chapter) -> str:
@@ -72,7 +74,7 @@ def _chapter(chapter: Chapter) -> str:
         listed = rf"\addcontentsline{{toc}}{{subsection}}{{{paragraph(sheet.title)}}}"
         floats += [first.replace(r"\label{", rf"{listed}\label{{", 1), *more]
     # In a page of one column, a float can stand right below its heading.
-    floats = [own.replace("{table*}", "{table}").replace("[!tp]", "[!htp]", 1) for own in floats]
+    floats = [tex.replace("{table*}", "{table}").replace("[!tp]", "[!htp]", 1) for tex in floats]
     words = "".join(f"{paragraph(sentence)}\n\n" for sentence in chapter.sentences)
     return f"\\section{{{paragraph(chapter.title)}}}\n{words}{_flushed(floats)}\\clearpage\n"
 
@@ -94,11 +96,11 @@ def _flushed(floats: Sequence[str]) -> str:
 
 def _floats(sheet: Sheet, caption: str, label_prefix: str) -> list[str]:
     panels, note = layout.panels(sheet), _note(sheet, caption)
-    is_wide = max(panel.width for panel in panels) > layout.COLUMN_WIDTH
+    is_wide = any(layout.span(panel.widths, panel.sheet) > layout.COLUMN_WIDTH for panel in panels)
     across = layout.PAGE_WIDTH if is_wide else layout.COLUMN_WIDTH
     caption = f"{sheet.title}. {caption}"
-    words_height = CAPTION_LINE * len(wrap(f"Table 10: {caption}", across, CAPTION_SIZE))
-    words_height += LINE * len(wrap(note, across, SCRIPT_SIZE))
+    words_height = CAPTION_LINE * _line_count(f"Table 10: {caption}", across / CAPTION_SCALE)
+    words_height += LINE * _line_count(note, across)
     room = max(layout.PAGE_HEIGHT - words_height, layout.PAGE_HEIGHT / 4)
     tabulars = [tabular for panel in panels for tabular in _tabulars(panel, room)]
 
@@ -107,7 +109,7 @@ def _floats(sheet: Sheet, caption: str, label_prefix: str) -> list[str]:
     floats = []
     for stack in _stacks(tabulars, room):
         environment = "table*" if is_wide else "table"
-        floats.append(_float(stack, heading, note, environment, layout.gap_in(sheet)))
+        floats.append(_float(stack, heading, note, environment, layout.gap_in(panels[0].sheet)))
         heading = rf"\caption{{{paragraph(sheet.title)}, continued.}}"
     return floats
 
@@ -122,18 +124,18 @@ def _note(sheet: Sheet, caption: str) -> str:
     return " ".join(sentences).strip()
 
 
-def _stacks(parts: Sequence[_Lines], room: float) -> list[list[_Lines]]:
+def _stacks(parts: Sequence[_Block], room: float) -> list[list[_Block]]:
     """The parts in their order, in stacks that are at most `room` high."""
-    stacks: list[list[_Lines]] = [[]]
+    stacks: list[list[_Block]] = [[]]
     for part in parts:
-        if stacks[-1] and sum(own.height for own in stacks[-1]) + part.height > room:
+        if stacks[-1] and sum(placed.height for placed in stacks[-1]) + part.height > room:
             stacks.append([])
         stacks[-1].append(part)
     return stacks
 
 
 def _float(
-    tabulars: Sequence[_Lines], caption: str, note: str, environment: str, gap: float
+    tabulars: Sequence[_Block], caption: str, note: str, environment: str, gap: float
 ) -> str:
     lines = [
         rf"\begin{{{environment}}}[!tp]",
@@ -141,99 +143,112 @@ def _float(
         caption,
     ]
     for tabular in tabulars:
-        lines += [r"\par\medskip", *tabular.source]
+        lines += [r"\par\medskip", tabular.source]
     if note:
         lines.append(rf"\par\smallskip{{\scriptsize {paragraph(note)}\par}}")
     return "\n".join([*lines, rf"\end{{{environment}}}", ""])
 
 
-def _tabulars(panel: Panel, room: float) -> Iterator[_Lines]:
+def _tabulars(panel: Panel, room: float) -> Iterator[_Block]:
     """A panel's rows, under as many copies of its header as their height calls for."""
     header = _header(panel)
     rows = _rows(panel)
     for stack in _stacks(rows, room - header.height):
         source = [
             rf"\begin{{tabular}}{{@{{}}{_alignment(panel)}@{{}}}}",
-            *header.source,
-            *(line for row in stack for line in row.source),
+            header.source,
+            *(row.source for row in stack),
             r"\bottomrule",
             r"\end{tabular}",
         ]
-        yield _Lines(source, header.height + sum(row.height for row in stack))
+        yield _Block("\n".join(source), header.height + sum(row.height for row in stack))
 
 
-def _rows(panel: Panel) -> list[_Lines]:
-    rows = [_row(row, panel.widths, panel.sheet.stacked) for row in panel.sheet.rows]
+def _rows(panel: Panel) -> list[_Block]:
+    rows = [_row(row, panel) for row in panel.sheet.rows]
     if all(row.height <= LINE for row in rows):
         return rows
     space = rf"\addlinespace[{ROW_SPACE:g}pt]"
-    return [_Lines([*row.source, space], row.height + ROW_SPACE) for row in rows]
+    return [_Block(f"{row.source}\n{space}", row.height + ROW_SPACE) for row in rows]
 
 
 def _alignment(panel: Panel) -> str:
     return "l" + ("l" if panel.sheet.prose else "c") * len(panel.sheet.columns)
 
 
-def _header(panel: Panel) -> _Lines:
-    sheet = panel.sheet
-    groups: list[list[str]] = [[]]
-    blanks, rules, start = [""], [], 1
+def _header(panel: Panel) -> _Block:
+    sheet, groups, rules, start = panel.sheet, [_Block("", 0)], [], 1
     for name, size in sheet.groups:
-        lines = wrap(name, layout.span(panel.widths[start : start + size], layout.gap_in(sheet)))
-        groups.append([rf"\multicolumn{{{size}}}{{c}}{{{escape(line)}}}" for line in lines])
-        blanks.append(rf"\multicolumn{{{size}}}{{c}}{{}}")
+        cell = _text(name, layout.span(panel.widths[start : start + size], sheet), centred=True)
+        groups.append(_Block(rf"\multicolumn{{{size}}}{{c}}{{{cell.source}}}", cell.height))
         if name:
             rules.append(rf"\cmidrule(lr){{{start + 1}-{start + size}}}")
         start += size
-    texts = [sheet.corner, *(heading for _, heading in sheet.columns)]
-    headings = [_wrapped(text, room) for text, room in zip(texts, panel.widths, strict=True)]
-    above, below = _bottom_aligned(groups, blanks), _bottom_aligned(headings, [""] * len(texts))
-    source = [r"\toprule", *above, *rules, *below, r"\midrule"]
-    return _Lines(source, RULES + LINE * (len(above) + len(below)))
+    headings = [_text(sheet.corner, panel.widths[0])]
+    for (_, heading), room in zip(sheet.columns, panel.widths[1:], strict=True):
+        headings.append(_text(heading, room, centred=not sheet.prose))
+    above = _side_by_side(groups) if sheet.groups else _Block("", 0)
+    below = _side_by_side(headings)
+    source = [r"\toprule", above.source, *rules, below.source, r"\midrule"]
+    return _Block("\n".join(filter(None, source)), RULES + above.height + below.height)
 
 
-def _bottom_aligned(cells: Sequence[list[str]], blanks: Sequence[str]) -> list[str]:
-    height = max(map(len, cells))
-    padded = [[blank] * (height - len(own)) + own for own, blank in zip(cells, blanks, strict=True)]
-    return _side_by_side(padded)
+def _row(row: Row, panel: Panel) -> _Block:
+    name = _text(row.name, panel.widths[0], raised=row.letters)
+    remarks = [_small(escape(remark)) for remark in row.remarks]
+    cells = [_one_below_another([name, *remarks], "l")]
+    for box, room in zip(row.boxes, panel.widths[1:], strict=True):
+        cells.append(_one_below_another(_box(box, room, panel.sheet), "c"))
+    return _side_by_side(cells)
 
 
-def _row(row: Row, widths: Sequence[float], stacked: bool) -> _Lines:
-    boxes = [Box(row.name), *row.boxes]
-    cells = [_box(box, room, stacked) for box, room in zip(boxes, widths, strict=True)]
-    cells[0] += [rf"{{\scriptsize {escape(remark)}}}" for remark in row.remarks]
-    lines = _side_by_side(cells)
-    return _Lines(lines, LINE * len(lines))
+def _side_by_side(cells: Sequence[_Block]) -> _Block:
+    line = " & ".join(cell.source for cell in cells)
+    return _Block(rf"{line} \\", max(cell.height for cell in cells))
 
 
-def _side_by_side(cells: Sequence[list[str]]) -> list[str]:
-    """Cells of several lines each, as lines of a tabular."""
-    return [" & ".join(line) + r" \\" for line in zip_longest(*cells, fillvalue="")]
+def _one_below_another(lines: Sequence[_Block], alignment: str) -> _Block:
+    if len(lines) == 1:
+        return lines[0]
+    inner = r"\\".join(line.source for line in lines)
+    source = rf"\begin{{tabular}}[t]{{@{{}}{alignment}@{{}}}}{inner}\end{{tabular}}"
+    return _Block(source, sum(line.height for line in lines))
 
 
-def _wrapped(text: str, room: float) -> list[str]:
-    return [escape(line) for line in wrap(text, room)]
+def _text(text: str, room: float, centred: bool = False, raised: str = "") -> _Block:
+    """A text as it is, or in a box in which LaTeX wraps it."""
+    after = raised and rf"\textsuperscript{{{escape(raised)}}}"
+    if (count := _line_count(text + raised, room)) == 1:
+        return _Block(escape(text) + after, LINE)
+    alignment = r"\centering" if centred else r"\raggedright"
+    words = paragraph(text, room - width(raised)) + after
+    return _Block(rf"\parbox[t]{{{room:.1f}pt}}{{{alignment} {words}\strut}}", LINE * count)
 
 
-def _box(box: Box, room: float, stacked: bool) -> list[str]:
+def _line_count(text: str, room: float) -> int:
+    """About how many lines a text takes. A line that ends between words leaves some room unused."""
+    return 1 if width(text) <= room + 0.01 else math.ceil(width(text) / (room - 15))
+
+
+def _small(source: str) -> _Block:
+    return _Block(rf"{{\scriptsize {source}}}", LINE)
+
+
+def _box(box: Box, room: float, sheet: Sheet) -> list[_Block]:
+    """Its lines: the text or figure, its spread and seeds if stacked, and the published figure."""
     if box.value is None:
-        lines = _wrapped(box.text, room)
+        lines = [_text(box.text, room, centred=not sheet.prose)]
     else:
-        lines = list(map(_figure, layout.lines_of(box, stacked)))
+        figure = escape(box.text)
+        if box.rank:
+            figure = rf"\textbf{{{figure}}}" if box.rank == 1 else rf"\underline{{{figure}}}"
+        spread = box.spread and rf"{{\scriptsize$\pm${box.spread}}}"
+        seeds = box.seeds and rf"{{\scriptsize\ [{box.seeds}]}}"
+        mark = escape(box.mark)
+        parts = (
+            [figure + mark, spread, seeds] if sheet.stacked else [figure + spread + mark + seeds]
+        )
+        lines = [_Block(part, LINE) for part in parts if part]
     if box.published:
-        lines.append(rf"{{\scriptsize({escape(box.marked_published)})}}")
+        lines.append(_small(f"({escape(box.marked_published)})"))
     return lines
-
-
-def _figure(box: Box) -> str:
-    text = escape(box.text)
-    if box.rank == 1:
-        text = rf"\textbf{{{text}}}"
-    if box.rank == 2:
-        text = rf"\underline{{{text}}}"
-    if box.spread:
-        text += rf"{{\scriptsize$\pm${box.spread}}}"
-    text += escape(box.mark)
-    if box.seeds:
-        text += rf"{{\scriptsize\ [{box.seeds}]}}"
-    return text

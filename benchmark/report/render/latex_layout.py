@@ -1,17 +1,20 @@
-"""Fitting a sheet to a page at full size: texts wrap, and a wide table is cut between columns.
+"""Fitting a sheet to a page at full size: a wide table is cut between its columns.
 
-All lengths are points. Those of the page are a little under an 11-point, two-column A4 article's.
+LaTeX wraps each text in the width that it gets here. Scaling would be simpler, but it would set
+the widest tables in 5-point type. All lengths are points. Those of the page are a little under an
+11-point, two-column A4 article's.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from benchmark.report.render.latex_text import BOLD_FOOTNOTE_SIZE, FOOTNOTE_SIZE, SCRIPT_SIZE, width
+from benchmark.report.render.latex_text import width
 from benchmark.report.render.sheet import Box, Sheet
 
-PAGE_WIDTH, COLUMN_WIDTH, PAGE_HEIGHT = 450.0, 219.0, 570.0
+PAGE_WIDTH, COLUMN_WIDTH, PAGE_HEIGHT = 448.0, 217.0, 570.0
+BOLD, SMALL = 1.15, 0.91
+"""The widths of bold and of small type, as multiples of the plain one."""
 NARROWEST_TEXT = 84.0
 """A table is cut before its texts are wrapped narrower than this."""
 
@@ -23,121 +26,76 @@ class Panel:
     sheet: Sheet
     widths: Sequence[float]
 
-    @property
-    def width(self) -> float:
-        """Of the whole panel."""
-        return span(self.widths, gap_in(self.sheet))
-
-
-@dataclass(frozen=True)
-class _Need:
-    """The widths that one column asks for, from the least to the most."""
-
-    least: float
-    unwrapped_body: float
-    unwrapped_heading: float
-
 
 def panels(sheet: Sheet) -> list[Panel]:
-    """As few as fit the page's width. They are of like size, and keep groups whole if they can."""
-    sheet = sheet.with_remarks_below_names()
-    texts = [text for row in sheet.rows for text in (row.name, *row.remarks)]
-    names = _need(list(map(Box, texts)), sheet.corner, "", 1)
-    group_sizes = dict(sheet.groups)
-    needs = [
-        _need(_lines_in(sheet, place), heading, group, group_sizes.get(group, 1))
-        for place, (group, heading) in enumerate(sheet.columns)
-    ]
-    return [
-        Panel(
-            sheet.with_columns(places), _widths(sheet, [names, *(needs[place] for place in places)])
-        )
-        for places in _cuts(sheet, needs, room=PAGE_WIDTH - names.least - gap_in(sheet))
-    ]
+    """As few as fit the page's width. Spreads go below their figures if that saves a panel."""
+    sheet = sheet.with_remarks_beside_names()
+    return min(_panels(sheet), _panels(replace(sheet, stacked=True)), key=len)
 
 
-def lines_of(box: Box, stacked: bool) -> list[Box]:
-    """A box as it is set: whole, or with its spread and its seeds on lines of their own."""
-    if not stacked:
-        return [box]
-    below = [Box("", 0, spread=box.spread), Box("", 0, seeds=box.seeds)]
-    return [replace(box, spread="", seeds=""), *(own for own in below if own.spread or own.seeds)]
-
-
-def _lines_in(sheet: Sheet, place: int) -> list[Box]:
-    return [line for row in sheet.rows for line in lines_of(row.boxes[place], sheet.stacked)]
+def span(widths: Sequence[float], sheet: Sheet) -> float:
+    """The width of neighbouring columns, with the gaps between them."""
+    return sum(widths) + gap_in(sheet) * (len(widths) - 1)
 
 
 def gap_in(sheet: Sheet) -> float:
     """The space between two columns."""
-    return 4.0 if sheet.stacked and len(sheet.columns) > 10 else 6.0
+    return 4.0 if sheet.stacked else 6.0
 
 
-def span(widths: Sequence[float], gap: float) -> float:
-    """The width of neighbouring columns, with the gaps between them."""
-    return sum(widths) + gap * (len(widths) - 1)
-
-
-def _need(boxes: Sequence[Box], heading: str, group: str, group_size: int) -> _Need:
-    body = max(map(_box_width, boxes), default=0)
-    figures = max((_box_width(box) for box in boxes if box.value is not None), default=0)
-    words = [width(word) for word in heading.split()]
-    words += [width(word) / group_size for word in group.split()]
-    least = max(figures, min(max([body, *words]), NARROWEST_TEXT))
-    return _Need(least, body, max(width(heading), width(group) / group_size))
-
-
-def _box_width(box: Box) -> float:
-    ours = width(box.text, BOLD_FOOTNOTE_SIZE if box.rank == 1 else FOOTNOTE_SIZE) + width(box.mark)
-    if box.spread:
-        ours += width(f"\N{PLUS-MINUS SIGN}{box.spread}", SCRIPT_SIZE)
-    if box.seeds:
-        ours += width(f" [{box.seeds}]", SCRIPT_SIZE)
-    return max(ours, width(f"({box.marked_published})", SCRIPT_SIZE))
-
-
-def _cuts(sheet: Sheet, needs: Sequence[_Need], room: float) -> list[list[int]]:
-    """The places of each panel's columns."""
+def _panels(sheet: Sheet) -> list[Panel]:
+    """A column group stays whole, unless it is too wide for a panel of its own."""
 
     def fits(places: Sequence[int]) -> bool:
-        return span([needs[place].least for place in places], gap_in(sheet)) <= room
+        return span(_least_widths(sheet.with_columns(places)), sheet) <= PAGE_WIDTH
 
-    def packed(blocks: Sequence[list[int]], most_blocks: int) -> list[list[int]]:
-        cuts: list[list[int]] = []
-        taken = 0
-        for block in blocks:
-            if cuts and taken < most_blocks and fits(cuts[-1] + block):
-                cuts[-1], taken = cuts[-1] + block, taken + 1
-            else:
-                cuts, taken = [*cuts, block], 1
-        return cuts
-
-    blocks: list[list[int]] = []
-    for group, run in groupby(range(len(needs)), lambda place: sheet.columns[place][0]):
+    cuts: list[list[int]] = []
+    for group, run in groupby(range(len(sheet.columns)), lambda place: sheet.columns[place][0]):
         places = list(run)
-        blocks += [places] if group and fits(places) else [[place] for place in places]
-    fewest = packed(blocks, len(blocks))
-    even = packed(blocks, math.ceil(len(blocks) / len(fewest)))
-    return even if len(even) == len(fewest) else fewest
+        for block in [places] if group and fits(places) else [[place] for place in places]:
+            if cuts and fits(cuts[-1] + block):
+                cuts[-1] += block
+            else:
+                cuts.append(block)
+    return [Panel(part, _widths(part)) for part in map(sheet.with_columns, cuts)]
 
 
-def _widths(sheet: Sheet, needs: Sequence[_Need]) -> list[float]:
-    """What is left over goes first to the texts in the rows, and then to the headings."""
-    widths, wishes = [need.least for need in needs], [need.unwrapped_body for need in needs]
-    room = PAGE_WIDTH - gap_in(sheet) * (len(needs) - 1)
-    if sheet.prose and sum(wishes) > room:  # the longer a column's sentences, the wider it is
-        lacking = [max(wish - own, 0) for own, wish in zip(widths, wishes, strict=True)]
-        share = (room - sum(widths)) / sum(lacking)
-        return [own + share * lack for own, lack in zip(widths, lacking, strict=True)]
-    widths = _widened(widths, wishes, room)
-    return _widened(widths, [need.unwrapped_heading for need in needs], room)
+def _widths(sheet: Sheet) -> list[float]:
+    """What the page has to spare goes to the columns of texts, in proportion to what they lack."""
+    least = _least_widths(sheet)
+    unwrapped = [_widest(boxes, sheet) for boxes in _columns(sheet)]
+    lacking = [max(wish - given, 0) for wish, given in zip(unwrapped, least, strict=True)]
+    share = min(1, (PAGE_WIDTH - span(least, sheet)) / (sum(lacking) or 1))
+    return [given + share * lack for given, lack in zip(least, lacking, strict=True)]
 
 
-def _widened(widths: Sequence[float], wishes: Sequence[float], room: float) -> list[float]:
-    """Each column gets an equal share of the spare width, and passes on what it does not need."""
-    widened = list(widths)
-    modest_first = sorted(range(len(widths)), key=lambda place: wishes[place] - widths[place])
-    for served, place in enumerate(modest_first):
-        share = (room - sum(widened)) / (len(widths) - served)
-        widened[place] += max(0, min(share, wishes[place] - widths[place]))
-    return widened
+def _least_widths(sheet: Sheet) -> list[float]:
+    """A figure never wraps. A heading may take two lines, and a long text may take more."""
+    headings, group_sizes = [("", sheet.corner), *sheet.columns], dict(sheet.groups)
+    widths = []
+    for (group, heading), boxes in zip(headings, _columns(sheet), strict=True):
+        texts = [_widest(boxes, sheet), width(heading) / 2]
+        texts += [width(word) + 2 for word in heading.split()]
+        texts += [width(word) / group_sizes[group] for word in group.split()]
+        figures = _widest([box for box in boxes if box.value is not None], sheet)
+        widths.append(max(figures, min(max(texts), NARROWEST_TEXT)))
+    return widths
+
+
+def _columns(sheet: Sheet) -> list[list[Box]]:
+    """The boxes of each column. The first has the rows' names and remarks."""
+    names = [Box(text) for row in sheet.rows for text in (row.name + row.letters, *row.remarks)]
+    places = range(len(sheet.columns))
+    return [names, *([row.boxes[place] for row in sheet.rows] for place in places)]
+
+
+def _widest(boxes: Sequence[Box], sheet: Sheet) -> float:
+    """The width of the longest line in these boxes, if none is wrapped."""
+    lines: list[float] = []
+    for box in boxes:
+        figure = width(box.text) * (BOLD if box.rank == 1 else 1) + width(box.mark)
+        spread = SMALL * width(box.spread and f"\N{PLUS-MINUS SIGN}{box.spread}")
+        seeds = SMALL * width(box.seeds and f" [{box.seeds}]")
+        lines += [figure, spread, seeds] if sheet.stacked else [figure + spread + seeds]
+        lines.append(SMALL * width(f"({box.marked_published})"))
+    return max(lines, default=0)

@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from functools import cache
 
-# Points to the em, for Computer Modern in an 11-point paper. Times and its like are narrower.
-FOOTNOTE_SIZE, BOLD_FOOTNOTE_SIZE, SCRIPT_SIZE, CAPTION_SIZE = 9.3, 10.7, 8.5, 11.0
+DIGIT_WIDTH = 4.7
+"""In points, for a table in 9-point Computer Modern. Times and its like are narrower."""
 
 _COMMANDS = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -27,21 +27,6 @@ _COMMANDS = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
 }
 _PDFLATEX_LETTERS = "ßæÆøØœŒłŁ"
 _PDFLATEX_ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u0327"
-
-
-_WIDTHS_IN_EM = {
-    "ijl.,:;'![]|": 0.28,
-    " -f": 0.34,
-    "rstI()": 0.4,
-    "cez": 0.45,
-    "0123456789ago*/_\N{DAGGER}\N{EN DASH}": 0.5,
-    "bdhknpquvxyJS?$": 0.56,
-    "wABCDEFGHKLNOPQRTUVXYZ&+=<>@\N{PLUS-MINUS SIGN}": 0.78,
-    "m%#": 0.84,
-}
-_WIDTHS = {sign: em for signs, em in _WIDTHS_IN_EM.items() for sign in signs}
-_WIDEST = 1.03
-_INTERVAL_OR_WORD = re.compile(r"\[[-+][\d.]+, [-+][\d.]+\]\S*|\S+")
 _AFTER_PUNCTUATION = re.compile(r"(?<=[-_,/(=+])")
 
 
@@ -51,52 +36,41 @@ def escape(text: str) -> str:
     return escaped.replace("--", "-{}-").replace("--", "-{}-")
 
 
-def paragraph(text: str) -> str:
-    """Escaped, with leave to break inside a word that is wider than a paper's column."""
-    return " ".join(
-        r"\allowbreak{}".join(map(escape, _pieces(word, room=120))) for word in text.split()
-    )
+def paragraph(text: str, room: float = 120) -> str:
+    """Escaped, with leave to break inside a word that is wider than `room` points."""
+    words = (_pieces(word, room) for word in text.split())
+    return " ".join(r"\allowbreak{}".join(map(escape, pieces)) for pieces in words)
 
 
-def width(text: str, size: float = FOOTNOTE_SIZE) -> float:
-    """In points. It errs on the wide side."""
-    return size * sum(map(_em, text))
+@cache
+def width(text: str) -> float:
+    """In points, and roughly: a character is as wide as a digit, or else wide or narrow."""
+    printed = "".join(sign if _has_glyph(sign) else _code_point(sign) for sign in text)
+    wide = sum(sign.isupper() or sign in "mw%+\N{PLUS-MINUS SIGN}" for sign in printed)
+    narrow = sum(sign in "il .,[]" for sign in printed)
+    return DIGIT_WIDTH * (len(printed) + 0.6 * wide - 0.4 * narrow)
 
 
-def wrap(text: str, room: float, size: float = FOOTNOTE_SIZE) -> list[str]:
-    """Lines of at most `room` points, not yet escaped."""
-    lines: list[str] = []
-    for word in _INTERVAL_OR_WORD.findall(text):
-        gap = " "
-        for piece in _pieces(word, room):
-            if lines and width(lines[-1] + gap + piece, size) <= room + 0.01:
-                lines[-1] += gap + piece
-            else:
-                lines.append(piece)
-            gap = ""
-    return lines
-
-
-def _pieces(word: str, room: float) -> Iterator[str]:
+def _pieces(word: str, room: float) -> list[str]:
     """A word that fits stays whole. Another parts at its punctuation, or else anywhere."""
-    if width(word) <= room + 0.01:
-        yield word
-        return
-    for part in filter(None, _AFTER_PUNCTUATION.split(word)):
-        yield from [part] if width(part) <= room else part
+    if width(word) <= room:
+        return [word]
+    parts = filter(None, _AFTER_PUNCTUATION.split(word))
+    return [piece for part in parts for piece in ([part] if width(part) <= room else part)]
 
 
 def _character(character: str) -> str:
-    if character in _COMMANDS:
-        return _COMMANDS[character]
-    if _pdflatex_sets(character):
-        return character
+    if _has_glyph(character):
+        return _COMMANDS.get(character, character)
     # XeLaTeX and LuaLaTeX set any script. pdfLaTeX would stop, so it gets the code point.
     shown = character if character.isprintable() else ""
     return rf"\ifdefined\Umathchar {shown}\else{{{_code_point(character)}}}\fi{{}}"
 
 
-def _pdflatex_sets(character: str) -> bool:
+def _has_glyph(character: str) -> bool:
+    """Whether pdfLaTeX can set it."""
+    if character in _COMMANDS:
+        return True
     base, *accents = list(unicodedata.normalize("NFD", character))
     latin = ord(character) < 0x180 and base.isascii() and set(accents) <= set(_PDFLATEX_ACCENTS)
     return character.isprintable() and (latin or character in _PDFLATEX_LETTERS)
@@ -104,11 +78,3 @@ def _pdflatex_sets(character: str) -> bool:
 
 def _code_point(character: str) -> str:
     return f"[U+{ord(character):04X}]"
-
-
-def _em(character: str) -> float:
-    if character in _WIDTHS:
-        return _WIDTHS[character]
-    if character in _COMMANDS or _pdflatex_sets(character):
-        return _WIDEST
-    return sum(_WIDTHS[sign] for sign in _code_point(character))

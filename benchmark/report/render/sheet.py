@@ -47,6 +47,8 @@ class Row:
     link: Link | None = None
     remarks: Sequence[str] = ()
     """Lines that LaTeX sets below the name, in small type."""
+    letters: str = ""
+    """The letters of its notes, which LaTeX raises after the name."""
 
     @classmethod
     def of(cls, name: str, texts: Iterable[object]) -> "Row":
@@ -111,11 +113,17 @@ class Sheet:
         rows = [replace(row, boxes=[row.boxes[place] for place in places]) for row in self.rows]
         return replace(self, columns=[self.columns[place] for place in places], rows=rows)
 
-    def with_remarks_below_names(self) -> "Sheet":
-        """Without the columns of remarks, so that a wide table still fits a page."""
-        kept = len(self.columns) - self.remark_columns
+    def with_remarks_beside_names(self) -> "Sheet":
+        """Without the columns of remarks and of notes, so that a wide table still fits a page."""
+        end = len(self.columns) - bool(self.notes)
+        kept = end - self.remark_columns
         rows = [
-            replace(row, boxes=row.boxes[:kept], remarks=[box.text for box in row.boxes[kept:]])
+            replace(
+                row,
+                boxes=row.boxes[:kept],
+                remarks=[box.text for box in row.boxes[kept:end]],
+                letters=row.boxes[-1].text.replace(" ", "") if self.notes else "",
+            )
             for row in self.rows
         ]
         return replace(self, columns=self.columns[:kept], rows=rows, remark_columns=0)
