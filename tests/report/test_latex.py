@@ -77,7 +77,7 @@ def test_an_added_row_in_all_nine_settings_takes_one_tabular_with_its_notes(in_a
     write_report("mine", latex=True, figures=False)
     source = Path("runs/report/tables/mine.tex").read_text()
     assert (source.count(r"\begin{table"), source.count(r"\toprule")) == (1, 1)
-    assert re.search(r"Hybrid / sum \(reference\)\\textsuperscript\{a,c\}", source)
+    assert "a,c}" in next(line for line in source.splitlines() if "sum (reference)" in line)
     assert "Note c: Designed with" in source
     assert in_a_paper([source]).count("82.00") == 2 * 10
 

@@ -217,7 +217,7 @@ def _one_below_another(lines: Sequence[_Block], alignment: str) -> _Block:
 
 def _text(text: str, room: float, centred: bool = False, raised: str = "") -> _Block:
     """A text as it is, or in a box in which LaTeX wraps it."""
-    after = raised and rf"\textsuperscript{{{escape(raised)}}}"
+    after = raised and rf"\raisebox{{0.7ex}}{{\scriptsize {escape(raised)}}}"
     if (count := _line_count(text + raised, room)) == 1:
         return _Block(escape(text) + after, LINE)
     alignment = r"\centering" if centred else r"\raggedright"
