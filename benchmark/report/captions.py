@@ -41,6 +41,10 @@ def summary(pivot: Pivot, seeds: int) -> str:
         count = pivot.selection.ranked_rivals
         why = f", the best of {count} rivals on validation" if count > 1 else ""
         sentences.append(f"{rows} are tested against {rivals_of(pivot)}{why}.")
+        if seeds < 2:
+            sentences.append(
+                "One seed allows only a test over rows, where their scores are stored."
+            )
     return " ".join(sentences)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from statistics import median
 
 from benchmark.core import paths
@@ -70,11 +71,15 @@ class Source:
 
     @cached_property
     def fingerprint(self) -> str:
-        """`STEM:HASH`. The hash changes with the suite, and with any record of its trainings."""
-        recipes = {entry.recipe: entry for entry in self.manifest.entries}.values()
-        trainings = [entry.training(seed) for entry in recipes for seed in self.manifest.seeds]
-        names = sorted(name for key in trainings for name in self.store.names_of(key))
-        return f"{self.manifest.stem}:{content_key([self.manifest.model_dump_json(), names])}"
+        """`STEM:HASH`. The hash changes with the suite, and with the records behind its figures."""
+        manifest = self.manifest
+        cells = list(product(manifest.entries, manifest.seeds))
+        if self.is_reference:  # its file names are enough, and its packs are slow to read
+            trainings = {entry.training(seed) for entry, seed in cells}
+            names = [name for training in trainings for name in self.store.names_of(training)]
+        else:  # another suite may add a record to a training that it shares with this one
+            names = list({found.path.name for cell in cells if (found := self.store.result(*cell))})
+        return f"{manifest.stem}:{content_key([manifest.model_dump_json(), sorted(names)])}"
 
     @cached_property
     def is_finished(self) -> bool:

@@ -1,5 +1,7 @@
 """A suite that adds its cells to another's tables."""
 
+from pathlib import Path
+
 import pytest
 from helpers import demo_rows, suite_file, write
 
@@ -58,12 +60,15 @@ def test_the_added_cells_run_beside_the_stored_ones_and_can_read_the_intents_nam
         "run",
         suite_file("base", tables=tables, encoder="char_tfidf", loss="logistic", scorer="energy"),
     )
+    cli("report", "base", "--latex", "--no-figures")
     plugin = write("names.py", f"FIRST = {dict(demo_rows())!r}\n{NAMES}")
     path = write("mine.yaml", "extends: base.yaml\ncells: {scorer: names}\n")
     said = cli("run", path, "--plugin", plugin)
     assert said.code == 0
     assert list(benchmark.load_results("mine").scorer) == ["energy", "names"]
     assert "names" in cli("report", "mine", "--latex", "--no-figures").out
+    assert said.out.splitlines()[-1].startswith("names trails Energy")
+    assert Path("runs/report/tables/base.tex").exists()
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,7 @@ def _float(
     for tabular in tabulars:
         lines += [r"\par\medskip", tabular.source]
     if note:
-        lines.append(rf"\par\smallskip{{\scriptsize {paragraph(note)}\par}}")
+        lines.append(rf"\par\smallskip{{\raggedright\scriptsize {paragraph(note)}\par}}")
     return "\n".join([*lines, rf"\end{{{environment}}}", ""])
 
 
