@@ -1,6 +1,6 @@
 """Sheets as LaTeX floats, which need the package booktabs and are never scaled."""
 
-import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from benchmark.report.render.sheet import Box, Chapter, Row, Sheet
 from benchmark.results.statistics import ALPHA
 
 # Heights in points.
-LINE, CAPTION_LINE, ROW_SPACE, RULES = 11.0, 13.6, 2.0, 30.0
+LINE, CAPTION_LINE, NOTE_LINE, ROW_SPACE, RULES = 11.0, 13.6, 9.5, 2.0, 30.0
 CAPTION_SCALE = 1.2
 """How much larger a caption's type is than the table's."""
 FLOATS_IN_WAITING = 8
@@ -100,7 +100,7 @@ def _floats(sheet: Sheet, caption: str, label_prefix: str) -> list[str]:
     across = layout.PAGE_WIDTH if is_wide else layout.COLUMN_WIDTH
     caption = f"{sheet.title}. {caption}"
     words_height = CAPTION_LINE * _line_count(f"Table 10: {caption}", across / CAPTION_SCALE)
-    words_height += LINE * _line_count(note, across)
+    words_height += NOTE_LINE * _line_count(note, across / layout.SMALL)
     room = max(layout.PAGE_HEIGHT - words_height, layout.PAGE_HEIGHT / 4)
     tabulars = [tabular for panel in panels for tabular in _tabulars(panel, room)]
 
@@ -226,8 +226,11 @@ def _text(text: str, room: float, centred: bool = False, raised: str = "") -> _B
 
 
 def _line_count(text: str, room: float) -> int:
-    """About how many lines a text takes. A line that ends between words leaves some room unused."""
-    return 1 if width(text) <= room + 0.01 else math.ceil(width(text) / (room - 15))
+    """About how many lines a text takes."""
+    if width(text) <= room + 0.01:
+        return 1
+    characters_in_a_line = max(1, int(len(text) * room / width(text)))
+    return max(2, len(textwrap.wrap(text, characters_in_a_line)))
 
 
 def _small(source: str) -> _Block:

@@ -12,9 +12,11 @@ from itertools import groupby
 from benchmark.report.render.latex_text import width
 from benchmark.report.render.sheet import Box, Sheet
 
-PAGE_WIDTH, COLUMN_WIDTH, PAGE_HEIGHT = 448.0, 217.0, 570.0
+PAGE_WIDTH, COLUMN_WIDTH, PAGE_HEIGHT = 448.0, 217.0, 580.0
 BOLD, SMALL = 1.15, 0.91
 """The widths of bold and of small type, as multiples of the plain one."""
+MARGIN = 2.0
+"""A word in a heading may be this much wider than its estimate."""
 NARROWEST_TEXT = 84.0
 """A table is cut before its texts are wrapped narrower than this."""
 
@@ -61,12 +63,15 @@ def _panels(sheet: Sheet) -> list[Panel]:
 
 
 def _widths(sheet: Sheet) -> list[float]:
-    """What the page has to spare goes to the columns of texts, in proportion to what they lack."""
-    least = _least_widths(sheet)
-    unwrapped = [_widest(boxes, sheet) for boxes in _columns(sheet)]
-    lacking = [max(wish - given, 0) for wish, given in zip(unwrapped, least, strict=True)]
-    share = min(1, (PAGE_WIDTH - span(least, sheet)) / (sum(lacking) or 1))
-    return [given + share * lack for given, lack in zip(least, lacking, strict=True)]
+    """What the page has to spare goes first to the texts in the rows, and then to the headings."""
+    widths = _least_widths(sheet)
+    of_rows = [_widest(boxes, sheet) for boxes in _columns(sheet)]
+    of_headings = [width(sheet.corner), *(width(heading) for _, heading in sheet.columns)]
+    for wishes in (of_rows, of_headings):
+        lacking = [max(wish - given, 0) for wish, given in zip(wishes, widths, strict=True)]
+        share = min(1, (PAGE_WIDTH - span(widths, sheet)) / (sum(lacking) or 1))
+        widths = [given + share * lack for given, lack in zip(widths, lacking, strict=True)]
+    return widths
 
 
 def _least_widths(sheet: Sheet) -> list[float]:
@@ -75,7 +80,7 @@ def _least_widths(sheet: Sheet) -> list[float]:
     widths = []
     for (group, heading), boxes in zip(headings, _columns(sheet), strict=True):
         texts = [_widest(boxes, sheet), width(heading) / 2]
-        texts += [width(word) + 2 for word in heading.split()]
+        texts += [width(word) + MARGIN for word in heading.split()]
         texts += [width(word) / group_sizes[group] for word in group.split()]
         figures = _widest([box for box in boxes if box.value is not None], sheet)
         widths.append(max(figures, min(max(texts), NARROWEST_TEXT)))
