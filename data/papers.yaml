@@ -7,9 +7,9 @@ claims:
     table: 1
     text: KNCL beats CE and SCL
     finding: >-
-      It holds only in AUROC, and only while CE is untuned: in recall at 5%, KNCL falls behind CE
-      under the plain recipe or when both are tuned.
-    outcomes: "???+ ???+ ??-+ ?--?"
+      It holds in AUROC unless CE is tuned, but never at the paper's thresholds: a tuned or plain CE
+      is ahead in recall at 5%, and against a tuned one the threshold rule sets the sign in OOD F1.
+    outcomes: "????+ ????+ ???-+ ?-+-?"
     pairs: &kncl_pairs
       MSP / KNCL: [MSP / CE, MSP / SCL]
       LOF / KNCL: [LOF / CE, LOF / SCL]
@@ -19,9 +19,9 @@ claims:
     table: 1
     text: KNN beats the other scorers
     finding: >-
-      KNN leads in recall at 5% and in AUROC in every run, but at the paper's thresholds only when
-      GDA reads the features.
-    outcomes: "?+++ ++++ ??++ ??++"
+      KNN leads in recall at 5% and in AUROC in every run, but its lead in OOD F1 depends on the
+      threshold rule and on what GDA reads.
+    outcomes: "?+?++ +++++ ??+++ ??+++"
     pairs:
       KNN / CE: [MSP / CE, LOF / CE, GDA / CE]
       KNN / SCL: [MSP / SCL, LOF / SCL, GDA / SCL]
@@ -30,9 +30,9 @@ claims:
     table: 1
     text: IND accuracy does not suffer
     finding: >-
-      A loss of a point is ruled out in the main run, but not under the plain recipe or when CE is
-      tuned.
-    outcomes: "+ ? ?"
+      With KNN, a drop of one point is ruled out in the main run but not when CE is tuned, and under
+      the plain recipe it depends on the threshold rule.
+    outcomes: "++ ?+ ??"
     metric: ind_acc
     needed: -1
     pairs:
@@ -41,45 +41,45 @@ claims:
     table: 5
     text: KNCL then CE is the best strategy
     finding: >-
-      It holds under no reading: CE then KNCL is ahead in OOD F1, and multitask in recall at 5%.
-    outcomes: "--?"
+      It holds under no reading: another strategy is ahead in recall at 5%, and in OOD F1 under
+      either threshold rule.
+    outcomes: "---?"
     pairs:
       KNCL+CE: [only KNCL, only CE, CE+KNCL, multitask]
   - paper: uninl
     table: 2
     text: UniNL beats the BERT baselines
     finding: >-
-      It holds under no reading: UniNL's OOD F1 leads the paper's runners-up, but our strongest
-      baseline is always within noise.
-    outcomes: "???? ????"
+      It holds under no reading: at the paper's thresholds UniNL leads the paper's runners-up, but
+      on average our strongest baseline is always within noise.
+    outcomes: "????? ?????"
     pairs:
       UniNL: [SCL, Energy, ADB, KNN-CL]
   - paper: gda
     table: 2
     text: GDA beats every baseline
     finding: >-
-      GDA's OOD F1 leads only when it alone may see OOD rows, and its AUROC only under Eq. 1: with
-      one rule for all, the main run has MSP ahead.
-    outcomes: "+-?- +??+ +??? ???? ??-?"
+      GDA's OOD F1 leads only when it alone may see OOD rows, and its AUROC only under Eq. 1: when
+      every row takes GDA's rule, the main run has MSP ahead.
+    outcomes: "+?-?- +???+ +???? ???? ??-?"
     pairs:
       GDA+Mahalanobis distance: &baselines [MSP, DOC, DOC(softmax), LOF(softmax), LOF(LMCL)]
   - paper: gda
     table: 2
     text: Mahalanobis beats Euclidean
     finding: >-
-      It holds by under a point, in the main run's OOD F1 and in AUROC, but never in recall at 5% or
-      on ATIS's other class draws.
-    outcomes: "+?+ ??+ ??? ?-?"
+      It holds by under a point, in AUROC and at the main run's own thresholds, but not on ATIS's
+      other class draws, and never in recall at 5%, where one draw reverses it.
+    outcomes: "+??+ ???+ ??? ?-?"
     pairs:
       GDA+Mahalanobis distance: GDA+Euclidean distance
   - paper: gda
     table: 3
     text: GDA beats N+1 overall
     finding: >-
-      It holds under no reading, and N+1's loss sets its sign: GDA is behind under cross-entropy and
-      ahead within noise under the authors' loss, though behind in recall at 5% and AUROC under
-      both.
-    outcomes: "---- ??--"
+      It holds under no reading: GDA is far behind in recall at 5% and in AUROC, and in F1 it is
+      behind under cross-entropy and ahead under the authors' loss, at 2,000 rows within noise.
+    outcomes: "----- ??--"
     metric: all_f1
     pairs:
       GDA+Mahalanobis distance: [N+1 classification(2000), N+1 classification(4000)]
@@ -88,7 +88,7 @@ speed_claim:
   text: "UniNL: KNN is 14 times faster than GDA"
   suite: timing
   fast: KNN
-  rivals: {GDA: the lab's loop for GDA, "GDA, vectorised": the same scores vectorised}
+  rivals: {GDA: the lab's loop for GDA, "GDA, vectorised": a vectorised GDA}
   factor: 14
 
 # A table's `reruns` are listed by one rule, whatever they give. A stored study is one if it takes
@@ -106,7 +106,6 @@ tables:
       corner: Detection / training
       marks: *kncl_pairs
       rivals: both CE and SCL under the same scorer
-    one_rule: val_ind_f1
     reruns:
       - text: GDA on features
         suites: [clinc_full, clinc_small]
@@ -115,7 +114,7 @@ tables:
           GDA / SCL: Feature GDA / SCL
           GDA / KNCL: Feature GDA / KNCL
       - {text: the plain recipe, suites: uninl_plain}
-      - {text: the lab's loss, suites: uninl_doubts, where: {encoder: The lab's loss}}
+      - &labs_loss {text: the lab's loss, suites: uninl_doubts, where: {encoder: The lab's loss}}
       - {text: tuned CE, suites: uninl_control}
   - paper: uninl
     table: 2
@@ -126,7 +125,6 @@ tables:
       corner: Model
       marks: {UniNL: [SCL, Energy, ADB, KNN-CL]}
       rivals: all four other models
-    one_rule: val_ind_f1
     reruns:
       - {text: GDA on features, suites: uninl_bert, rows: {SCL: Feature GDA / SCL}}
   - paper: gda
@@ -139,7 +137,6 @@ tables:
         GDA+Euclidean distance: *baselines
         GDA+Mahalanobis distance: *baselines
       rivals: all five baselines
-    one_rule: val_ood_f1
     reruns:
       - text: Eq. 1
         suites: gda_equation
@@ -158,7 +155,6 @@ tables:
   - paper: gda
     table: 3
     suites: gda_supervised
-    one_rule: val_ood_f1
     reruns:
       - &margin_n_plus_one
         text: the authors' loss for N+1
@@ -190,21 +186,20 @@ causes:
   - <<: *margin_n_plus_one
     text: "The loss: N+1 on the authors' margin model, the only one in their code"
     tables: {paper: gda, table: 3}
+  - <<: *labs_loss
+    text: "The loss: SCL and KNCL in the form that the code of UniNL's lab has"
+    tables: {paper: uninl, table: 1}
 
 nearer_suites: {uninl_bert: uninl_bert_full}
 
-abbreviations: >-
-  IND and OOD are in and out of domain. The losses are cross-entropy (CE), supervised contrastive
-  (SCL), and that over the K nearest neighbours (KNCL). The scorers are the top softmax probability
-  (MSP), the local outlier factor (LOF), Gaussian discriminant analysis (GDA) and the K nearest
-  neighbours (KNN). N+1 trains a class of OOD rows. Recall at 5% is OOD recall at 5% false rejects.
-  The plain recipe is UniNL's text alone, without the choices that we take from its lab's earlier
-  code. Eq. 1 is the margin loss that the GDA paper prints, where its authors' code computes another.
+runs_in_words: >-
+  Recall at 5% is OOD recall at 5% false rejects. The plain recipe is UniNL's text alone, without the
+  choices that we take from its lab's earlier code. Tuned CE tunes the cross-entropy stage of both CE
+  and KNCL, on CLINC-Full. Eq. 1 is the margin loss that the GDA paper prints, where its authors' code
+  computes another.
 
 terms:
-  - "A threshold rule says where a score rejects a row. val_ind_f1 and val_ood_f1 take the cut with
-    the best IND or OOD F1 on validation rows, some of which are OOD. native is the method's own cut.
-    ind_quantile and by_intents reject a fixed share of in-domain validation rows."
+  - A threshold rule says where a score rejects a row. native is the method's own.
   - A table on equal footing gives all its rows one threshold rule, where the paper gives each its own.
 
 data:

@@ -15,6 +15,7 @@ from benchmark.results.statistics import Paired, mean_by_seed
 MAIN_RUN = "the main run"
 
 Outcome = Literal["holds", "reversed", "unclear"]
+SYMBOLS = {"holds": "+", "reversed": "-", "unclear": "?"}
 
 
 class View(NamedTuple):
@@ -22,12 +23,14 @@ class View(NamedTuple):
 
     name: str
     metric: str | None = None
-    has_one_rule: bool = False
+    rule: str | None = None
+    """The threshold rule that every row takes."""
 
 
 VIEWS = (
     View("the paper's thresholds"),
-    View("one rule for all", has_one_rule=True),
+    View("one rule for all (IND F1)", rule="val_ind_f1"),
+    View("one rule for all (OOD F1)", rule="val_ood_f1"),
     View("recall at 5%", "ood_recall_at_5"),
     View("AUROC", "auroc"),
 )
@@ -89,6 +92,14 @@ class Finding:
         worst_first = ["reversed", "unclear", "holds"]
         return {reading: min(listed, key=worst_first.index) for reading, listed in found.items()}
 
+    @property
+    def spelled_outcomes(self) -> str:
+        """As `papers.yaml` has them: a word for each run, with a symbol for each view."""
+        by_run: dict[str, str] = {}
+        for (run, _), outcome in self.outcomes.items():
+            by_run[run] = by_run.get(run, "") + SYMBOLS[outcome]
+        return " ".join(by_run.values())
+
 
 def findings(pivots: Sequence[Pivot]) -> Iterator[Finding]:
     """The claims that these tables cover."""
@@ -115,14 +126,14 @@ def _gains(claim: Claim, run: str, cells: Cells) -> Iterator[Gain]:
     """Under each view that bears on the claim, and that does not repeat the first."""
     contests = list(_contests(claim, cells))
     places = [place for contest in contests for place in (contest.winner, contest.rival)]
-    rule = papers().table_of(claim).one_rule
+    rules = {cells[place].entry.names["threshold"] for place in places}
     for view in VIEWS if contests else ():
         if view.metric and claim.metric == "ind_acc":
             continue
-        if not view.has_one_rule:
+        if not view.rule:
             yield from _gains_in_view(claim, run, view, contests, cells)
-        elif len({cells[place].entry.names["threshold"] for place in places}) > 1:
-            equal = {place: cells[place].under(rule) for place in places}
+        elif rules != {view.rule}:
+            equal = {place: cells[place].under(view.rule) for place in places}
             yield from _gains_in_view(claim, run, view, contests, equal)
 
 

@@ -11,11 +11,12 @@ from benchmark.papers import fidelity, operating_points, status, verdicts
 from benchmark.papers.case_study import case_study
 from benchmark.papers.claims import Finding, findings
 from benchmark.papers.doubts import doubt_sheets
-from benchmark.papers.gaps import gap_sheets
+from benchmark.papers.gaps import gap_sheets, with_standings
 from benchmark.papers.headline import headline_sheets
 from benchmark.papers.statements import papers, source_of
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import Figure, published
+from benchmark.report.render.sheet import Sheet
 from benchmark.report.supplement import Supplement
 from benchmark.results.source import Source
 from benchmark.results.statistics import spread
@@ -59,6 +60,10 @@ class Comparison:
         """Each published figure's status."""
         return {f: status.standing(f, self.answers.get(f, {}), self.trials) for f in published()}
 
+    def noted(self, sheet: Sheet) -> Sheet:
+        """The sheet, with each published figure's status and cause among its details."""
+        return with_standings(sheet, self.answers, self.standings, self.trials)
+
     def supplement(self, with_headline: bool = True, with_studies: bool = True) -> Supplement:
         """All of it, as a report takes it."""
         covered = {figure.paper for figure in self.answers}
@@ -71,7 +76,7 @@ class Comparison:
             sources=[p.source for p in self.pivots if p.source.is_reference or p.table.published],
             summary=list(self._summary()),
             verdicts=verdicts.verdict_sheets(self.findings, self.pivots),
-            headline=list(headline_sheets(self.pivots)) if with_headline else [],
+            headline=list(map(self.noted, headline_sheets(self.pivots))) if with_headline else [],
             behind_headline=[
                 p for table in leading for p in fidelity.tables_for(table, self.pivots)
             ],
@@ -104,7 +109,10 @@ class Comparison:
             listed = "; ".join(
                 f"{r.name} ({r.boxes[0].text}, {r.boxes[1].text})" for r in sheet.rows
             )
-            yield f"Our mean gap in points, and the rank correlation of the methods: {listed}."
+            yield (
+                "For each published table, our mean gap to its figures in points, and the rank "
+                f"correlation of our order of the methods with its own: {listed}."
+            )
         answering = (cell.source for cell in fidelity.answering_cells(self.pivots).values())
         yours = {
             f"{s.manifest.name} from {s.origin}": None for s in answering if not s.is_reference

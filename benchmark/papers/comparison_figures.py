@@ -28,23 +28,22 @@ Pairs = Mapping[Figure, tuple[float, float]]
 def comparison_figures(
     pivots: Sequence[Pivot], ours: Answers, points: Sequence[Point]
 ) -> Iterator[Picture]:
-    """Published against ours, for all figures and by table, and the published operating points."""
-    tables = [(table, own) for table in papers().tables if (own := paired_with_paper(ours, table))]
-    if tables:
-        yield _all_figures({title(table): pairs for table, pairs in tables})
+    """Every published figure against ours, and the published operating points."""
+    by_table = {title(t): pairs for t in papers().tables if (pairs := paired_with_paper(ours, t))}
+    if by_table:
+        yield _all_figures(by_table)
     yield from _trade_offs(points, answering(pivots))
-    for table, pairs in tables:
-        yield _one_table(f"{table.paper}_table{table.table}_fidelity", title(table), pairs)
 
 
 def claims_figure(found: Sequence[Finding]) -> Picture:
     """Every gain of every claim."""
+    columns = {view: view.name.replace(" (", "\n(").replace("'s ", "'s\n") for view in VIEWS}
     blocks = []
     for finding in found:
         marks = []
         for gain in finding.gains:
             interval = gain.lead.interval() if gain.lead.has_interval else None
-            place = f"{gain.run} ({gain.lead.n})", gain.view.name
+            place = f"{gain.run} ({gain.lead.n})", columns[gain.view]
             marks.append(
                 Mark(*place, gain.lead.mean, interval, gain.outcome, gain.rival, gain.published)
             )
@@ -53,10 +52,11 @@ def claims_figure(found: Sequence[Finding]) -> Picture:
     caption = (
         "Every claim under every stored reading. A line is a run, with its seeds in parentheses, "
         "and a column a view. A filled mark is the gain over the paper's runner-up, and a hollow "
-        "one that over our strongest rival, where it is smaller. A view that repeats the first, "
-        "or has no bearing on the claim, is left empty. The scale is logarithmic away from zero."
+        "one that over our strongest rival, where it is smaller. A reading holds only if both do. "
+        "A view is empty if it repeats the first, has no bearing on the claim or was not stored. "
+        "The scale is logarithmic away from zero."
     )
-    return Picture(CLAIMS_FIGURE, caption, forest(blocks, [view.name for view in VIEWS]))
+    return Picture(CLAIMS_FIGURE, caption, forest(blocks, list(columns.values())))
 
 
 def _all_figures(by_table: Mapping[str, Pairs]) -> Picture:
@@ -72,17 +72,6 @@ def _all_figures(by_table: Mapping[str, Pairs]) -> Picture:
     count = sum(map(len, by_table.values()))
     caption = f"Our means against {count} of the {len(published())} published figures."
     return Picture("published_against_ours", caption, figure)
-
-
-def _one_table(name: str, heading: str, pairs: Pairs) -> Picture:
-    figure, (axes,) = drawing.panels(1)
-    for number, metric in enumerate(dict.fromkeys(place.metric for place in pairs)):
-        own = [pair for place, pair in pairs.items() if place.metric == metric]
-        _scatter(axes, own, METRICS[metric], number)
-    _diagonal(axes, _unit(pairs))
-    axes.set_title(heading)
-    drawing.legend_above(figure)
-    return Picture(name, f"{heading}: our means against the published figures.", figure)
 
 
 def _unit(pairs: Pairs) -> str:

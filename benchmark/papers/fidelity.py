@@ -71,8 +71,8 @@ def tables_for(table: ResultTable, pivots: Sequence[Pivot]) -> list[Pivot]:
         if not pivot.equal_footing and pivot.source.has_results
     ]
     named = [source_of(sources, suite) for suite in table.suites]
-    own = [pivot for source in named for pivot in fitting if pivot.source is source]
-    return own or [pivot for pivot in fitting if pivot.source is fitting[0].source]
+    of_named = [pivot for source in named for pivot in fitting if pivot.source is source]
+    return of_named or [pivot for pivot in fitting if pivot.source is fitting[0].source]
 
 
 def _cells_with_figures(pivot: Pivot) -> Iterator[tuple[Figure, Entry]]:

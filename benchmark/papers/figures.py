@@ -18,6 +18,7 @@ from benchmark.results.source import Source
 LOSSES = {"CE": "ce", "SCL": "scl+ce", "KNCL": "kncl+ce"}
 SCORES = {"gda": "Squared Mahalanobis distance", "knn": "Mean distance to the 5 nearest rows"}
 POOLED = " The tails are stored as wide bins, which show as flat shelves."
+SPREAD = " A point is the mean over the seeds that have run, and a bar their SD."
 
 
 def paper_figures(sources: Sequence[Source]) -> Iterator[Picture]:
@@ -178,7 +179,7 @@ _FIGURES: list[tuple[str, str, Callable[[Source], Figure | None], str]] = [
         "uninl_figure7",
         "clinc_full",
         _scorer_k,
-        "UniNL, Figure 7: the K of the KNN score; mean and SD over seeds.",
+        "UniNL, Figure 7: the K of the KNN score." + SPREAD,
     ),
     (
         "gda_figure2",
@@ -190,6 +191,6 @@ _FIGURES: list[tuple[str, str, Callable[[Source], Figure | None], str]] = [
         "gda_figure3",
         "gda_data_size",
         _data_size,
-        "GDA paper, Figure 3: the size of the training set; mean and SD over seeds.",
+        "GDA paper, Figure 3: the size of the training set." + SPREAD,
     ),
 ]

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
 from typing import get_args
 
 from benchmark.data.catalogue import catalogue
@@ -14,12 +16,15 @@ from benchmark.report.render.sheet import Box, Row, Sheet, known_share, plain_co
 from benchmark.report.results import figure_box, gain_box
 from benchmark.results.metric_names import METRICS
 
-STATUSES = (
-    f"A figure is matched if our mean is within {MATCH:g} points of it. Else, if it lies inside "
-    f"our 95% interval, it is within noise where that reaches at most {NOISE:g} points from our "
-    "mean, and too noisy where it is wider. Else it is explained if a cause that lowers its mean "
-    "gap makes it matched or within noise, at half the gap or less. The rest are open, and so are "
-    "seconds on other hardware."
+MEANINGS = {
+    "matched": f"our mean is within {MATCH:g} points of the paper's",
+    "within noise": f"the paper's is inside our 95% interval, of at most {NOISE:g} points each way",
+    "too noisy": f"the paper's is inside our 95% interval, of over {NOISE:g} points each way",
+    "explained": "under a cause, ours agrees with the paper's, at half the gap or less",
+    "open": "ours differs from the paper's, and no cause that we tried closes the gap",
+}
+STATUSES = "A figure takes the first status that fits, and seconds stay open. " + " ".join(
+    f"{name.capitalize()}: {meaning}." for name, meaning in MEANINGS.items()
 )
 CAUSES = (
     "Each cause is applied to all the figures that it covers, and explains none unless it lowers "
@@ -53,6 +58,26 @@ def gap_sheets(
             columns = plain_columns("Paper", "Ours", "Gap", "Status", "Cause tried", "Ours then")
             sheets.append(Sheet(name, f"{title(table)} (gaps)", MISSES, "Figure", columns, rows))
     return [_count_sheet(counts), *sheets] if counts else []
+
+
+def with_standings(
+    sheet: Sheet, ours: Answers, standings: Mapping[Figure, Standing], tried: Sequence[Trial]
+) -> Sheet:
+    """The sheet, with a status and a cause in the details of each box that answers a paper."""
+    figures = {(published()[f], fmean(values.values())): f for f, values in ours.items() if values}
+
+    def noted(box: Box) -> Box:
+        if box.value is None or not (figure := figures.get((box.published, box.value))):
+            return box
+        standing = standings[figure]
+        notes = {"status": f"{standing.status}: {MEANINGS[standing.status]}"}
+        if standing.status not in AGREEING:
+            causes = "; ".join(f'"{trial.cause}"' for trial in tried if figure in trial.after)
+            unknown = f"None found. Tried: {causes}" if causes else "None found"
+            notes["cause"] = "Other hardware" if figure.is_seconds else standing.cause or unknown
+        return replace(box, details=notes | box.details)
+
+    return replace(sheet, rows=[replace(r, boxes=list(map(noted, r.boxes))) for r in sheet.rows])
 
 
 def _count_sheet(counts: dict[str, Counter[Status]]) -> Sheet:

@@ -46,7 +46,7 @@ def tables_of(suite: str, pivots: Sequence[Pivot]) -> list[Pivot]:
 
 
 def cells_of(rerun: Rerun, pivots: Sequence[Pivot]) -> Cells:
-    """Those of each suite's first table, under the names of the rows that they stand for."""
+    """The cells of each suite's first table, under the names of the rows that they stand for."""
     found = {}
     for table in (table for suite in rerun.suites for table in tables_of(suite, pivots)[:1]):
         stands_for = {theirs: ours for ours, theirs in rerun.rows.items()}

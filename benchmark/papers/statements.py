@@ -79,8 +79,6 @@ class ResultTable(Published):
 
     suites: OneOrMore[str]
     headline: Headline | None = None
-    one_rule: str = ""
-    """The threshold rule of the paper's own method, which one view gives to every row."""
     reruns: tuple[Rerun, ...] = ()
 
 
@@ -101,7 +99,8 @@ class Papers(Spec):
     data: tuple[DataTable, ...]
     nearer_suites: dict[str, str]
     """For a suite, another that follows the paper more closely but has no reference run."""
-    abbreviations: str
+    runs_in_words: str
+    """What the names of the reruns and views mean."""
     terms: tuple[str, ...]
 
     def table_of(self, claim: Claim) -> ResultTable:
@@ -148,5 +147,5 @@ def source_of(sources: Sequence[Source], name: str) -> Source | None:
         fitting = (s for s in sources if s.manifest.name == name and not s.manifest.has_other_data)
         return next(fitting, None)
 
-    own, nearer = first(name), first(papers().nearer_suites.get(name))
-    return nearer if nearer and (not own or nearer.is_finished) else own
+    named, nearer = first(name), first(papers().nearer_suites.get(name))
+    return nearer if nearer and (not named or nearer.is_finished) else named

@@ -82,7 +82,7 @@ def agreement(figure: Figure, values: BySeed) -> Status | None:
 
 
 def trials(pivots: Sequence[Pivot], ours: Answers) -> Iterator[Trial]:
-    """Those of the listed causes that these tables have a run for."""
+    """A trial of each listed cause that these tables have a run for."""
     for cause in papers().causes:
         if after := {f: values for f, values in _rerun(cause, pivots) if values and ours[f]}:
             yield Trial(cause.text, {figure: ours[figure] for figure in after}, after)
@@ -95,5 +95,5 @@ def _rerun(cause: Cause, pivots: Sequence[Pivot]) -> Iterator[tuple[Figure, BySe
         in_data = not cause.datasets or figure.dataset in cause.datasets
         if cell and in_data and any(map(figure.is_in, cause.tables)):
             cell = cell.under(cause.rule) if cause.rule else cell
-            if cell.entry != main.entry:
+            if cell.entry.key != main.entry.key:
                 yield figure, cell.values(figure.metric)

@@ -1,19 +1,21 @@
 """What the claims come to: a sentence for each, a table of its gains, and `claims.csv`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
-from benchmark.papers.claims import VIEWS, Finding, View
+from benchmark.papers.claims import VIEWS, Finding
 from benchmark.papers.reruns import tables_of
 from benchmark.papers.statements import papers
 from benchmark.report.pivot import Pivot
+from benchmark.report.render.glossary import GLOSSARY
 from benchmark.report.render.sheet import MISSING, Box, Link, Row, Sheet, plain_columns
 from benchmark.report.results import gain_box
 from benchmark.report.supplement import CLAIMS_FILE
 
 COLUMNS = ["claim", "reading", "metric", "gain", "low", "high", "n", "published", "outcome"]
-SYMBOLS = {"holds": "+", "reversed": "-", "unclear": "?"}
 CAPTION = (
     "A reading is one stored run under one view, and a gain is the mean over the claim's rows and "
     "settings. A reading holds if the gain's 95% interval lies above zero, both over the paper's "
@@ -38,7 +40,7 @@ def verdict_sheets(found: Sequence[Finding], pivots: Sequence[Pivot]) -> list[Sh
         said = f"{speed.fast} is {times}.{whose}"
         rows.append(Row.of(speed.text, [said, MISSING, MISSING]))
     columns = plain_columns("Finding", "Holds", "Reversed")
-    note = papers().abbreviations
+    note = f"{papers().runs_in_words} {GLOSSARY}"
     caption = f"{CAPTION} {note}"
     sheet = Sheet(
         "verdicts", "Verdicts", caption, "Claim", columns, rows, prose=True, footnote=note
@@ -48,43 +50,49 @@ def verdict_sheets(found: Sequence[Finding], pivots: Sequence[Pivot]) -> list[Sh
 
 def sentence(finding: Finding) -> str:
     """The written one, if the records are the reference's and give what it was written for."""
-    by_run: dict[str, str] = {}
-    for (run, _), outcome in finding.outcomes.items():
-        by_run[run] = by_run.get(run, "") + SYMBOLS[outcome]
     yours = [f"{s.manifest.name} from {s.origin}" for s in finding.sources if not s.is_reference]
-    if not yours and " ".join(by_run.values()) == finding.claim.outcomes:
+    if not yours and finding.spelled_outcomes == finding.claim.outcomes:
         return finding.claim.finding
-    holding = [f"{view} ({run})" for (run, view), o in finding.outcomes.items() if o == "holds"]
+    holding = [view for (_, view), outcome in finding.outcomes.items() if outcome == "holds"]
     if not any(gain.lead.has_interval for gain in finding.gains):
         said = "No reading has an interval yet."
     elif len(holding) == len(finding.outcomes):
         said = "It holds under every reading."
+    elif holding:
+        runs = Counter(view for _, view in finding.outcomes)
+        views = [f"{view}, {count} of {runs[view]}" for view, count in Counter(holding).items()]
+        said = f"It holds only under these views, in so many runs: {'; '.join(views)}."
     else:
-        said = (
-            f"It holds under {', '.join(holding)} alone."
-            if holding
-            else "It holds under no reading."
-        )
+        said = "It holds under no reading."
     return f"{said} That counts {' and '.join(yours)}." if yours else said
 
 
 def gain_sheet(finding: Finding) -> Sheet:
     """A column for each view, and a row for each run and rival."""
-    by_row: dict[str, dict[View, Box]] = {}
+    views = [view for view in VIEWS if any(gain.view == view for gain in finding.gains)]
+    by_row: dict[str, list[Box]] = {}
     for gain in finding.gains:
-        boxes = by_row.setdefault(gain.run + gain.against, dict.fromkeys(VIEWS, Box(MISSING)))
-        boxes[gain.view] = gain_box(gain.lead, gain.published)
-    rows = [Row(name, list(boxes.values())) for name, boxes in by_row.items()]
+        box = gain_box(gain.lead, gain.published)
+        if not gain.rival:
+            outcome = finding.outcomes[gain.run, gain.view.name]
+            parts = box.parts | {"outcome": outcome}
+            box = replace(box, text=f"{box.text}: {outcome}", parts=parts)
+        boxes = by_row.setdefault(gain.run + gain.against, [Box(MISSING)] * len(views))
+        boxes[views.index(gain.view)] = box
+    rows = [Row(name, boxes) for name, boxes in by_row.items()]
+    said = sentence(finding)
     caption = (
-        "The mean gain in points, with its 95% interval over seeds. It is over the paper's "
-        "runner-up, unless the row names our strongest rival."
+        f"{said} Each mean gain is in points, with its 95% interval over seeds. It is over the "
+        "paper's runner-up, unless the row names our strongest rival. A reading holds if both "
+        f"intervals lie above {finding.claim.needed:g}, and is reversed if either lies below."
     )
     name, title = f"claim_{finding.number}", f"Claim {finding.number}. {finding.name}"
-    return Sheet(name, title, caption, "Run", plain_columns(*(v.name for v in VIEWS)), rows)
+    columns = plain_columns(*(view.name for view in views))
+    return Sheet(name, title, caption, "Run", columns, rows, summary=said)
 
 
 def lines(found: Sequence[Finding], pivots: Sequence[Pivot]) -> Iterator[dict[str, Any]]:
-    """The lines of `claims.csv`."""
+    """The lines of `claims.csv`. A reading's two gains have the same outcome."""
     for finding in found:
         for gain in finding.gains:
             low, high = gain.lead.interval() if gain.lead.has_interval else (None, None)
@@ -99,7 +107,7 @@ def lines(found: Sequence[Finding], pivots: Sequence[Pivot]) -> Iterator[dict[st
                 "reading": f"{gain.run}, {gain.view.name}{gain.against}",
                 "metric": gain.metric,
                 "n": gain.lead.n,
-                "outcome": gain.outcome,
+                "outcome": finding.outcomes[gain.run, gain.view.name],
             }
     speed = papers().speed_claim
     for rival, ratio in speed_ratios(pivots).items():

@@ -68,9 +68,9 @@ def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:
         else:
             axes.set_title(drawing.wrapped(", ".join(setting[0].on(panel_axes))))
     drawing.legend_above(figure)
-    caption = (
-        f"{pivot.title}: {metric_title(metric)} on {part} over {option}; mean and SD over seeds."
-    )
+    seeds = max(len(pivot.source.values(entry, metric, part)) for entry in entries)
+    spread = "mean and SD over seeds" if seeds > 1 else "one seed"
+    caption = f"{pivot.title}: {metric_title(metric)} on {part} over {option}; {spread}."
     if len(lines) > MOST_LINES:
         caption += f" It shows the first {MOST_LINES} of {len(lines)} methods."
     if len(settings) > MOST_PANELS:

@@ -1,5 +1,6 @@
-"""A real Chromium, driven over a pipe by its DevTools protocol. It can reach no host."""
+"""A real Chromium, driven over a pipe by its DevTools protocol. It can reach only loopback."""
 
+import base64
 import json
 import os
 import select
@@ -8,7 +9,8 @@ import subprocess
 FLAGS = [
     *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
-    *("--host-resolver-rules=MAP * ~NOTFOUND", "--remote-debugging-pipe"),
+    *("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"),
+    "--remote-debugging-pipe",
 ]
 KEY_CODES = {"Tab": 9, "Enter": 13, " ": 32, "ArrowRight": 39, "ArrowDown": 40}
 TYPED = {"Enter": "\r", " ": " "}
@@ -36,7 +38,10 @@ class Browser:
         self.send("Network.enable")
         self.send("Emulation.setFocusEmulationEnabled", enabled=True)
 
-    def close(self):
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
         with self.process:
             self.process.terminate()
 
@@ -52,8 +57,11 @@ class Browser:
     def open(self, path, width=1366, height=768):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 600}
         self.send("Emulation.setDeviceMetricsOverride", **size)
+        self.visit(path.resolve().as_uri())
+
+    def visit(self, url):
         self.events.clear()
-        self.send("Page.navigate", url=path.resolve().as_uri())
+        self.send("Page.navigate", url=url)
         self._wait_for("Page.loadEventFired")
 
     def value(self, script):
@@ -62,6 +70,16 @@ class Browser:
         )
         assert "exceptionDetails" not in found, found
         return found["result"].get("value")
+
+    def each(self, selector, expression="e.textContent"):
+        """The expression's value for each element `e` that the selector finds."""
+        return self.value(f"[...document.querySelectorAll({selector!r})].map(e => {expression})")
+
+    def printed_on_a4(self):
+        """The open page as a PDF file."""
+        return base64.b64decode(
+            self.send("Page.printToPDF", paperWidth=8.27, paperHeight=11.69)["data"]
+        )
 
     def press(self, key):
         names = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}

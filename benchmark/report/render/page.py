@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from jinja2 import Environment, PackageLoader
 
 from benchmark.report.render import latex
+from benchmark.report.render.glossary import GLOSSARY, terms_in
 from benchmark.report.render.markdown import markdown, markdown_rows
 from benchmark.report.render.marks import meanings
 from benchmark.report.render.sheet import Chapter, Sheet
@@ -15,6 +16,15 @@ from benchmark.report.render.sheet_csv import csv_lines, sheet_csv
 from benchmark.report.supplement import CLAIMS_FIGURE
 
 FORMS = {"tex": "LaTeX", "md": "Markdown", "csv": "CSV"}
+TOPICS = {
+    "The leaderboard, and TEXTOIR's methods": ("leaderboard", "sum_", "top_", "textoir_"),
+    "UniNL": ("uninl_", "clinc_", "timing_"),
+    "The GDA paper": ("gda_", "atis_"),
+    "The default detector": ("budget", "hint3", "languages", "large_data"),
+    "Other studies": ("",),
+}
+"""The groups of a long chapter's links, each with how the names of its tables start."""
+MOST_UNGROUPED = 20
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,8 @@ class Image:
 def page(opening: Opening, chapters: Sequence[Chapter], images: Sequence[Image]) -> str:
     """The opening, the contents, each chapter's sheets under its heading, and the figures."""
     templates = Environment(loader=PackageLoader(__package__), autoescape=True, trim_blocks=True)
+    sheets = [sheet for chapter in chapters for sheet in chapter.sheets]
+    words = [*opening.sentences, *(f"{_notes(sheet)} {sheet_csv(sheet)}" for sheet in sheets)]
     return templates.get_template("page.html").render(
         opening=opening,
         chapters=chapters,
@@ -56,7 +68,25 @@ def page(opening: Opening, chapters: Sequence[Chapter], images: Sequence[Image])
         forms=FORMS,
         exports=_exports,
         meanings=meanings,
+        terms=terms_in(" ".join(words)),
+        notes=_notes,
+        by_topic=_by_topic,
     )
+
+
+def _notes(sheet: Sheet) -> str:
+    """A sheet's caption, without the parts that the page shows elsewhere."""
+    return sheet.caption.replace(sheet.summary, "").replace(GLOSSARY, "")
+
+
+def _by_topic(sheets: Sequence[Sheet]) -> dict[str, list[Sheet]]:
+    """A chapter's sheets under their topics. A short chapter is one group, with no name."""
+    groups: dict[str, list[Sheet]] = {topic: [] for topic in TOPICS}
+    for sheet in sheets:
+        topic = next(topic for topic, starts in TOPICS.items() if sheet.name.startswith(starts))
+        groups[topic].append(sheet)
+    filled = {topic: members for topic, members in groups.items() if members}
+    return filled if len(sheets) > MOST_UNGROUPED and len(filled) > 1 else {"": list(sheets)}
 
 
 def _exports(sheet: Sheet) -> dict[str, dict[str, object]]:

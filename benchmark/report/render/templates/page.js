@@ -1,5 +1,10 @@
 const NEXT_ORDER = {null: "descending", descending: "ascending", ascending: null};
 
+// An interval sorts by its lower end.
+function numberOf(cell) {
+  return Number(cell.dataset.value ?? parseFloat(cell.textContent.trim().replace(/^\[/, "")));
+}
+
 function sortBy(heading) {
   const table = heading.closest("table");
   const column = heading.cellIndex, body = table.tBodies[0];
@@ -9,11 +14,20 @@ function sortBy(heading) {
   if (!next) return;
   heading.setAttribute("aria-sort", next);
   const compare = (a, b) => {
-    const [x, y] = [a, b].map(cell => Number(cell.dataset.value ?? parseFloat(cell.textContent)));
+    const [x, y] = [a, b].map(numberOf);
     if (isNaN(x) && isNaN(y)) return order * a.textContent.localeCompare(b.textContent);
     return isNaN(x) - isNaN(y) || order * (x - y);
   };
   body.append(...[...body.rows].sort((a, b) => compare(a.cells[column], b.cells[column])));
+}
+
+// CSS can't do this: inside a box that scrolls sideways, `sticky` ignores the page's scrolling.
+function keepHeadingsInView() {
+  for (const head of document.querySelectorAll("thead")) {
+    const {top, height} = head.parentElement.getBoundingClientRect();
+    const shift = Math.max(0, Math.min(-top, height - head.offsetHeight));
+    head.style.translate = `0 ${Math.floor(shift)}px`;
+  }
 }
 
 // A table's figures are one stop of the Tab key, and the arrow keys move among them.
@@ -72,6 +86,7 @@ async function exportTable(button) {
   section.querySelector("[role=status]").textContent = outcome;
 }
 
+for (const name of ["scroll", "resize"]) addEventListener(name, keepHeadingsInView);
 for (const button of document.querySelectorAll("thead button")) {
   button.addEventListener("click", () => sortBy(button.parentElement));
 }
