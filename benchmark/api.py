@@ -13,14 +13,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from benchmark.core import paths
+from benchmark.core import paths, stamps
 from benchmark.core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from benchmark.data.dataset import Dataset
-    from benchmark.detector.building.export import Exported
+    from benchmark.detector.building.export import Export, Exported
     from benchmark.detector.detector import Detector
     from benchmark.engine.job import Job
     from benchmark.report.contents import Report
@@ -39,7 +39,7 @@ DEFAULT_SUITE = paths.SUITES / "detector.yaml"
 def plan(
     suite: str | Path,
     *,
-    data: "Data | None" = None,
+    data: "Data | Dataset | None" = None,
     only: Sequence[str] = (),
     settings: Sequence[str] = (),
     plugins: Paths = (),
@@ -48,10 +48,9 @@ def plan(
 ) -> "Job":
     """Validate a suite with all that is asked of it. `how` holds the other fields of `Request`."""
     from benchmark.engine.job import Job, Request
-    from benchmark.sources.options import ReadOptions
     from benchmark.suite import overrides
 
-    reading = {option: how.pop(option) for option in ReadOptions.model_fields if option in how}
+    reading = _taken_reading_options(how)
     overrides.refuse_repeats(_listed(settings), has_data=data is not None)
     request = Request(
         suite,
@@ -215,6 +214,7 @@ def export(
     *,
     out: str | Path,
     data: "Data | None" = None,
+    traffic: "Data | None" = None,
     max_false_rejects: float | str = 0.05,
     calibration: Literal["split", "cross"] | None = None,
     sentences: bool = True,
@@ -224,7 +224,8 @@ def export(
 ) -> "Exported":
     """Choose among a suite's methods, train the best on all intents, and save it in `out`.
 
-    With no suite, it fits the default recipe. `calibration` overrules the suite's.
+    With no suite, it fits the default recipe. `traffic` is a labelled, random sample of real
+    queries, which trains too and sets the threshold. `calibration` overrules the suite's.
     `how` takes `run_suite`'s other arguments. The result has the `detector`, the printed
     `paragraphs`, and the number of trainings that `failed`. If no detector could be made,
     `RuntimeError` is raised.
@@ -234,7 +235,8 @@ def export(
     if suite is None and data is None:
         raise InputError("export needs your intents: give --data, or name a suite")
     check_replaceable(Path(out))
-    made = _built(suite, data, max_false_rejects, calibration, sentences, onnx, int8, how)
+    wanted = _export(max_false_rejects, calibration, sentences, onnx, int8)
+    made = _built(suite, data, traffic, wanted, how)
     made.detector.save(out)
     return made
 
@@ -243,6 +245,7 @@ def fit(
     texts: Iterable[str],
     labels: Iterable[Any],
     *,
+    traffic: "Data | None" = None,
     suite: str | Path | None = None,
     max_false_rejects: float | str = 0.05,
     calibration: Literal["split", "cross"] | None = None,
@@ -257,16 +260,16 @@ def fit(
     out-of-scope text. The other arguments are those of `export`. It logs what `export` prints, and
     leaves no file in the working folder.
     """
+    from benchmark.data.dataset import Dataset
     from benchmark.sources import frames
 
+    wanted = _export(max_false_rejects, calibration, sentences, onnx, int8)
     texts, labels = frames.as_list(texts, "texts"), frames.as_list(labels, "labels")
+    data = Dataset.of_lists(texts, labels, **_taken_reading_options(how))
     with tempfile.TemporaryDirectory() as name, paths.default_cache(scratch := Path(name)):
-        data = frames.saved(frames.frame_of(texts, labels), scratch)
-        how = {"results": scratch / "results"} | how
-        try:
-            made = _built(suite, data, max_false_rejects, calibration, sentences, onnx, int8, how)
-        except InputError as error:
-            raise InputError(str(error).replace(str(data), "the lists")) from None
+        # No worker could read the lists, so a comparison runs in this process.
+        how = {"results": scratch / "results"} | how | {"jobs": 1, "scheduler": None}
+        made = _built(suite, data, traffic, wanted, how)
     log.info("%s", "\n\n".join(made.paragraphs))
     return made.detector.with_labels({frames.name_of(label): label for label in labels})
 
@@ -307,7 +310,7 @@ def evaluate(
     if plot is not None:
         assessment_views.plot(compared, Path(plot))
     outcomes = [requirement.check(findings) for requirement in requirements]
-    return findings | {"requirements": outcomes, "passed": all(own["met"] for own in outcomes)}
+    return findings | {"requirements": outcomes, "passed": all(bound["met"] for bound in outcomes)}
 
 
 def calibrate(
@@ -363,12 +366,38 @@ def discover(
     from benchmark.detector.building import discovery
 
     if out is not None:
-        discovery.check_replaceable(Path(out))
+        _check_csv_is_replaceable(Path(out))
     queries = logs.queries(logs.unlabelled(data, **reading))
     found = discovery.discover(_detector(detector, plugins), queries, min_size)
     if out is not None:
         discovery.write(found, Path(out))
     return found
+
+
+def review(
+    detector: SomeDetector,
+    data: "Data | Dataset | Iterable[str]",
+    *,
+    out: str | Path | None = None,
+    size: int = 300,
+    plugins: Paths = (),
+    **reading: Any,
+) -> list[dict[str, str]]:
+    """Draw a random sample of an unlabelled log, for a person to label.
+
+    Each row has `text`, an empty `intent`, and the detector's answer as `suggested`. With `out`, it
+    writes them as a CSV file. Filled in, that is a log for `traffic`, `evaluate` and `calibrate`.
+    """
+    from benchmark.data import logs
+    from benchmark.detector.building import review
+
+    if out is not None:
+        _check_csv_is_replaceable(Path(out))
+    queries = logs.queries(logs.unlabelled(data, **reading))
+    rows = review.sample(_detector(detector, plugins), queries, size)
+    if out is not None:
+        review.write(rows, Path(out))
+    return rows
 
 
 def serve(
@@ -395,26 +424,48 @@ def serve(
     server.serve(server.application(loaded, token, log_texts, hosts), host, port)
 
 
-def _built(
-    suite: str | Path | None,
-    data: "Data | None",
+def _export(
     budget: float | str,
     calibration: Literal["split", "cross"] | None,
     sentences: bool,
     onnx: bool,
     int8: bool,
-    how: Mapping[str, Any],
-) -> "Exported":
+) -> "Export":
     from benchmark.detector.building.export import Export
-    from benchmark.methods.hardware import settings_restored
 
     if calibration not in (None, "split", "cross"):
         raise InputError(f"calibration is split or cross, not {calibration!r}")
-    budget = _share(budget)
+    return Export(_share(budget), calibration, sentences, onnx or int8, int8)
+
+
+def _built(
+    suite: str | Path | None,
+    data: "Data | Dataset | None",
+    traffic: "Data | None",
+    wanted: "Export",
+    how: Mapping[str, Any],
+) -> "Exported":
+    from benchmark.data.dataset import Dataset
+    from benchmark.methods.hardware import settings_restored
+
     with settings_restored():
         job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
-        wanted = Export(budget, calibration or job.suite.calibration, sentences, onnx or int8, int8)
-        return wanted.run(job, is_default=suite is None)
+        log_of_traffic = None if traffic is None else Dataset.described(traffic)
+        return wanted.run(job, log_of_traffic, is_default=suite is None)
+
+
+def _taken_reading_options(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Take the options for reading data out of some keywords, and return them."""
+    from benchmark.sources.options import ReadOptions
+
+    return {name: keywords.pop(name) for name in ReadOptions.model_fields if name in keywords}
+
+
+def _check_csv_is_replaceable(path: Path) -> None:
+    """An earlier list may go, but never once a person has changed it."""
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
+    stamps.check_replaceable(path)
 
 
 def _share(budget: float | str) -> float:

@@ -157,9 +157,10 @@ def _check_recipe(recipe: Recipe, scratch: Path) -> None:
     if any(loss.outside_rows for loss in recipe.losses):
         return  # it trains on held-out intents, so it makes no detector
     cell = Cell(recipe, SCORERS.build("energy" if recipe.has_logits else "knn"), IndQuantile())
-    made = Builder(cell, 0, Hardware()).build(0.05, "split")
+    made, _ = Builder(cell, 0, Hardware()).build()
     # A text of unknown words would get one fixed score, which could hide a fault.
-    made = replace(made, fitted=replace(made.fitted, rejects_unknown=False))
+    fitted = replace(made.estimator.fitted, rejects_unknown=False)
+    made = replace(made, estimator=replace(made.estimator, fitted=fitted))
     made = replace(made, card=made.card.model_copy(update={"unknown_words": "scored"}))
     texts = list(QUERIES)
     together = _scores(made, texts)

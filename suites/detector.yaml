@@ -19,10 +19,13 @@ cells:
           trainable_layers: 0
         - char_tfidf
     loss: logistic
-    scorer: &guided
-      {name: nnguide, k: 3, confidence: max_logit, weighted: false, approximate_above: 20000, label: nnguide}
+    scorer:
+      - &guided
+        {name: nnguide, k: 3, confidence: max_logit, weighted: false, approximate_above: 20000, label: nnguide}
+      # For one or two intents.
+      - &nearest {name: knn, k: 3, approximate_above: 20000, label: knn}
 
-  # For two intents.
+  # It stores no words.
   - dataset: demo
     encoder: &projection {<<: *minilm, projection: true, tidy: true, label: MiniLM + projection}
     loss: &scl {name: scl, epochs: 6, lr: 0.001, batch_size: 256, adversarial: 0, label: scl}
@@ -38,7 +41,7 @@ cells:
   - dataset: demo
     encoder: {name: char_tfidf, tidy: true, label: Characters}
     loss: logistic
-    scorer: *guided
+    scorer: [*guided, *nearest]
 
 tables:
   - rows: [encoder, loss, scorer]

@@ -14,7 +14,7 @@ LAYERS = """
 core
 sources results
 methods
-data
+estimator data
 suite
 report engine
 detector papers submissions

@@ -13,6 +13,7 @@ from benchmark.core.terminal import inert
 
 SUITE_HELP = "a YAML file, or the name of a shipped suite"
 BUDGET_HELP = "the share of in-domain texts that may be rejected, such as 0.05 or 5%%"
+QUERIES_HELP = "queries: one a line, or a table's column"
 DATA_HELP = "a file, a folder, hf://owner/name, or a data set's name; repeatable"
 
 
@@ -86,8 +87,9 @@ def _parser() -> argparse.ArgumentParser:
         ("errors", _errors, "show what a method gets wrong, and where two methods disagree"),
         ("list", _plugins, "list the suites, data sets, encoders, losses, scorers and rules"),
         ("audit", _audit, "say what is wrong with a data set"),
-        ("export", _export, "train the recommended cell on all intents, and save a detector"),
+        ("export", _export, "train a detector on your intents, and save it"),
         ("predict", _predict, "ask a saved detector, and print one JSON line for each text"),
+        ("review", _review, "draw a random sample of a log into a spreadsheet, to be labelled"),
         ("evaluate", _evaluate, "measure a saved detector on labelled rows"),
         ("calibrate", _calibrate, "copy a detector with another budget, or set it on real traffic"),
         ("discover", _discover, "find candidate intents among the queries that a detector rejects"),
@@ -196,9 +198,13 @@ def _audit(command: argparse.ArgumentParser) -> None:
 
 def _export(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
-    add("suite", nargs="?", help=f"{SUITE_HELP} (default: the candidates of detector.yaml)")
+    add("suite", nargs="?", help=f"{SUITE_HELP} (default: one recipe of detector.yaml)")
     _suite(command)
     add("--out", type=Path, required=True, metavar="DIR", help="the detector's folder")
+    meaning = (
+        "a labelled, random sample of real queries, to learn from and calibrate on; repeatable"
+    )
+    add("--traffic", action="append", metavar="LOG", help=meaning)
     meaning = f"{BUDGET_HELP} (default: %(default)s)"
     add("--max-false-rejects", type=share, default=0.05, metavar="SHARE", help=meaning)
     add("--no-sentences", action="store_true", help="leave the training sentences out")
@@ -225,6 +231,15 @@ def _predict(command: argparse.ArgumentParser) -> None:
     _detector(command)
     command.add_argument("texts", nargs="*", metavar="TEXT", help="default: standard input's lines")
     command.add_argument("--device", default="cpu", help="cpu, cuda or cuda:N")
+
+
+def _review(command: argparse.ArgumentParser) -> None:
+    _detector(command)
+    add = command.add_argument
+    add("--data", action="append", required=True, metavar="LOG", help=QUERIES_HELP)
+    add("--out", type=Path, required=True, metavar="FILE.csv", help="the spreadsheet to fill in")
+    add("--size", type=count, default=300, metavar="N", help="how many (default: %(default)s)")
+    reading.add_flags(command)
 
 
 def _evaluate(command: argparse.ArgumentParser) -> None:
@@ -265,13 +280,7 @@ def _calibrate(command: argparse.ArgumentParser) -> None:
 def _discover(command: argparse.ArgumentParser) -> None:
     _detector(command)
     add = command.add_argument
-    add(
-        "--data",
-        action="append",
-        required=True,
-        metavar="LOG",
-        help="queries: one a line, or a table's column",
-    )
+    add("--data", action="append", required=True, metavar="LOG", help=QUERIES_HELP)
     add("--out", type=Path, default=paths.DISCOVERED, metavar="FILE", help="default: %(default)s")
     meaning = "the fewest distinct queries in a cluster (default: %(default)s)"
     add("--min-size", type=count, default=5, metavar="N", help=meaning)

@@ -16,6 +16,7 @@ def execute(arguments: Namespace) -> bool:
         exported = api.export(
             arguments.suite,
             out=arguments.out,
+            traffic=arguments.traffic,
             max_false_rejects=arguments.max_false_rejects,
             calibration=arguments.calibration,
             sentences=not arguments.no_sentences,

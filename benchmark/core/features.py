@@ -6,6 +6,7 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import vstack
 
 Array = NDArray[Any]
 Sparse: TypeAlias = Any
@@ -59,9 +60,8 @@ class Outputs:
     """More columns of the features, after those of `embeddings`, which are mostly zeros."""
     unknown: Array | None = None
     """Whether the encoder knows no word of a text."""
-    is_fragment: Array | None = None
-    """Where the encoder tidies: whether a text is a lone function word or mark, or is in emoji or
-    letters that the encoder can't read and that training did not have."""
+    has_no_tokens: Array | None = None
+    """Whether the members that have a vocabulary know no word of a text. N-grams have none."""
 
     def __post_init__(self) -> None:
         _make_read_only(self)
@@ -100,6 +100,8 @@ class Features:
     train: Examples
     validation: Examples
     test: Examples
+    out_of_scope: Outputs | None = None
+    """Those of the counterexamples, where the split has rows that correct the model."""
 
     @property
     def parts(self) -> tuple[Examples, Examples, Examples]:
@@ -122,6 +124,12 @@ def joined(blocks: Sequence[Outputs]) -> Outputs:
         sparse=sparse,
         unknown=np.all(unknown, axis=0) if len(unknown) == len(blocks) else None,
     )
+
+
+def stacked(first: Outputs, second: Outputs) -> Outputs:
+    """The features of some rows, and under them those of others."""
+    sparse = None if first.sparse is None else vstack([first.sparse, second.sparse], format="csr")
+    return Outputs(np.vstack([first.embeddings, second.embeddings]), sparse=sparse)
 
 
 def text_array(texts: Sequence[str]) -> Array:

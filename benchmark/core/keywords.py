@@ -13,7 +13,7 @@ _SWITCHES = (
 )
 _OPTIONS = (
     "text-column label-column ood-label intent-label encoding sheet language split-cells data out "
-    "skip-speaker "
+    "skip-speaker traffic size "
     "only seeds results calibration max-false-rejects require decimal higher-is"
 )
 KEYWORDS = {

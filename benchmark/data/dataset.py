@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -13,7 +13,7 @@ from benchmark.core import files, paths
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import content_key, located
 from benchmark.data.catalogue import catalogue
-from benchmark.sources import frames, limits, readers
+from benchmark.sources import frames, limits, placeholders, readers
 from benchmark.sources.corpus import OOD, Corpus
 from benchmark.sources.examples import Loaded, as_corpus, in_language
 from benchmark.sources.formats import hub
@@ -75,7 +75,7 @@ class Dataset(ReadOptions):
     def _has_one_source(self) -> Self:
         if [self.name, self.path, self.hub, self.joined].count(None) != 3:
             raise ValueError("give a data set's name, or one of `path`, `hub` and `joined`")
-        if self.name is not None and self.name not in names():
+        if self.name is not None and self.name not in (*catalogue(), *_shipped_files()):
             raise unknown("data set", self.name, names())
         return self
 
@@ -109,6 +109,17 @@ class Dataset(ReadOptions):
         dataset.summary()
         return dataset
 
+    @classmethod
+    def of_lists(cls, texts: Sequence[Any], labels: Sequence[Any], **options: Any) -> "Dataset":
+        """Texts and their labels, which stay in this process's memory."""
+        dataset = cls.described({"path": frames.LISTS}, **options)
+        reading = Reading(dataset.options, formats=["texts and labels"])
+        examples = placeholders.filled(frames.examples_of(texts, labels), reading)
+        loaded, summary = _summarised(as_corpus(examples, frames.LISTS, reading))
+        readers.announce(reading, frames.LISTS)
+        dataset._memory.loaded, dataset._memory.summary = loaded, summary
+        return dataset
+
     @property
     def members(self) -> tuple["Dataset", ...]:
         """The sources whose rows make up these."""
@@ -139,8 +150,8 @@ class Dataset(ReadOptions):
     @property
     def file(self) -> Path | None:
         """Its file or folder, unless it is a public set or one of the hub."""
-        if self.name == DEMO:
-            return paths.DATA / "demo.csv"
+        if self.name in _shipped_files():
+            return _shipped_files()[self.name]
         return None if self.path is None else Path(self.path).expanduser()
 
     @property
@@ -251,6 +262,13 @@ class Dataset(ReadOptions):
 def names() -> list[str]:
     """The names of the data sets that need no path."""
     return [*catalogue(), DEMO]
+
+
+@cache
+def _shipped_files() -> dict[str, Path]:
+    """The model-written files that the package holds: the demo set, and those of one study."""
+    behaviour = {f"behaviour/{path.stem}": path for path in paths.DATA.glob("behaviour/*.csv")}
+    return {DEMO: paths.DATA / "demo.csv", **behaviour}
 
 
 def _description(data: Data) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from benchmark.core.features import Array, Sparse
 from benchmark.methods.grams import Grams
 from benchmark.sources.corpus import Rows
 
-VERSION = 2
+VERSION = 3
 FOLDS = 5
 ENOUGH_HELD_OUT = 2000
 """Cross-validation stops at the fold that brings it this many rows."""
@@ -31,6 +31,21 @@ def cross_folds(rows: Rows, seed: int) -> Iterator[tuple[Rows, Rows]]:
             yield rows.take(fold_of_row != fold), held
 
 
+def log_folds(log: Rows, seed: int) -> Iterator[tuple[Rows, Rows]]:
+    """For each fold of a log, the rows that train and those held out.
+
+    A query's repeats lie in one fold, and all count. Each label's queries are dealt out evenly.
+    """
+    queries, random = log.copies(), np.random.RandomState(seed)
+    members = [random.permutation(np.unique(queries[rows])) for rows in log.by_intent().values()]
+    fold_of_row, held_out = _dealt_out(members, queries.max() + 1)[queries], 0
+    for fold in range(FOLDS):
+        held = log.take(fold_of_row == fold)
+        if len(held) and held_out < ENOUGH_HELD_OUT:
+            held_out += len(held.distinct())
+            yield log.take(fold_of_row != fold), held
+
+
 def paraphrase_groups(rows: Rows) -> Array:
     """For each row, a number that it shares with its copies, and with its intent's rows like it."""
     copies = rows.copies()
@@ -39,9 +54,9 @@ def paraphrase_groups(rows: Rows) -> Array:
     vectors = Grams.fit(texts, range(2, 6), most=10**6).read(texts).sparse
     assert vectors is not None
     groups, count = np.empty(len(distinct), int), 0
-    for own in distinct.by_intent().values():
-        groups[own] = count + _clusters(vectors[own])
-        count = groups[own].max() + 1
+    for members in distinct.by_intent().values():
+        groups[members] = count + _clusters(vectors[members])
+        count = groups[members].max() + 1
     return np.asarray(groups[copies])
 
 
@@ -71,13 +86,19 @@ def _folds(rows: Rows, seed: int) -> Array:
     An intent that would lie in one fold alone has a group in none, so that it is always trained on.
     """
     groups, random = paraphrase_groups(rows), np.random.RandomState(seed)
-    by_group, dealt = np.full(groups.max() + 1, FOLDS), 0
-    members = [random.permutation(np.unique(groups[own])) for own in rows.by_intent().values()]
-    for own in members:
-        waiting = own[by_group[own] == FOLDS]
-        by_group[waiting] = (dealt + np.arange(len(waiting))) % FOLDS
+    members = [random.permutation(np.unique(groups[at])) for at in rows.by_intent().values()]
+    fold_of_group = _dealt_out(members, groups.max() + 1)
+    for groups_of_intent in members:
+        if len(set(fold_of_group[groups_of_intent])) == 1:
+            fold_of_group[groups_of_intent[0]] = FOLDS
+    return np.asarray(fold_of_group[groups])
+
+
+def _dealt_out(members: list[Array], count: int) -> Array:
+    """Each of `count` groups' fold. `members` lists each intent's groups, and some may recur."""
+    fold_of_group, dealt = np.full(count, FOLDS), 0
+    for groups in members:
+        waiting = groups[fold_of_group[groups] == FOLDS]
+        fold_of_group[waiting] = (dealt + np.arange(len(waiting))) % FOLDS
         dealt += len(waiting)
-    for own in members:
-        if len(set(by_group[own])) == 1:
-            by_group[own[0]] = FOLDS
-    return np.asarray(by_group[groups])
+    return fold_of_group

@@ -1,65 +1,88 @@
-"""What a detector that leaves its sentences out must not learn, since it could be read back."""
+"""What a detector must not learn of private rows, since it could be read back from its folder.
+
+A log's rows are always private. Under `--no-sentences` all rows are.
+"""
 
 from collections import Counter
 from dataclasses import replace
 
+import numpy as np
 import regex
 
 from benchmark.core.errors import InputError
+from benchmark.core.identifiers import text_without_identifiers
 from benchmark.core.text import canonical
-from benchmark.sources.corpus import OOD, Rows
+from benchmark.data.split import Split
+from benchmark.sources.corpus import Rows
 
-_IDENTIFIER = regex.compile(r"\w@\w|(?:\d\D*){3}")
-_SPACED_WORD = regex.compile(
-    r"[\S--[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]--\d]]+", regex.V1
-)
-"""It ends at a space, or at a letter of a script that is written without spaces."""
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}]|[^\W\p{Han}\p{Hiragana}]+")
 MOST_LOST = 0.9
 """Without more of their letters than this, the sentences would teach nothing."""
 
 
+def as_learned(split: Split, stores_words: bool = False) -> Split:
+    """The split as an encoder may learn it, with the log's rows after the bot's own.
+
+    Private rows lose their identifiers. For an encoder that stores words, they also lose each word
+    that one private sentence alone has.
+    """
+    if not split.is_private and split.log is None:
+        return split
+    train, out_of_scope = split.train, split.out_of_scope
+    public_train, public_out_of_scope = len(train), len(out_of_scope)
+    if split.is_private:
+        train, out_of_scope = without_identifiers(train), without_identifiers(out_of_scope)
+        public_train = public_out_of_scope = 0
+    if split.log is not None:
+        log = without_identifiers(split.log)
+        log = log.take(np.array(list(map(bool, log.texts)), bool))
+        train = train.joined(log.take(log.among(split.classes)))
+        out_of_scope = out_of_scope.joined(log.take(~log.among(split.classes)))
+    if stores_words:
+        kept = _shared_words(train.texts).union(*map(_words, train.texts[:public_train]))
+        whole, train = train, _with_only(kept, train, public_train)
+        kept |= _shared_words(out_of_scope.texts)
+        out_of_scope = _with_only(kept, out_of_scope, public_out_of_scope)
+        if split.is_private:
+            _check_enough_is_left(train, whole)
+    return replace(split, train=train, out_of_scope=out_of_scope, log=None)
+
+
 def without_identifiers(rows: Rows) -> Rows:
-    """The same rows, with `text_without_identifiers` as their texts."""
+    """The same rows, without e-mail addresses and numbers."""
     return replace(rows, pool=tuple(map(text_without_identifiers, rows.pool)))
 
 
-def text_without_identifiers(text: str) -> str:
-    """Without e-mail addresses, and without any word that has three digits or more."""
-    kept = _SPACED_WORD.sub(lambda word: " " if _IDENTIFIER.search(word[0]) else word[0], text)
-    return " ".join(kept.split())
-
-
-def without_rare_words(rows: Rows) -> Rows:
-    """Without the words that only one sentence has. Copies of a sentence count once."""
-    texts = rows.texts
+def _shared_words(texts: list[str]) -> set[str]:
+    """The words that several sentences have. Copies of a sentence count once."""
     sentences = {canonical(text): text for text in texts}.values()
-    counts = Counter(word for text in sentences for word in set(_WORD.findall(text.casefold())))
+    counts = Counter(word for text in sentences for word in _words(text))
+    return {word for word, count in counts.items() if count > 1}
 
-    def if_shared(word: regex.Match[str]) -> str:
-        return word[0] if counts[word[0].casefold()] > 1 else " "
 
-    kept = [_WORD.sub(if_shared, text) for text in texts]
-    if _letters(kept) < (1 - MOST_LOST) * _letters(texts):
+def _with_only(words: set[str], rows: Rows, public: int) -> Rows:
+    """Cut all but the first `public` rows down to these words."""
+
+    def if_kept(word: regex.Match[str]) -> str:
+        return word[0] if word[0].casefold() in words else " "
+
+    texts = rows.texts
+    texts[public:] = [_WORD.sub(if_kept, text) for text in texts[public:]]
+    return Rows.of(texts, list(rows.intents), rows.source, list(rows.numbers))
+
+
+def _check_enough_is_left(left: Rows, whole: Rows) -> None:
+    if _letters(left) < (1 - MOST_LOST) * _letters(whole):
         raise InputError(
             "--no-sentences keeps only the words that several sentences share, and nearly all here "
             "stand in one alone. Add sentences, keep them, or take an encoder that stores no "
             "words, such as with --only 'encoder=MiniLM + projection'"
         )
-    return Rows.of(kept, list(rows.intents), rows.source, list(rows.numbers))
 
 
-def without_own_words(rows: Rows, train: Rows) -> Rows:
-    """With each out-of-scope row cut down to the words that the training rows have."""
-    known = {word for text in train.texts for word in _WORD.findall(text.casefold())}
-
-    def if_known(word: regex.Match[str]) -> str:
-        return word[0] if word[0].casefold() in known else " "
-
-    pairs = zip(rows.texts, rows.intents, strict=True)
-    kept = [_WORD.sub(if_known, text) if intent == OOD else text for text, intent in pairs]
-    return Rows.of(kept, list(rows.intents), rows.source, list(rows.numbers))
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
 
 
-def _letters(texts: list[str]) -> int:
-    return sum(letter.isalpha() for text in texts for letter in text)
+def _letters(rows: Rows) -> int:
+    return sum(letter.isalpha() for text in rows.texts for letter in text)

@@ -7,17 +7,18 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
-from benchmark.core.errors import InputError
+from benchmark.core import spelling
+from benchmark.core.errors import InputError, unknown
 from benchmark.core.features import Array
 from benchmark.core.spec import Spec, content_key
 from benchmark.core.text import canonical
-from benchmark.data import folds
+from benchmark.data import folds, given_rows, traffic
 from benchmark.data.catalogue import catalogue, clinc_domains
 from benchmark.data.dataset import Dataset
 from benchmark.data.perturbations import Perturbation, perturbed
-from benchmark.methods.tidier import Tidier
+from benchmark.data.traffic import Traffic
 from benchmark.sources.corpus import OOD, Corpus, Rows
 
 log = logging.getLogger(__name__)
@@ -49,8 +50,14 @@ class Split:
     """The training rows that the data marks as such. Outlier exposure and exports see them."""
     ood_sets: tuple[str, ...] = ()
     """The labels of the OOD rows that are also measured apart."""
-    tidier: Tidier | None = None
-    """What the texts have been through."""
+    given: Rows | None = None
+    """The rows that overrule the model, as in an export. `out_of_scope` then corrects it too."""
+    log: Rows | None = None
+    """Labelled traffic. It trains as private text, and the folds are of it alone."""
+    calibration: Literal["split", "cross", "traffic"] = "split"
+    """What sets the threshold: rows that are set aside, folds of the training rows, or traffic."""
+    is_private: bool = False
+    """Whether the training rows are private too, as under `--no-sentences`."""
 
     @property
     def parts(self) -> tuple[Rows, Rows, Rows]:
@@ -65,21 +72,28 @@ class Split:
         return int((~rows.among(self.classes)).sum())
 
     def folds(self, seed: int) -> Iterator["Split"]:
-        """One split for each fold of the training rows, which has that fold as its test rows."""
-        for train, held in folds.cross_folds(self.train, seed):
-            yield replace(self, train=train, test=held)
+        """One split for each fold, which has that fold as its test rows."""
+        if self.log is None:
+            for train, held in folds.cross_folds(self.train, seed):
+                yield replace(self, train=train, test=held)
+        else:
+            for log, held in folds.log_folds(self.log, seed):
+                yield replace(self, log=log, test=held)
 
-    def tidied_by(self, tidier: Tidier | None) -> "Split":
-        """The same rows, with tidied texts. Parts that shared a pool still do."""
-        if tidier is None:
-            return self
-        parts = {name: rows for name, rows in vars(self).items() if isinstance(rows, Rows)}
-        pools = {id(rows.pool): rows.pool for rows in parts.values()}
-        tidied = {key: tuple(map(tidier.tidied, pool)) for key, pool in pools.items()}
-        changes: dict[str, Any] = {
-            name: replace(rows, pool=tidied[id(rows.pool)]) for name, rows in parts.items()
-        }
-        return replace(self, **changes, tidier=tidier)
+    def corrected_by(self, given: Rows) -> "Split":
+        """The same split, in which these rows overrule the model."""
+        taught = given_rows.counterexamples_in(given)
+        # In a pool of their own, so that no out-of-scope row changes even another row's rounding.
+        taught = taught.compacted() if len(taught) else self.train.none()
+        return replace(self, given=given, out_of_scope=taught)
+
+    def with_traffic(self, log: Rows, trains: bool = True) -> "Split":
+        """The same split, whose threshold comes from the new rows of a labelled log."""
+        assert self.given is not None
+        log = given_rows.new_rows(log, self.given)
+        if trains:
+            return replace(self, log=log.compacted(), calibration="traffic")
+        return replace(self, validation=log, calibration="traffic")
 
 
 class Task(Spec):
@@ -94,24 +108,46 @@ class Task(Spec):
     """At most this many training rows of each class."""
     domain: Domain | None = None
     """Only the intents of this domain of CLINC, so that the held-out ones lie near the known."""
-    calibration: Literal["split", "cross"] = "split"
-    """With `cross`, validation rows train too, and thresholds come from cross-validated scores."""
+    calibration: str = "split"
+    """Under `cross` and `traffic`, a cell is fitted as an export is, and validation rows train."""
     perturbation: Perturbation = "none"
     """How the test rows are changed. Training and validation rows stay as they are."""
+
+    @field_validator("calibration", mode="before")
+    @classmethod
+    def _spelled(cls, given: Any) -> str:
+        options = dict(given) if isinstance(given, dict) else spelling.parse(str(given))
+        name = options.pop("name", "")
+        if name == traffic.NAME:
+            return str(Traffic.model_validate(options))
+        if name not in ("split", "cross") or options:
+            raise unknown("calibration", str(given), ["split", "cross", traffic.NAME])
+        return str(name)
 
     @model_validator(mode="after")
     def _can_be_split(self) -> Self:
         public = catalogue().get(self.dataset.name or "")
         if self.domain and not (public and public.has_domains):
             raise ValueError(f"only CLINC has domains, and {self.dataset} has none")
-        if self.n_intents < 2:
-            raise ValueError(f"{self.dataset} has {self.n_intents} intent, and a detector needs 2")
-        if self.n_known < 2:
+        if not self.n_intents:
+            raise ValueError(f"{self.dataset} has only out-of-scope rows, and no intent")
+        if self.n_known < min(2, self.n_intents):
             raise ValueError(
                 f"known_ratio {self.ratio:g} leaves {self.n_known} of the {self.n_intents} "
                 f"intents of {self.dataset}, and training needs 2"
             )
         return self
+
+    @property
+    def traffic(self) -> Traffic | None:
+        """How the test rows are parted into a log and a test, if they are."""
+        options = spelling.parse(self.calibration)
+        return Traffic.model_validate(options) if options.pop("name") == traffic.NAME else None
+
+    @property
+    def is_cross_validated(self) -> bool:
+        """Whether the scores that set a threshold come from folds."""
+        return self.traffic.trains if self.traffic else self.calibration == "cross"
 
     @property
     def can_be_tested(self) -> bool:
@@ -120,7 +156,7 @@ class Task(Spec):
 
     def check_can_be_tested(self) -> None:
         if not self.can_be_tested:
-            remedy = "lower known_ratio" if self.n_intents > 2 else "add some, or a third intent"
+            remedy = "lower known_ratio" if self.n_intents > 2 else "add some, or more intents"
             raise InputError(
                 f"{self.dataset} would have no out-of-domain rows to test on: {remedy}"
             )
@@ -163,7 +199,7 @@ class Task(Spec):
             "train_fraction": self.train_fraction,
             "out_of_scope": self.keeps_out_of_scope,
             **self.later_options,
-            **({"folds": folds.VERSION} if self.calibration == "cross" else {}),
+            **({"folds": folds.VERSION} if self.calibration != "split" else {}),
         }
 
     @property
@@ -172,7 +208,7 @@ class Task(Spec):
 
     @property
     def later_options(self) -> dict[str, Any]:
-        """Those newer than stored records, where they are set."""
+        """Options added later. They enter the key only when they are not the default."""
         later = {"shots", "domain", "calibration", "perturbation"}
         return self.model_dump(include=later, exclude_defaults=True)
 
@@ -190,11 +226,15 @@ class Task(Spec):
         train, validation, test = three_parts(corpus, seed)
         if not self.keeps_out_of_scope:
             validation, test = (rows.take(rows.intents != OOD) for rows in (validation, test))
-        if self.calibration == "cross":
-            train, validation = train.joined(validation), validation.none()
+        if self.calibration != "split":
+            train = given_rows.with_validation_rows(train, validation)
+            validation = validation.none()
+        log = None
+        if self.traffic:
+            log, test = self.traffic.log_and_test(test, seed)
         known = train.among(classes)
         outside = np.flatnonzero(~known & (train.intents != OOD))
-        return Split(
+        split = Split(
             classes,
             self.thinned(train.take(known), seed),
             validation,
@@ -203,13 +243,40 @@ class Task(Spec):
             train.take(train.intents == OOD),
             corpus.ood_sets,
         )
+        if self.calibration != "split":
+            split = replace(split, calibration="cross")
+            split = split.corrected_by(split.train.joined(split.out_of_scope))
+        if self.traffic and log is not None:
+            split = split.with_traffic(log, self.traffic.trains)
+        return split
+
+    def split_for_export(
+        self, seed: int, calibration: Literal["split", "cross"], needs_validation: bool
+    ) -> Split:
+        """All intents, and every row but those of a test file. It has no test rows.
+
+        Under `split`, the `calibration_rows` do not train.
+        """
+        corpus = self.dataset.load()
+        given = given_rows.with_validation_rows(corpus.train, corpus.validation)
+        if calibration == "split":
+            train, validation, _ = three_parts(corpus, seed)
+            if not needs_validation:
+                train, validation = train.joined(validation), validation.none()
+        else:
+            train = given.take(given.among(corpus.intents)).compacted()
+            validation = train.none()
+        train, validation = (rows.take(rows.among(corpus.intents)) for rows in (train, validation))
+        train, none = self.thinned(train, seed), train.none()
+        split = Split(tuple(corpus.intents), train, validation, none, none, none)
+        return replace(split, calibration=calibration).corrected_by(given)
 
     def thinned(self, rows: Rows, seed: int) -> Rows:
         """The share of each class that trains. A smaller one lies within a larger one."""
         random, kept = np.random.RandomState(seed), np.zeros(len(rows), bool)
-        for own in rows.by_intent().values():
-            count = max(1, round(self.train_fraction * len(own)))
-            kept[random.permutation(own)[: min(count, self.shots or count)]] = True
+        for members in rows.by_intent().values():
+            count = max(1, round(self.train_fraction * len(members)))
+            kept[random.permutation(members)[: min(count, self.shots or count)]] = True
         return rows.take(kept)
 
 
@@ -267,15 +334,17 @@ def carve(rows: Rows, seed: int, ood_share: float = 1.0) -> tuple[Rows, Rows]:
     """Take a fifth of each class. Copies of a text stay together, and no class leaves training."""
     groups, random = rows.copies(), np.random.RandomState(seed)
     undecided, taken = np.ones(groups.max() + 1, bool), np.zeros(groups.max() + 1, bool)
-    members = {intent: np.unique(groups[own]) for intent, own in rows.by_intent().items()}
-    members = {intent: random.permutation(own) for intent, own in members.items()}
-    for intent, own in members.items():
+    groups_by_intent = {
+        intent: random.permutation(np.unique(groups[members]))
+        for intent, members in rows.by_intent().items()
+    }
+    for intent, shuffled in groups_by_intent.items():
         if intent != OOD:
-            undecided[own[0]] = False
-    for intent, own in members.items():
-        wanted = round(len(own) * (ood_share if intent == OOD else CARVED_SHARE))
-        taken[own[undecided[own]][:wanted]] = True
-        undecided[own] = False
+            undecided[shuffled[0]] = False
+    for intent, shuffled in groups_by_intent.items():
+        wanted = round(len(shuffled) * (ood_share if intent == OOD else CARVED_SHARE))
+        taken[shuffled[undecided[shuffled]][:wanted]] = True
+        undecided[shuffled] = False
     if not taken[groups[rows.intents != OOD]].any():
         raise InputError(f"{rows.source} has too few rows to split: give intents 4 or more each")
     return rows.take(~taken[groups]), rows.take(taken[groups])

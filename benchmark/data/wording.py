@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 from itertools import compress
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from benchmark.core import paths, yamlfile
 from benchmark.core.text import canonical
 from benchmark.methods.courtesy import Courtesy, has_phrase, trimmed
+from benchmark.methods.sentence_kinds import SentenceKinds
 from benchmark.methods.tidier import Tidier, beyond_ascii, phrase_key
 from benchmark.sources.corpus import Rows
 from benchmark.sources.languages import ENGLISH, languages_of
@@ -35,6 +36,8 @@ def tidier_for(train: Rows) -> Tidier:
         _words(wordings, "fillers"),
         answers=_phrases(wordings, "answers"),
         alphabet=_alphabet(texts),
+        mail_languages=sorted(languages),
+        kinds=SentenceKinds(*(_phrases(wordings, kind.name) for kind in fields(SentenceKinds))),
     )
     if any(tidier.courtesy.is_all_of(trimmed(text)) for text in texts):
         tidier = replace(tidier, small_talk=_words(wordings, "small_talk"))

@@ -28,7 +28,7 @@ INCOMING = f"{SCRATCH}whole"
 """A whole new detector, from the moment that it counts until its files are in their places."""
 
 Label = str | bool | int | float
-Calibration = Literal["split", "cross", "traffic"]
+Calibration = Literal["split", "cross", "traffic", "traffic folds"]
 Runtime = Literal["torch", "onnx", "onnx int8"]
 
 
@@ -36,7 +36,7 @@ class Card(Spec):
     """The defaults are what a detector of format 1, which lacks those fields, stands for."""
 
     format: int
-    intents: tuple[str, ...] = Field(min_length=2)
+    intents: tuple[str, ...] = Field(min_length=1)
     labels: tuple[Label, ...] | None = None
     """What `fit` was given for each intent, if that is not its name."""
     method: str | None = None
@@ -61,6 +61,10 @@ class Card(Spec):
     """For each kind of built-in off-topic text: how many it rejects, and how many there are."""
     paraphrases_held_out: bool = False
     """Whether cross-validation held a row out together with the rows like it."""
+    traffic_rows: int = 0
+    """How many rows of a labelled log it learned from."""
+    has_ood_class: bool = False
+    """Whether that log's out-of-scope rows form a class, whose log-odds are a part of the score."""
     counterexamples: int = 0
     """How many out-of-scope rows it learned from."""
     nearness_limit: float | None = None
@@ -93,7 +97,7 @@ class Card(Spec):
     def models(self) -> list[str]:
         """The names of the pretrained models in its encoder."""
         members = self.encoder.get("of", [self.encoder])
-        return list(dict.fromkeys(str(own["model"]) for own in members if "model" in own))
+        return list(dict.fromkeys(str(part["model"]) for part in members if "model" in part))
 
     def write(self, folder: Path) -> None:
         """Write the card last, with the hashes of the files that are there, and its own."""

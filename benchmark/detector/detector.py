@@ -1,4 +1,4 @@
-"""A trained pipeline, its scorer and a threshold, which answer queries."""
+"""A trained pipeline, its estimator and a threshold, which answer queries."""
 
 import logging
 import threading
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import Any, overload
 
 import numpy as np
 from scipy.special import softmax
@@ -20,17 +20,14 @@ from benchmark.core.features import Array, Outputs
 from benchmark.detector import folder, parcel, persistence
 from benchmark.detector.card import SENTENCES, Label
 from benchmark.detector.notice import lost_calibration
-from benchmark.detector.phrases import NEW, REJECTED
 from benchmark.detector.sentences import Neighbour
-from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
+from benchmark.estimator.scores import ACCEPTED, Reason, Scores
 from benchmark.sources.limits import MAX_CHARACTERS
 
 log = logging.getLogger(__name__)
 
 RANKED = 5
 TEXTS_AT_ONCE = 256
-
-Reason = Literal["blank", "fragment", "unreadable", "out_of_scope_row", "score"]
 
 
 class HoldsSentencesWarning(UserWarning):
@@ -59,19 +56,15 @@ class Prediction(TypedDict):
 
 
 @dataclass(frozen=True)
-class ScoredTexts:
-    """Some texts, scored."""
+class JudgedTexts:
+    """Some texts, with the decision on each."""
 
     outputs: Outputs
+    scored: Scores
+    reasons: Array
+    """Why each text is rejected, or else `ACCEPTED`."""
     scores: Array
     """As a prediction gives them: above the threshold exactly where a text is rejected."""
-    classes: Array
-    reasons: Array
-    """Why each text is rejected. It is an empty string for one that is accepted."""
-    uncorrected_scores: Array
-    """The scores before the detector's own rows overrule them. These set the threshold."""
-    nearness: Array
-    """To the detector's counterexamples."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -151,62 +144,19 @@ class Detector(persistence.Contents):
         answers = self._stream(_lines([texts] if isinstance(texts, str) else texts))
         return answers if isinstance(texts, Iterator) else list(answers)
 
-    def judge(self, texts: Sequence[str]) -> ScoredTexts:
-        """Encode, score and classify one batch of texts."""
+    def judge(self, texts: Sequence[str]) -> JudgedTexts:
+        """Tidy, encode and score one batch of texts, and decide on each."""
         texts = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
         with self._turn:  # a tokenizer's settings change as it works
-            return self.judge_outputs(self.pipeline.read(texts), texts)
+            outputs = self.pipeline.read(self.estimator.tidied(texts))
+            scored = self.estimator.score(texts, outputs)
+        reasons = scored.reasons(self.threshold, self.card.nearness_limit)
+        as_rejected = np.maximum(scored.values, np.nextafter(self.threshold, np.inf))
+        as_accepted = np.minimum(scored.values, self.threshold)
+        scores = np.where(reasons == ACCEPTED, as_accepted, as_rejected)
+        return JudgedTexts(outputs, scored, reasons, scores)
 
-    def judge_outputs(self, outputs: Outputs, texts: Sequence[str]) -> ScoredTexts:
-        """Score and classify texts that the pipeline has read."""
-        scores, classes = self.fitted.scores(outputs), self.fitted.classes(outputs)
-        nearness = np.zeros(len(outputs))
-        if self.counterexamples:
-            nearness = self.counterexamples.nearness(outputs)
-            scores = scores + self.counterexamples.weight * np.maximum(nearness, 0) ** 2
-        given = self._given_labels(texts, outputs)
-        has_given_intent = ~np.isin(given, [NEW, REJECTED])
-        limit = np.inf if self.card.nearness_limit is None else self.card.nearness_limit
-        unscored = self._unscored(texts, outputs, scores)
-        causes: dict[Reason, Array] = {
-            **unscored,
-            "out_of_scope_row": (given == REJECTED) | (nearness > limit),
-            "score": scores > self.threshold,
-        }
-        reasons = np.select([has_given_intent, *causes.values()], ["", *causes], "")
-        as_rejected = np.maximum(scores, np.nextafter(self.threshold, np.inf))
-        as_accepted = np.minimum(scores, self.threshold)
-        return ScoredTexts(
-            outputs,
-            scores=np.where(reasons == "", as_accepted, as_rejected),
-            classes=np.where(has_given_intent, given, classes),
-            reasons=reasons,
-            uncorrected_scores=np.where(np.any([*unscored.values()], 0), UNKNOWN_SCORE, scores),
-            nearness=nearness,
-        )
-
-    def _unscored(
-        self, texts: Sequence[str], outputs: Outputs, scores: Array
-    ) -> dict[Reason, Array]:
-        """For each reason that holds under any threshold, the texts that have it."""
-        tidier, is_fragment = self.pipeline.tidier, np.zeros(len(texts), bool)
-        is_unreadable = scores >= UNKNOWN_SCORE
-        if tidier and outputs.texts is not None and is_unreadable.any():
-            is_fragment = tidier.are_fragments(list(outputs.texts))
-        if self.card.unknown_words == "format 1" and outputs.unknown is not None:
-            is_unreadable |= outputs.unknown
-        is_blank = np.array([not text.strip() for text in texts])
-        return {"blank": is_blank, "fragment": is_fragment, "unreadable": is_unreadable}
-
-    def _given_labels(self, texts: Sequence[str], outputs: Outputs) -> Array:
-        """The label of the row that each text copies, as it was typed or as it was tidied."""
-        if self.phrases is None:
-            return np.full(len(texts), NEW)
-        assert outputs.texts is not None
-        as_typed = self.phrases.labels_of(texts)
-        return np.where(as_typed == NEW, self.phrases.labels_of(list(outputs.texts)), as_typed)
-
-    def judge_all(self, texts: Sequence[str]) -> Iterator[ScoredTexts]:
+    def judge_all(self, texts: Sequence[str]) -> Iterator[JudgedTexts]:
         for start in range(0, len(texts), TEXTS_AT_ONCE):
             yield self.judge(texts[start : start + TEXTS_AT_ONCE])
 
@@ -219,11 +169,11 @@ class Detector(persistence.Contents):
         scores = judged.scores
         neighbours = None
         if self.sentences:
-            neighbours = list(self.sentences.near(judged.outputs, self._labels_by_name))
+            neighbours = list(self.sentences.near(judged.scored, self._labels_by_name))
         chances = None if self.calibration is None else p_values(scores, self.calibration)
         rankings = self._rankings(judged)
         for row, (text, reason) in enumerate(zip(texts, judged.reasons.tolist(), strict=True)):
-            ood, nearest = bool(reason), self.intents[judged.classes[row]]
+            ood, nearest = bool(reason), self.intents[judged.scored.classes[row]]
             yield Prediction(
                 text=text,
                 ood=ood,
@@ -236,13 +186,13 @@ class Detector(persistence.Contents):
                 ranking=rankings[row] if rankings else None,
             )
 
-    def _rankings(self, judged: ScoredTexts) -> list[list[Ranked]] | None:
+    def _rankings(self, judged: JudgedTexts) -> list[list[Ranked]] | None:
         """The class that a row gets stands first, even where a scorer names it."""
         temperature = self.card.temperature
-        if temperature is None and self.fitted.goes_by_centroid(judged.outputs):
+        if temperature is None and self.estimator.fitted.goes_by_centroid(judged.outputs):
             return None  # distances are no probabilities until a temperature is fitted
-        affinities = self.fitted.affinities(judged.outputs).copy()
-        affinities[np.arange(len(affinities)), judged.classes] = affinities.max(1) + 1e-9
+        affinities = judged.scored.affinities.copy()
+        affinities[np.arange(len(affinities)), judged.scored.classes] = affinities.max(1) + 1e-9
         probabilities = softmax(affinities / (temperature or 1), axis=1)
         best = np.argsort(-affinities, axis=1, kind="stable")[:, :RANKED]
         return [

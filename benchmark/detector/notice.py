@@ -6,19 +6,20 @@ from pathlib import Path
 
 from benchmark.core.errors import InputError
 from benchmark.detector.card import SENTENCES, Card
-from benchmark.detector.counterexamples import BEYOND_BUDGET, NEAR
+from benchmark.estimator.counterexamples import BEYOND_BUDGET, NEAR
 
 
 def notice(card: Card) -> str:
     """What the detector is, how it did, what its budget promises, and what its folder holds."""
     models = f", on {' and '.join(card.models)}" if card.models else ""
     paragraphs = [
-        f"A detector for {len(card.intents)} intents: {card.method_name}{models}. It rejects "
+        f"A detector for {len(card.intents)} intent(s): {card.method_name}{models}. It rejects "
         f"scores above {card.threshold:.6g}.",
         _self_check(card),
         _small_bot(card) if card.threshold == card.highest_threshold else _budget(card),
         _cost_of_counterexamples(card),
         _privacy(card),
+        _traffic(card),
     ]
     wrapped = (textwrap.fill(text, 100, break_on_hyphens=False) for text in paragraphs if text)
     return "\n\n".join(wrapped)
@@ -30,7 +31,12 @@ def lost_calibration(folder: Path, new: Card) -> str | None:
         old = Card.read(folder)
     except InputError:
         return None
-    if old.calibration != "traffic" or new.calibration == "traffic":
+    if old.traffic_rows and not new.traffic_rows:
+        return (
+            f"{folder} held a detector that had learned from {old.traffic_rows} rows of traffic, "
+            "and the new one has not. To keep that, export it again with --traffic LOG"
+        )
+    if old.calibration != "traffic" or new.calibration in ("traffic", "traffic folds"):
         return None
     return (
         f"{folder} held a detector that was calibrated on {old.calibration_rows} rows of traffic, "
@@ -60,7 +66,7 @@ def _budget(card: Card) -> str:
         f"of new in-domain texts that are drawn like those rows, at most {100 * most:g}% are "
         f"rejected on average, give or take {wobble:.1f} points for this one detector"
     )
-    if card.calibration == "cross":
+    if card.calibration in ("cross", "traffic folds"):
         return (
             f"Measured: {measured}. The aim: {promise}. It is no strict guarantee, since those "
             "rows were scored by models with four fifths of the data."
@@ -73,13 +79,15 @@ def _small_bot(card: Card) -> str:
         f"Measured: its threshold rejects {card.rows_above} of {card.calibration_rows} "
         f"{_measured_on(card)}. With so few rows, a budget of {100 * card.max_false_rejects:g}% "
         "would let in texts that are like none of them, so the threshold is stricter and the "
-        "budget is not promised. Add phrases, or `calibrate` it on labelled traffic."
+        "budget is not promised. Add phrases, or give labelled queries with --traffic."
     )
 
 
 def _measured_on(card: Card) -> str:
     if card.calibration == "traffic":
         return "in-domain rows of labelled traffic"
+    if card.calibration == "traffic folds":
+        return "in-domain rows of labelled traffic, each held out with its repeats"
     if card.calibration == "split":
         return "rows that took no part in training or in the choice of a method"
     company = "with its paraphrases" if card.paraphrases_held_out else "in turn"
@@ -98,6 +106,17 @@ def _cost_of_counterexamples(card: Card) -> str:
         f"It also rejects what lies near its {card.counterexamples} out-of-scope row(s). That "
         f"costs {count} more of those rows, or {100 * count / card.calibration_rows:.1f} points of "
         f"false rejects.{narrowed if card.nearness_limit > NEAR else ''}"
+    )
+
+
+def _traffic(card: Card) -> str:
+    if not card.traffic_rows:
+        return ""
+    as_a_class = ", and its out-of-scope rows form a class" if card.has_ood_class else ""
+    return (
+        f"It learned from {card.traffic_rows} rows of a log{as_a_class}. None of their texts is "
+        "stored or shown. What remains is as under --no-sentences: each one's vector and "
+        "fingerprint, and the words that several share."
     )
 
 

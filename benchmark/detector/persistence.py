@@ -12,7 +12,7 @@ from benchmark.core import arrayfile, files
 from benchmark.core.arrayfile import Arrays
 from benchmark.core.errors import InputError, first_line
 from benchmark.core.features import Array, Head
-from benchmark.core.prefixes import prefixed, unprefixed
+from benchmark.core.prefixes import prefixed
 from benchmark.core.spec import located
 from benchmark.detector.card import (
     ARRAYS,
@@ -27,12 +27,10 @@ from benchmark.detector.card import (
     block_prefix,
     current,
 )
-from benchmark.detector.counterexamples import Counterexamples
 from benchmark.detector.notice import notice
-from benchmark.detector.phrases import Phrases
 from benchmark.detector.sentences import Sentences
-from benchmark.detector.shared_bank import SharedBanks
-from benchmark.methods.bank import Bank
+from benchmark.detector.upgrades import upgraded_arrays
+from benchmark.estimator.estimator import Estimator
 from benchmark.methods.pipeline import Block, Pipeline
 from benchmark.methods.plugins import Plugin, install_all
 from benchmark.methods.scorers import SCORERS, FittedScorer
@@ -45,14 +43,12 @@ class Contents:
 
     card: Card
     pipeline: Pipeline
-    fitted: FittedScorer
+    estimator: Estimator
     sentences: Sentences | None = None
     calibration: Array | None = None
     """The sorted scores of the rows that set the threshold."""
     fingerprints: Array | None = None
-    """Those of the training sentences, where the sentences are left out."""
-    counterexamples: Counterexamples | None = None
-    phrases: Phrases | None = None
+    """Those of the training sentences that are left out."""
     plugins: Sequence[Plugin] = ()
 
 
@@ -67,21 +63,16 @@ def check_plugins_fit(plugins: Sequence[Plugin]) -> None:
 
 def save(detector: Contents, folder: Path) -> None:
     """Into an empty folder, with a copy of each plug-in that it needs."""
-    arrays, blocks = detector.fitted.arrays(), detector.pipeline.blocks
+    arrays, blocks = detector.estimator.arrays(), detector.pipeline.blocks
     for number, block in enumerate(blocks):
         block.save(block_folder(folder, number, len(blocks)))
         arrays |= prefixed(block_prefix(number, len(blocks)), block.weights())
     _check_graphs(detector.card, folder)
     if detector.pipeline.head:
         arrays |= prefixed("head", vars(detector.pipeline.head))
-    if detector.pipeline.tidier:
-        detector.pipeline.tidier.save(folder / TIDIER)
-    if detector.counterexamples:
-        arrays |= prefixed("counterexamples", detector.counterexamples.arrays())
-    if detector.phrases:
-        arrays |= prefixed("phrases", detector.phrases.arrays())
+    if detector.estimator.tidier:
+        detector.estimator.tidier.save(folder / TIDIER)
     if detector.sentences:
-        arrays |= prefixed("sentences", detector.sentences.bank.arrays())
         files.write(folder / SENTENCES, json.dumps(detector.sentences.rows))
     if detector.fingerprints is not None:
         arrays["fingerprints"] = detector.fingerprints
@@ -112,7 +103,7 @@ def save_calibrated(card: Card, scores: Array | None, folder: Path) -> None:
 def load(path: Path, plugins: Sequence[str | Path], device: str) -> Contents:
     """An export into this folder waits until the detector has been read."""
     with files.read_lock(path):
-        return _with_shared_banks(_load(current(path), plugins, device))
+        return _load(current(path), plugins, device)
 
 
 def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
@@ -125,52 +116,27 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
     with located(str(folder / CARD)):
         scorer = SCORERS.build(card.scorer)
     card.check_version("scorer", scorer)
-    arrays, _ = arrayfile.read(folder / ARRAYS)
+    arrays = upgraded_arrays(arrayfile.read(folder / ARRAYS)[0], scorer)
+    sentences = calibration = None
     try:
         blocks = _blocks(folder, card, arrays, scorer.reads_layers, device)
-        sentences = _sentences(folder, arrays) if card.contains_training_sentences else None
+        if card.contains_training_sentences:
+            sentences = Sentences(json.loads((folder / SENTENCES).read_bytes()))
     except (OSError, json.JSONDecodeError, KeyError) as error:  # format 1 has no hashes to tell by
         raise InputError(f"the detector in {folder} is damaged: {first_line(error)}") from None
-    tidier = Tidier.load(folder / TIDIER) if TIDIER in card.files else None
-    pipeline = Pipeline(blocks, Head.stored_in(arrays), tidier)
-    fitted = FittedScorer.from_arrays(
-        scorer, arrays, rejects_unknown=card.unknown_words == "rejected"
-    )
-    calibration = None
     if CALIBRATION in card.files:
         calibration = np.array(json.loads((folder / CALIBRATION).read_bytes()))
-    counterexamples = None
-    if card.counterexamples:
-        counterexamples = Counterexamples.from_arrays(unprefixed("counterexamples", arrays))
-    phrases = None
-    if stored := unprefixed("phrases", arrays):
-        phrases = Phrases.from_arrays(stored, private=not card.contains_training_sentences)
-    return Contents(
-        card,
-        pipeline,
-        fitted,
-        sentences,
-        calibration,
-        arrays.get("fingerprints"),
-        counterexamples,
-        phrases,
-        needed,
+    estimator = Estimator.from_arrays(
+        arrays,
+        FittedScorer.from_arrays(scorer, arrays, card.unknown_words == "rejected"),
+        Tidier.load(folder / TIDIER) if TIDIER in card.files else None,
+        is_private=not card.contains_training_sentences,
     )
-
-
-def _with_shared_banks(detector: Contents) -> Contents:
-    """The folder holds the training rows once, so all that search them can share one bank."""
-    banks, sentences, counterexamples = SharedBanks(), detector.sentences, detector.counterexamples
-    state = {
-        name: banks.of(value) if isinstance(value, Bank) else value
-        for name, value in detector.fitted.state.items()
-    }
-    if sentences:
-        sentences = replace(sentences, bank=banks.of(sentences.bank))
-    if counterexamples:
-        counterexamples = replace(counterexamples, training=banks.of(counterexamples.training))
-    fitted = replace(detector.fitted, state=state)
-    return replace(detector, fitted=fitted, sentences=sentences, counterexamples=counterexamples)
+    estimator = replace(estimator, rejects_unknown_words=card.unknown_words == "format 1")
+    pipeline = Pipeline(blocks, Head.stored_in(arrays))
+    return Contents(
+        card, pipeline, estimator, sentences, calibration, arrays.get("fingerprints"), needed
+    )
 
 
 def _blocks(
@@ -187,10 +153,3 @@ def _blocks(
     from benchmark.detector import torch_blocks
 
     return torch_blocks.load(folder, card, arrays, with_layers, device)
-
-
-def _sentences(folder: Path, arrays: Arrays) -> Sentences:
-    rows = json.loads((folder / SENTENCES).read_bytes())
-    if "sentences" in arrays:  # format 1
-        return Sentences(rows, Bank(arrays["sentences"]))
-    return Sentences(rows, Bank.from_arrays(unprefixed("sentences", arrays)))

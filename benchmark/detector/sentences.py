@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from typing_extensions import TypedDict
 
-from benchmark.core.features import Outputs
 from benchmark.detector.card import Label
-from benchmark.methods.bank import Bank
+from benchmark.estimator.scores import Scores
 
-NEIGHBOURS = 3
+SHOWN = 3
 
 
 class Neighbour(TypedDict):
@@ -22,17 +21,17 @@ class Neighbour(TypedDict):
 
 @dataclass(frozen=True)
 class Sentences:
-    """Training sentences with their intents and features, to show as neighbours."""
+    """The text and intent of the first training rows. Any further rows came from a log."""
 
     rows: Sequence[Sequence[str]]
-    bank: Bank
 
-    def near(self, outputs: Outputs, labels: Mapping[str, Label]) -> Iterator[list[Neighbour]]:
+    def near(self, scores: Scores, labels: Mapping[str, Label]) -> Iterator[list[Neighbour]]:
         """Each text's neighbours. `labels` says what to call each intent."""
-        similarities, indexes = self.bank.search(outputs, NEIGHBOURS)
-        for cosines, found in zip(similarities.round(4).tolist(), indexes, strict=True):
-            rows = [self.rows[index] for index in found]
+        for cosines, rows in zip(scores.cosines, scores.neighbours, strict=True):
+            is_kept = rows < len(self.rows)
+            sentences = [self.rows[row] for row in rows[is_kept][:SHOWN]]
+            similarities = cosines[is_kept][:SHOWN].round(4).tolist()
             yield [
-                Neighbour(text=text, intent=labels[intent], similarity=cosine)
-                for (text, intent), cosine in zip(rows, cosines, strict=True)
+                Neighbour(text=text, intent=labels[intent], similarity=similarity)
+                for (text, intent), similarity in zip(sentences, similarities, strict=True)
             ]

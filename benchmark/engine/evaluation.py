@@ -3,15 +3,20 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
-from benchmark.core.features import Array, Examples, Features
+from benchmark.core.features import Array, Features
 from benchmark.core.timing import repeated_seconds
 from benchmark.data.split import Split
-from benchmark.engine.extraction import Fold
+from benchmark.engine.estimating import Fitter, Fold
+from benchmark.estimator.calibration import DEFAULT_BUDGET, HeldOut
+from benchmark.estimator.estimator import Estimator
+from benchmark.estimator.scores import ACCEPTED
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
-from benchmark.methods.scorers import FittedScorer, Scorer
+from benchmark.methods.scorers import Scorer
+from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 from benchmark.methods.thresholds import CannotCalibrateError, Evidence, Rule
 from benchmark.results.metric_names import on_ood_set
 from benchmark.results.records import Decision, Evaluation, Histogram, Metrics, RowCounts
@@ -25,32 +30,58 @@ TROUBLED_CLASSES = 5
 
 
 def evaluate(
-    features: Features,
-    split: Split,
-    scorer: Scorer,
-    rules: Sequence[Rule],
-    timings: bool = False,
-    folds: Sequence[Fold] = (),
+    fitter: Fitter, features: Features, folds: Sequence[Fold], scorer: Scorer, rules: Sequence[Rule]
 ) -> tuple[Evaluation, RowsByPart]:
     """A scorer's evaluation under each rule, and the rows that it was made from."""
-    known = features.known_validation
-    fitted = FittedScorer.fit(scorer, features.train, known)
-    rows = {
-        "validation": (
-            _out_of_fold(scorer, folds)
-            if folds
-            else _scored_rows(fitted, features.validation, split.validation)
-        ),
-        "test": _scored_rows(fitted, features.test, split.test),
-    }
-    native = scorer.native_threshold(fitted.state)
-    evaluation = measured(scorer, rules, rows, len(features.classes), native, split.ood_sets)
-    if timings:
+    estimator = fitter.estimator(scorer, features)
+    rows = _scored_rows(fitter, estimator, features, folds)
+    native = scorer.native_threshold(estimator.fitted.state)
+    evaluation = measured(scorer, rules, rows, len(features.classes), native, fitter.split.ood_sets)
+    if fitter.training.recipe.timed:
+        known, fitted = features.known_validation, estimator.fitted
         evaluation = evaluation.with_timings(
             fit_seconds=repeated_seconds(lambda: scorer.fit(features.train, known)),
             score_seconds=repeated_seconds(lambda: fitted.scores(features.test.unlabelled())),
         )
     return evaluation, rows
+
+
+def _scored_rows(
+    fitter: Fitter, estimator: Estimator, features: Features, folds: Sequence[Fold]
+) -> RowsByPart:
+    """Score the rows that set a threshold, and the test rows.
+
+    A rule sees scores alone. So a row that is rejected under every threshold gets the highest, and
+    one that is always accepted gets the lowest.
+    """
+    split, nearness_limit, highest = fitter.split, None, np.inf
+    if folds:
+        validation = reduce(Rows.joined, (fold.rows for fold in folds))
+        held_out = fitter.held_out(estimator.fitted.scorer, folds)
+    else:
+        validation = split.validation
+        scores = estimator.score(validation.texts, features.validation.unlabelled())
+        held_out = HeldOut(scores, features.validation.labels)
+    if split.given is not None:
+        estimator, held_out, calibrator = fitter.calibrate(estimator, features.train, held_out)
+        nearness_limit = calibrator.nearness_limit(DEFAULT_BUDGET)
+        if calibrator.highest_threshold is not None:
+            highest = calibrator.highest_threshold
+    # No rule can then set a small bot's threshold above its bound.
+    validation_scores = np.minimum(held_out.scores.for_calibration, highest)
+
+    test = estimator.score(split.test.texts, features.test.unlabelled())
+    is_rejected = test.reasons(np.inf, nearness_limit) != ACCEPTED
+    lowest = np.r_[validation_scores, test.values].min()
+    test_scores = np.select([test.is_given, is_rejected], [lowest, UNKNOWN_SCORE], test.values)
+    return {
+        "validation": _as_stored(validation, split, validation_scores, held_out.scores.classes),
+        "test": _as_stored(split.test, split, test_scores, test.classes),
+    }
+
+
+def _as_stored(rows: Rows, split: Split, scores: Array, classes: Array) -> ScoredRows:
+    return ScoredRows(rows.numbers, rows.intents, split.labels(rows), scores, classes)
 
 
 def measured(
@@ -89,20 +120,20 @@ class _Part:
 
     def ranking_metrics(self) -> Metrics:
         return self._each(
-            lambda own: ranking_metrics(own.scores[~own.is_ood], own.scores[own.is_ood])
+            lambda rows: ranking_metrics(rows.scores[~rows.is_ood], rows.scores[rows.is_ood])
         )
 
     def decision_metrics(self, threshold: float) -> Metrics:
         return self._each(
-            lambda own: decision_metrics(own.labels, own.decide(threshold), own.n_classes)
+            lambda rows: decision_metrics(rows.labels, rows.decide(threshold), rows.n_classes)
         )
 
     def _each(self, measure: Callable[[Scored], Metrics]) -> Metrics:
         found = measure(self.all)
         for name in self.ood_sets:
             if (in_set := self.rows.intents == name).any():
-                own = measure(self._only(in_set | ~self.all.is_ood))
-                found |= {on_ood_set(metric, name): value for metric, value in own.items()}
+                of_set = measure(self._only(in_set | ~self.all.is_ood))
+                found |= {on_ood_set(metric, name): value for metric, value in of_set.items()}
         return found
 
     def _only(self, kept: Array | slice) -> Scored:
@@ -119,20 +150,6 @@ def row_counts(split: Split) -> RowCounts:
         test=len(split.test),
         test_ood=split.ood_rows(split.test),
     )
-
-
-def _scored_rows(fitted: FittedScorer, examples: Examples, source: Rows) -> ScoredRows:
-    outputs = examples.unlabelled()
-    scores, predicted = fitted.scores(outputs), fitted.classes(outputs)
-    return ScoredRows(source.numbers, source.intents, examples.labels, scores, predicted)
-
-
-def _out_of_fold(scorer: Scorer, folds: Sequence[Fold]) -> ScoredRows:
-    parts = []
-    for fold in folds:
-        fitted = FittedScorer.fit(scorer, fold.features.train, fold.features.known_validation)
-        parts.append(vars(_scored_rows(fitted, fold.features.test, fold.rows)))
-    return ScoredRows(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
 def _decide(rule: Rule, validation_part: _Part, test_part: _Part, native: float | None) -> Decision:

@@ -10,15 +10,13 @@ from benchmark.core.features import PARTS, Examples, Features, Head, text_array
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.core.timing import repeated_seconds
 from benchmark.data.split import Split
-from benchmark.engine.fitting import TrainedPipeline, fit
+from benchmark.engine.estimating import Fitter
+from benchmark.engine.fitting import TrainedPipeline
 from benchmark.engine.provenance import provenance
-from benchmark.methods.hardware import Hardware
 from benchmark.methods.torch_block import TorchBlock
 from benchmark.results.records import TrainingNotes
-from benchmark.sources.corpus import Rows
-from benchmark.suite.cells import Training
 
-CACHE_VERSION = 2
+CACHE_VERSION = 3
 _NOT_CACHED = ("head", "texts", "layers", "class_names")
 
 
@@ -30,43 +28,23 @@ class TrainedFeatures:
     notes: TrainingNotes
 
 
-@dataclass(frozen=True)
-class Fold:
-    """One fold's held-out rows, and the features of the model that was trained without them."""
-
-    rows: Rows
-    features: Features
-
-
-def trained(
-    training: Training, split: Split, hardware: Hardware, with_layers: bool = False
-) -> TrainedFeatures:
+def trained(fitter: Fitter) -> TrainedFeatures:
     """Train, unless the cache has the features. A timed training never uses the cache.
 
-    Layers are too large to cache with them, so they come from the last checkpoint.
+    Layers and counterexamples are not cached with them, so they come from the last checkpoint.
     """
-    recipe, path = training.recipe, paths.cached("features", training.key)
-    if not recipe.timed and not with_layers and (cached := _load(path, split)):
+    recipe, split = fitter.training.recipe, fitter.tidied
+    path = paths.cached("features", fitter.training.key)
+    uses_cache = not recipe.timed and split.given is None
+    if uses_cache and not fitter.with_layers and (cached := _load(path, split)):
         return cached
-    done = fit(training, split, hardware, resume=not recipe.timed, with_layers=with_layers)
-    notes = TrainingNotes(stages=done.histories, provenance=provenance(hardware))
+    done = fitter.train(split, resume=not recipe.timed)
+    notes = TrainingNotes(stages=done.histories, provenance=provenance(fitter.hardware))
     if recipe.timed:
         notes = notes.with_timings(encode_seconds=repeated_seconds(lambda: _encode(done, split)))
-    elif recipe.stages:
+    if uses_cache and recipe.stages:
         _save(path, TrainedFeatures(done.features, notes))
     return TrainedFeatures(done.features, notes)
-
-
-def cross_validated(
-    training: Training, split: Split, hardware: Hardware, with_layers: bool
-) -> list[Fold]:
-    """The folds that replace the validation rows under `calibration: cross`. None is cached."""
-    if training.recipe.task.calibration != "cross":
-        return []
-    return [
-        Fold(fold.test, fit(training, fold, hardware, with_layers=with_layers).features)
-        for fold in split.folds(training.seed)
-    ]
 
 
 def _encode(done: TrainedPipeline, split: Split) -> None:

@@ -21,6 +21,7 @@ from benchmark.suite.cells import Training
 class TrainedPipeline:
     """A trained pipeline, with its outputs on the split and what trained it."""
 
+    split: Split
     pipeline: Pipeline
     features: Features
     histories: list[History]
@@ -34,34 +35,23 @@ def fit(
     *,
     resume: bool = False,
     with_layers: bool = False,
-    private: bool = False,
 ) -> TrainedPipeline:
-    """Train each member of the encoder alone, then the solver's classifier on all of them.
-
-    If `private`, no member learns an identifier, and none that stores words learns a rare one.
-    """
+    """Train each member of the encoder alone, then the solver's classifier on all of them."""
     recipe = training.recipe
-    if private:
-        split = replace(split, train=privacy.without_identifiers(split.train))
     blocks: list[Block] = []
     by_block: list[list[Outputs]] = []
     histories, trainers, noisy = [], [], None
     for member in recipe.encoder.members():
-        seen = split
-        if private and member.stores_words:
-            shared = privacy.without_rare_words(split.train)
-            seen = replace(split, train=shared)
-            if split.ood_rows(split.validation):  # a detector keeps their features
-                seen = replace(seen, validation=privacy.without_own_words(split.validation, shared))
+        seen = privacy.as_learned(split, member.stores_words)
         if isinstance(member, CharTfidf):
             blocks.append(member.fit(seen.train.texts))
-            by_block.append([blocks[-1].read(rows.texts) for rows in seen.parts])
+            by_block.append([blocks[-1].read(rows.texts) for rows in _parts_to_read(seen)])
             continue
-        own = Training(recipe=recipe.of_member(member), seed=training.seed)
-        trainer = Trainer(own, seen, hardware, resume)
+        alone = Training(recipe=recipe.of_member(member), seed=training.seed)
+        trainer = Trainer(alone, seen, hardware, resume)
         histories += trainer.fit()
         block = TorchBlock(trainer.model, recipe.classifier, with_layers)
-        by_block.append([_outputs(block, trainer, rows) for rows in seen.parts])
+        by_block.append([_outputs(block, trainer, rows) for rows in _parts_to_read(seen)])
         if recipe.losses and member is recipe.encoder:
             reseed(training.seed, 0, 0)
             train = trainer.prepared(seen.train)
@@ -69,8 +59,8 @@ def fit(
         blocks.append(block)
         trainers.append(trainer)
 
-    pipeline, examples = Pipeline(blocks, tidier=split.tidier), []
-    for rows, *outputs in zip(split.parts, *by_block, strict=True):
+    pipeline, examples = Pipeline(blocks), []
+    for rows, *outputs in zip(_parts_to_read(privacy.as_learned(split)), *by_block, strict=True):
         combined = pipeline.combine(outputs, rows.texts)
         labels = split.labels(rows)
         examples.append(Examples(**vars(combined), labels=labels, class_names=split.classes))
@@ -79,7 +69,13 @@ def fit(
         head = recipe.solver.solve(examples[0])
         pipeline = replace(pipeline, head=head)
         examples = [rows.classified_by(head) for rows in examples]
-    return TrainedPipeline(pipeline, Features(split.classes, *examples), histories, trainers)
+    return TrainedPipeline(split, pipeline, Features(split.classes, *examples), histories, trainers)
+
+
+def _parts_to_read(split: Split) -> tuple[Rows, ...]:
+    """The parts of `Features`, in their order."""
+    has_counterexamples = split.given is not None and len(split.out_of_scope)
+    return (*split.parts, split.out_of_scope) if has_counterexamples else split.parts
 
 
 def _outputs(block: TorchBlock, trainer: Trainer, rows: Rows) -> Outputs:

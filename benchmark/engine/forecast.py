@@ -50,7 +50,7 @@ def core_seconds(works: Sequence[Work]) -> float:
         if recipe.solver:
             kind = "sparse" if recipe.is_sparse else "dense"
             seconds += SECONDS_PER_ROW_AND_CLASS[kind] * rows * classes
-        total += seconds * (FOLDS if recipe.task.calibration == "cross" else 1)
+        total += seconds * (FOLDS if recipe.task.is_cross_validated else 1)
     return total
 
 

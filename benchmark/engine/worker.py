@@ -15,8 +15,9 @@ from benchmark.core import deadline, files, paths
 from benchmark.core.errors import first_line
 from benchmark.core.features import Features
 from benchmark.data.split import Split
+from benchmark.engine.estimating import Fitter, Fold
 from benchmark.engine.evaluation import evaluate, row_counts
-from benchmark.engine.extraction import Fold, cross_validated, trained
+from benchmark.engine.extraction import trained
 from benchmark.engine.plan import Work
 from benchmark.engine.provenance import provenance
 from benchmark.methods.hardware import Hardware, Precision
@@ -112,10 +113,12 @@ def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
         hardware = hardware_for(training.recipe, options)
         split = training.recipe.split(training.seed)
         with_layers = any(scoring.scorer.reads_layers for scoring in work.scorings)
-        model = trained(training, split, hardware, with_layers)
+        fitter = Fitter(training, split, hardware, with_layers)
+        model = trained(fitter)
         with deadline.at(math.inf):  # no fold is cached, so one that stopped would be lost
-            folds = cross_validated(training, split, hardware, with_layers)
-        evaluated = list(_evaluations(work, split, model.features, folds, outcome))
+            splits = fitter.folds if training.recipe.task.is_cross_validated else []
+            folds = [fitter.trained_fold(fold) for fold in splits]
+        evaluated = list(_evaluations(work, fitter, model.features, folds, outcome))
         record = Record(
             format=FORMAT,
             key=training.key,
@@ -131,18 +134,17 @@ def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
             provenance=provenance(hardware),
         )
         if record.evaluations or record.probes:
-            rows = {evaluation.key: own for evaluation, own in evaluated}
+            rows = {evaluation.key: scored for evaluation, scored in evaluated}
             store.add(record, rows)
             outcome.records.append((record, rows))
 
 
 def _evaluations(
-    work: Work, split: Split, features: Features, folds: Sequence[Fold], outcome: Outcome
+    work: Work, fitter: Fitter, features: Features, folds: Sequence[Fold], outcome: Outcome
 ) -> Iterator[tuple[Evaluation, RowsByPart]]:
-    timed = work.training.recipe.timed
     for scoring in work.scorings:
         with outcome.surviving(str(scoring.scorer)):
-            yield evaluate(features, split, scoring.scorer, scoring.rules, timed, folds)
+            yield evaluate(fitter, features, folds, scoring.scorer, scoring.rules)
 
 
 def _probes(work: Work, split: Split, features: Features, outcome: Outcome) -> Iterator[Probed]:

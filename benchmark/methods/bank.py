@@ -44,11 +44,16 @@ class Bank:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def is_dense_and_exact(self) -> bool:
+        """Whether `distances` are computed directly, which is more precise than from cosines."""
+        return self.sparse is None and self.centres is None
+
     def distances(self, queries: Outputs, k: int) -> Array:
         """The Euclidean distances to each query's `k` nearest rows."""
-        if self.sparse is None and self.centres is None:
+        if self.is_dense_and_exact:
             return nearest(unit_length(queries.embeddings), self.rows, k)[0]
-        return np.asarray(np.sqrt(np.maximum(2 - 2 * self.search(queries, k)[0], 0)))
+        return as_distances(self.search(queries, k)[0])
 
     def search(self, queries: Outputs, k: int, weights: Array | None = None) -> tuple[Array, Array]:
         """Each query's `k` largest cosines, times their rows' `weights`, and those rows."""
@@ -100,6 +105,11 @@ class Bank:
         index.add(self.rows)
         index.nprobe = LISTS_SEARCHED
         return index
+
+
+def as_distances(cosines: Array) -> Array:
+    """The Euclidean distances between vectors of length 1 that have these cosines."""
+    return np.asarray(np.sqrt(np.maximum(2 - 2 * cosines, 0)))
 
 
 def _at_unit_length(rows: Outputs) -> tuple[Array, Sparse | None]:

@@ -62,7 +62,7 @@ class Courtesy:
 
     @property
     def _any_phrase(self) -> str:
-        return _one_of([*self.anywhere, *self.opening, *self.closing, *self.set_off])
+        return one_of([*self.anywhere, *self.opening, *self.closing, *self.set_off])
 
     @cached_property
     def _whole(self) -> regex.Pattern[str]:
@@ -78,15 +78,15 @@ class Courtesy:
 
     @cached_property
     def _first_words(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_EMOJI}{_one_of(self.opening)}{_WORD_END}")
+        return _compiled(rf"{_EMOJI}{one_of(self.opening)}{_WORD_END}")
 
     @cached_property
     def _last_words(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_WORD_START}{_one_of(self.closing)}\W*$")
+        return _compiled(rf"{_WORD_START}{one_of(self.closing)}\W*$")
 
     @cached_property
     def _inner_words(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_WORD_START}{_one_of(self.anywhere)}{_WORD_END}")
+        return _compiled(rf"{_WORD_START}{one_of(self.anywhere)}{_WORD_END}")
 
 
 def has_phrase(text: str, phrase: str) -> bool:
@@ -94,7 +94,8 @@ def has_phrase(text: str, phrase: str) -> bool:
     return bool(_compiled(rf"{_WORD_START}(?:{phrase}){_WORD_END}").search(text))
 
 
-def _one_of(patterns: Sequence[str]) -> str:
+def one_of(patterns: Sequence[str]) -> str:
+    """A regular expression that matches where any of these does. With none it never matches."""
     return f"(?:{'|'.join(patterns)})" if patterns else "(*FAIL)"
 
 

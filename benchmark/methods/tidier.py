@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +13,9 @@ from benchmark.core import files
 from benchmark.core.features import Array
 from benchmark.core.spec import content_key
 from benchmark.core.text import canonical
+from benchmark.methods import mail
 from benchmark.methods.courtesy import WORD, Courtesy, trimmed
+from benchmark.methods.sentence_kinds import SentenceKinds
 
 VERSION = 2
 """A part of the key of each encoder that tidies. Raise it if any text would be tidied otherwise."""
@@ -26,7 +28,7 @@ _BEYOND_ASCII = regex.compile(
 
 @dataclass(frozen=True)
 class Tidier:
-    """Drops a text's courtesy, and tells a fragment such as `the` or `?` from a query."""
+    """Drops a text's courtesy and an e-mail's thread, and tells a fragment from a query."""
 
     courtesy: Courtesy
     fragments: Sequence[str]
@@ -39,9 +41,14 @@ class Tidier:
     """Words that ask for nothing. There are none unless courtesy is one of the intents."""
     alphabet: str | None = None
     """The training rows' letters and emoji beyond ASCII. With None, no text is foreign."""
+    mail_languages: Sequence[str] = ()
+    """Those whose e-mail headers and sign-offs are known. With none, an e-mail is read whole."""
+    kinds: SentenceKinds = field(default_factory=SentenceKinds)
 
     def tidied(self, text: str) -> str:
-        """Without its courtesy, unless that is what the text says, as in `wow, thanks`."""
+        """Drop the courtesy, unless that is what the text says, as in `wow, thanks`."""
+        if self.mail_languages and "\n" in text.strip():
+            text = self._request_in(text)
         if self.spared and phrase_key(text) in self._spared:
             return text
         for answer in self._answers:
@@ -64,7 +71,15 @@ class Tidier:
     @classmethod
     def load(cls, path: Path) -> "Tidier":
         saved = json.loads(path.read_bytes())
-        return cls(Courtesy(**saved.pop("courtesy")), **saved)
+        courtesy, kinds = Courtesy(**saved.pop("courtesy")), SentenceKinds(**saved.pop("kinds", {}))
+        return cls(courtesy, **saved, kinds=kinds)
+
+    def _request_in(self, text: str) -> str:
+        """What follows a sign-off is no signature if only a greeting stands before it."""
+        message, signature = mail.parts_of(text, self.mail_languages)
+        if not WORD.search(message) or self.courtesy.is_all_of(trimmed(message)):
+            message = f"{message}\n{signature}".strip()
+        return message or text
 
     def _says_little(self, text: str) -> bool:
         """Whether it is a fragment, or small talk with one other word at most."""

@@ -12,6 +12,8 @@ TEXT_NAMES = (
     "text", "utterance", "sentence", "query", "question", "example", "message", "phrase", "input",
 )  # fmt: skip
 LABEL_NAMES = ("intent", "label", "category", "class", "intent_name", "target", "tag")
+SUGGESTED = "suggested"
+"""The column in which `review` writes a detector's answers. It is never read as the label."""
 VAGUE_NAMES = ("text", "message", "category", "class", "target", "tag")
 """Usual names that are also given to a bot's replies, or to groups of intents."""
 
@@ -33,7 +35,7 @@ _TRUE = (
 _OTHER_LABEL_NAME = re.compile(f"(user|customer|{_TRUE})?{_LABEL}|{_LABEL}{_TRUE}")
 _TRUE_LABEL_NAME = re.compile(f"{_TRUE}{_LABEL}|{_LABEL}{_TRUE}")
 _PREDICTED_NAME = re.compile(
-    rf"\w*(pred|detected|matched|guess|nearest)\w*|(bot|model|nlu)s?({_LABEL}|answer|output|said)?"
+    rf"\w*(pred|detected|matched|guess|nearest|suggest)\w*|(bot|model|nlu)s?({_LABEL}|answer|output|said)?"
 )
 _CONFIDENCE_NAME = re.compile(r"\w*(confidence|probability)\w*|(intent|bot|model|nlu)?(score|prob)")
 _SPLIT_NAME = re.compile("(data)?(split|partition|set|subset|part|fold)(name|type)?")

@@ -1,9 +1,10 @@
-"""A DataFrame as data. It is read from a private copy on disk, which workers can open too."""
+"""Data from Python: lists, and a DataFrame, whose private copy on disk workers can open too."""
 
+import math
 import re
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,11 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.spec import content_key
 from benchmark.sources import limits
+from benchmark.sources.source import Example
 
 FILE = "DataFrame.jsonl"
+LISTS = "the lists"
+"""What messages call the texts and labels that `fit` was given."""
 _BEFORE_A_COPY = re.compile(rf"[^'=]*(?=[0-9a-f]{{16}}\W+{FILE})")
 
 
@@ -29,19 +33,22 @@ def as_list(given: Iterable[Any], name: str) -> list[Any]:
     return [value.tolist() if hasattr(value, "tolist") else value for value in given]
 
 
-def frame_of(texts: Sequence[str], labels: Sequence[Any]) -> Any:
-    """Two lists as a DataFrame, in which each label has its `name_of`."""
-    import pandas as pd
-
+def examples_of(texts: Sequence[Any], labels: Sequence[Any]) -> Iterator[Example]:
+    """The examples of two lists, in which each label has its `name_of`."""
     if len(texts) != len(labels):
         raise InputError(f"there are {len(texts)} texts and {len(labels)} labels")
-    for number, label in enumerate(labels, 1):
-        if not isinstance(label, str | int | float) or pd.isna(label) or not name_of(label):
+    if not texts:
+        raise InputError(f"{LISTS} have no rows")
+    for number, (text, label) in enumerate(zip(texts, labels, strict=True), 1):
+        is_nan = isinstance(label, float) and math.isnan(label)
+        if not isinstance(label, str | int | float) or is_nan or not name_of(label):
             raise InputError(
                 f"label {number} is {label!r:.40}. A label is a name or a number, and 'oos' marks "
                 "a text that fits no intent"
             )
-    return pd.DataFrame({"text": texts, "intent": list(map(name_of, labels))}, dtype=object)
+        if not isinstance(text, str):
+            raise InputError(f"{LISTS}, row {number}: the text is {text!r:.40}, and not a string")
+        yield Example(LISTS, number, text, name_of(label))
 
 
 def frame_of_texts(texts: Sequence[str]) -> Any:
@@ -57,15 +64,15 @@ def name_of(label: str | float) -> str:
     return unicodedata.normalize("NFC", text.replace("\N{NO-BREAK SPACE}", " ")).strip()
 
 
-def saved(frame: Any, folder: Path | None = None) -> Path:
-    """The path of a copy in `folder`. By default it is one that goes when this process ends."""
+def saved(frame: Any) -> Path:
+    """Write a copy that goes when this process ends, and return its path."""
     limits.check_rows(len(frame), "the DataFrame")
     if not len(frame):
         raise InputError("the DataFrame has no rows")
     if not frame.columns.is_unique:
         raise InputError("the DataFrame has two columns of one name")
     lines = frame.to_json(orient="records", lines=True, date_format="iso", default_handler=str)
-    path = (folder or Path(_copies().name)) / content_key(lines) / FILE
+    path = Path(_copies().name) / content_key(lines) / FILE
     files.write(path, lines)
     return path
 

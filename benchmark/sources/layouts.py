@@ -11,6 +11,7 @@ from benchmark.sources import label_column, part_column, speakers
 from benchmark.sources.columns import (
     HEADER_WITHIN,
     LABEL_NAMES,
+    SUGGESTED,
     Line,
     aside_columns,
     cell_at,
@@ -63,6 +64,8 @@ def _by_name(lines: list[Line], place: str, reading: Reading) -> Columns:
         _without_headers([line for line in lines if line[0] > start], header, place, reading)
     )
     labels = [label_column.by_name(header, body, place, reading)] if reading.labelled else []
+    if labels and SUGGESTED in map(folded, header):
+        body = _reviewed(header, body, labels[0], place, reading)
     texts = [column for column in text_columns(header, options) if column not in labels]
     for name in listed(options.text_column):
         if folded(name) not in [folded(header[column]) for column in texts]:
@@ -76,6 +79,18 @@ def _by_name(lines: list[Line], place: str, reading: Reading) -> Columns:
     if not texts:
         raise InputError(f"{place}: no column is left for the text. Name it with --text-column")
     return Columns(header, body, texts, labels[0] if labels else None, part)
+
+
+def _reviewed(
+    header: Sequence[str], body: list[Line], label: int, place: str, reading: Reading
+) -> list[Line]:
+    """The rows of `review`'s file that someone has filled in."""
+    reviewed = [line for line in body if cell_at(line[1], label).strip()]
+    if not reviewed:
+        raise InputError(f"{place}: the column {header[label]!r} is empty. Fill it in first")
+    if skipped := len(body) - len(reviewed):
+        reading.notice(f"{place}: {skipped} row(s) have no {header[label]}, and are left out")
+    return reviewed
 
 
 def _without_headers(

@@ -52,7 +52,7 @@ def _approximate_index(detector: Detector) -> Iterator[Measurement]:
     """Compare the approximate search with the exact one, on validation rows of two data sets."""
     inside = catalogue()["banking"].load().parts["validation"].texts
     outside = catalogue()["clinc_full"].load().parts["validation"].texts[::3]
-    queries, fitted = detector.judge(inside + outside).outputs, detector.fitted
+    queries, fitted = detector.judge(inside + outside).outputs, detector.estimator.fitted
     approximate = fitted.state["bank"]
     exact = Bank(approximate.rows, approximate.sparse)
     found, wanted = (

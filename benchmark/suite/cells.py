@@ -11,7 +11,6 @@ from benchmark.core import spelling
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Spec, content_key, refuse_undeclared_files
 from benchmark.data.split import Split, Task
-from benchmark.data.wording import tidier_for
 from benchmark.methods.clashes import refuse_clashes
 from benchmark.methods.encoders import ENCODERS, Encoder
 from benchmark.methods.losses import LOSSES, Logistic, Loss, Objective
@@ -100,7 +99,7 @@ class Recipe(Spec):
 
     @property
     def takes_out_of_scope(self) -> bool:
-        return any(own.takes_out_of_scope for loss in self.losses for own in loss.members())
+        return any(part.takes_out_of_scope for loss in self.losses for part in loss.members())
 
     @property
     def is_sparse(self) -> bool:
@@ -119,13 +118,13 @@ class Recipe(Spec):
         return any(encoder.tidy for encoder in (self.encoder, *self.encoder.members()))
 
     def split(self, seed: int) -> Split:
-        """The task's rows, as the encoder reads them."""
+        """The task's rows. If few of a file train, they get a pool of their own."""
         split = self.task.split(seed)
         train, joins_outside_rows = split.train, any(loss.outside_rows for loss in self.losses)
         has_own_file = all(train.pool is not rows.pool for rows in (split.validation, split.test))
         if len(train) < FEW_ROWS * len(train.pool) and has_own_file and not joins_outside_rows:
             split = replace(split, train=train.compacted())
-        return split.tidied_by(tidier_for(split.train)) if self.tidies else split
+        return split
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
@@ -207,9 +206,9 @@ class Cell:
     """The name of its row in the tables of the suite that its own extends."""
 
     def __post_init__(self) -> None:
-        if self.recipe.task.calibration == "cross" and self.needs_validation:
+        if (calibration := self.recipe.task.calibration) != "split" and self.needs_validation:
             raise InputError(
-                "`calibration: cross` leaves no validation rows, which this method needs"
+                f"`calibration: {calibration}` leaves no validation rows, which this method needs"
             )
         refuse_undeclared_files(self.scorer)
         for scorer in self.scorer.members():

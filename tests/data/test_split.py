@@ -91,7 +91,7 @@ def test_with_next_to_no_ood_rows_intents_stand_in_and_the_table_says_so(cli, st
 @pytest.mark.parametrize(
     ("rows", "cause"),
     [
-        (many("only", 30), "has 1 intent"),
+        (many("only", 30), "no out-of-domain rows"),
         (many("a", 30) + many("b", 30), "no out-of-domain rows"),
         (many("a", 2) + many("b", 2) + many("c", 2), "too few rows to split"),
     ],

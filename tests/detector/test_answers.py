@@ -83,5 +83,6 @@ def test_a_query_searches_the_training_rows_once_for_score_neighbours_and_counte
 
     monkeypatch.setattr(Bank, "search", noted)
     first, second = (detector.predict([text]) for text in ("renew my books", "opening hours"))
-    assert searched == [len(detector.sentences.rows), len(detector.counterexamples.bank)] * 2
+    counterexamples = detector.estimator.counterexamples.bank
+    assert searched == [len(detector.sentences.rows), len(counterexamples)] * 2
     assert first[0]["neighbours"] != second[0]["neighbours"]

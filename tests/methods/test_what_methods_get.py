@@ -73,7 +73,8 @@ def assert_a_detector_answers_as_the_run(cli, path, plugins=()):
     assert cli("export", path, *flags, "--out", "detector").code == 0
     rows = benchmark.load_rows(path.stem).query("part == 'test'")
     detector = benchmark.Detector.load("detector", plugins=plugins)
-    answers = replace(detector, counterexamples=None, phrases=None).predict(list(rows.text))
+    uncorrected = replace(detector.estimator, counterexamples=None, phrases=None)
+    answers = replace(detector, estimator=uncorrected).predict(list(rows.text))
     assert rows.score.nunique() > 20
     scores = [answer["score"] for answer in answers]
     assert scores == pytest.approx(list(rows.score), rel=1e-3, abs=1e-4)

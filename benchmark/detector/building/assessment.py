@@ -55,7 +55,7 @@ class Assessment:
         classes = tuple(dict.fromkeys([*in_domain, *respelled.values()]))
         places = {intent: place for place, intent in enumerate(classes)}
         new_places = np.array([places[respelled[intent]] for intent in intents])
-        batches = [(batch.scores, batch.classes) for batch in detector.judge_all(rows.texts)]
+        batches = [(batch.scores, batch.scored.classes) for batch in detector.judge_all(rows.texts)]
         scores, found = map(np.concatenate, zip(*batches, strict=True))
         predicted = new_places[found]
         truth = {intent: places[intent] for intent in in_domain}
@@ -139,18 +139,20 @@ class Assessment:
         counts = dict.fromkeys(("intent_accuracy", "false_rejects"), len(self.rows) - ood_rows)
         for name, count in (counts | {"ood_recall": ood_rows}).items():
             if (value := metrics[name]) is not None:
-                found[name] = _wilson(value / 100, count)
+                found[name] = wilson_interval(value / 100, count)
         return found
 
     def _by_intent(self) -> Iterator[Findings]:
         labels, rejection = self.scored.labels, self.scored.n_classes
         for place, intent in enumerate(self.detector.card.intents):
-            own = self.decided[labels == place]
+            answers = self.decided[labels == place]
             yield {
                 "intent": intent,
-                "rows": len(own),
-                "accuracy": round(100 * float(np.mean(own == place)), 4) if len(own) else None,
-                "rejected": int((own == rejection).sum()),
+                "rows": len(answers),
+                "accuracy": round(100 * float(np.mean(answers == place)), 4)
+                if len(answers)
+                else None,
+                "rejected": int((answers == rejection).sum()),
                 "ood_taken_in": int((self.decided[self.scored.is_ood] == place).sum()),
             }
 
@@ -196,12 +198,13 @@ def _bootstrap(
         name: [sample[name] for sample in samples if sample[name] is not None] for name in METRICS
     }
     return {
-        name: np.percentile(own, [2.5, 97.5]).round(4).tolist()
-        for name, own in found.items()
-        if own
+        name: np.percentile(values, [2.5, 97.5]).round(4).tolist()
+        for name, values in found.items()
+        if values
     }
 
 
-def _wilson(share: float, count: int) -> list[float]:
+def wilson_interval(share: float, count: int) -> list[float]:
+    """The 95% interval of a share of `count` rows, in percent."""
     interval = binomtest(round(share * count), count).proportion_ci(method="wilson")
     return [round(100 * float(end), 4) for end in interval]

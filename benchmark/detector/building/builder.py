@@ -2,39 +2,32 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
-import numpy as np
-
-from benchmark.core.features import Features
+from benchmark.core.conformal import rows_needed
+from benchmark.core.errors import InputError
 from benchmark.core.files import content_hash
 from benchmark.core.progress import tracked
 from benchmark.core.spec import Part, files_read_by
-from benchmark.core.text import canonical, copy_key
-from benchmark.data import privacy
-from benchmark.data.split import Split, calibration_rows, carve, three_parts
-from benchmark.data.wording import tidier_for
-from benchmark.detector.building.calibration import (
-    HeldOut,
-    calibrated_on,
-    check_budget,
-    highest_threshold,
-)
+from benchmark.core.text import canonical
+from benchmark.data.split import Split, calibration_rows
 from benchmark.detector.building.onnx_export import Converter, check_agreement
-from benchmark.detector.building.self_check import self_checked
-from benchmark.detector.card import FORMAT, Calibration, Card
-from benchmark.detector.counterexamples import Counterexamples
+from benchmark.detector.building.recalibration import held_out_of, with_threshold
+from benchmark.detector.building.traffic import check_size
+from benchmark.detector.card import FORMAT, Card
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import fingerprints
-from benchmark.detector.phrases import REJECTED, Phrases
 from benchmark.detector.sentences import Sentences
-from benchmark.engine.fitting import fit
+from benchmark.engine.estimating import Fitter, training_bank
+from benchmark.engine.fitting import TrainedPipeline
 from benchmark.engine.provenance import provenance
-from benchmark.methods.bank import Bank
+from benchmark.estimator.calibration import DEFAULT_BUDGET, HeldOut, check_budget
+from benchmark.estimator.counterexamples import NEAR
+from benchmark.estimator.estimator import Estimator
 from benchmark.methods.hardware import Hardware
 from benchmark.methods.plugins import Plugin
-from benchmark.methods.scorers import FittedScorer
-from benchmark.methods.tidier import Tidier
 from benchmark.results.entries import method_name
 from benchmark.results.recommendation import METHOD
 from benchmark.sources.corpus import OOD, Corpus, Rows
@@ -48,6 +41,10 @@ class Builder:
     cell: Cell
     seed: int
     hardware: Hardware
+    budget: float = DEFAULT_BUDGET
+    calibration: Literal["split", "cross"] = "split"
+    traffic: Rows | None = None
+    """A labelled log. Its folds then set the threshold."""
     plugins: Sequence[Plugin] = ()
     keeps_sentences: bool = True
     converter: Converter | None = None
@@ -56,125 +53,98 @@ class Builder:
     def corpus(self) -> Corpus:
         return self.cell.recipe.task.dataset.load()
 
-    def check_rows(self, budget: float, how: Calibration) -> None:
+    @cached_property
+    def split(self) -> Split:
+        task, needs_validation = self.cell.recipe.task, self.cell.needs_validation
+        split = task.split_for_export(self.seed, self.calibration, needs_validation)
+        split = replace(split, is_private=not self.keeps_sentences)
+        return split if self.traffic is None else split.with_traffic(self.traffic)
+
+    @cached_property
+    def fitter(self) -> Fitter:
+        training = Training(recipe=self.cell.recipe, seed=self.seed)
+        with_layers = self.cell.scorer.reads_layers
+        return Fitter(training, self.split, self.hardware, with_layers, self.cell.needs_validation)
+
+    def check_rows(self) -> None:
         """Refuse a budget that this data can't promise, before anything trains."""
-        check_budget(budget)
-        if how == "split":
-            check_budget(budget, len(calibration_rows(self.corpus)), "can be set aside")
-        else:
-            split = self._split(how)
-            folds = split.tidied_by(self._tidier(split)).folds(self.seed)
-            check_budget(budget, sum(len(fold.test) for fold in folds), "can be cross-validated")
-
-    def build(self, budget: float, how: Calibration) -> Detector:
-        split = self._split(how)
-        tidier, final = self._tidier(split), self._with_validation(split)
-        features, in_torch = self._fit(final.tidied_by(tidier))
-        in_torch.fitted.arrays()  # so that a state which can't be saved is refused now
-        detector = self._converted(self._with_sentences(in_torch, final.train, features))
-        if how == "split":
-            held_out = HeldOut.asked_of(detector, calibration_rows(self.corpus))
-        else:
-            folds = tracked(
-                list(split.tidied_by(tidier).folds(self.seed)), "Calibrating by cross-validation"
+        check_budget(self.budget)
+        if self.traffic is not None:
+            check_size(self.traffic, self.split, self.budget)
+        elif _has_one_phrase_an_intent(self.corpus):
+            raise InputError(
+                "each intent has one phrase, so nothing shows how far a paraphrase may lie from "
+                f"it. Write a second phrase for each, {rows_needed(self.budget)} in all at least, "
+                "or give labelled queries with --traffic"
             )
-            held_out = HeldOut.joined([self._held_out(fold) for fold in folds])
-            bound = {"highest_threshold": highest_threshold(detector, features.train, held_out)}
-            detector = replace(detector, card=detector.card.model_copy(update=bound))
-        detector = calibrated_on(held_out, detector, budget, how)
-        if self.converter:
-            check_agreement(detector, in_torch.pipeline, final.train.texts)
-        return self_checked(replace(detector, phrases=self._phrases(detector)))
-
-    def _split(self, how: Calibration) -> Split:
-        """The rows that train, any that stop training early, and the counterexamples."""
-        corpus, task = self.corpus, self.cell.recipe.task
-        if how == "cross":
-            # In a pool of their own, so that no out-of-scope row can change even their rounding.
-            train = _all_but_the_test_file(corpus)
-            train = train.take(train.among(corpus.intents)).compacted()
-            validation = train.none()
+        elif self.calibration == "split":
+            check_budget(self.budget, len(calibration_rows(self.corpus)), "can be set aside")
         else:
-            train, validation, _ = three_parts(corpus, self.seed)
-            if not self.cell.needs_validation:
-                train, validation = train.joined(validation), validation.none()
-        train, validation = (rows.take(rows.among(corpus.intents)) for rows in (train, validation))
-        taught = counterexamples_in(corpus)
-        taught = taught.compacted() if len(taught) else train.none()
-        if not self.keeps_sentences:
-            taught = privacy.without_identifiers(taught)
-        train = task.thinned(train, self.seed)
-        return Split(tuple(corpus.intents), train, validation, train.none(), train.none(), taught)
+            held_out = sum(len(fold.test) for fold in self.fitter.folds)
+            check_budget(self.budget, held_out, "can be cross-validated")
 
-    def _tidier(self, split: Split) -> Tidier | None:
-        return tidier_for(split.train) if self.cell.recipe.tidies else None
-
-    def _with_validation(self, split: Split) -> Split:
-        """With validation rows carved out of training, if the cell needs some and has none."""
-        if not self.cell.needs_validation or len(split.validation):
-            return split
-        train, validation = carve(split.train, self.seed)
-        return replace(split, train=train, validation=validation)
-
-    def _fit(self, split: Split) -> tuple[Features, Detector]:
-        # As OOD validation rows, the counterexamples get their features and train nothing.
-        validation = split.out_of_scope
-        if len(split.validation):
-            validation = split.validation.joined(split.out_of_scope)
-        done = fit(
-            Training(recipe=self.cell.recipe, seed=self.seed),
-            replace(split, validation=validation),
-            self.hardware,
-            with_layers=self.cell.scorer.reads_layers,
-            private=not self.keeps_sentences,
+    def build(self) -> tuple[Detector, HeldOut]:
+        """Return the detector, and the rows that set its threshold."""
+        trained = self.fitter.train(self.fitter.tidied)
+        estimator = self.fitter.estimator(self.cell.scorer, trained.features)
+        estimator.fitted.arrays()  # so that a state which can't be saved is refused now
+        detector = self._detector(trained, estimator)
+        estimator, held_out, calibrator = self.fitter.calibrate(
+            detector.estimator, trained.features.train, self._held_out(detector)
         )
-        features = done.features
-        fitted = FittedScorer.fit(self.cell.scorer, features.train, features.known_validation)
-        detector = Detector(self._card(split.classes, fitted), done.pipeline, fitted)
-        taught = features.validation.take(features.is_ood(features.validation))
-        if len(taught):
-            counterexamples = Counterexamples.of(taught, _training_bank(fitted, features))
-            detector = replace(detector, counterexamples=counterexamples)
-        return features, replace(detector, plugins=self.plugins)
+        detector = replace(detector, estimator=estimator)
+        card = detector.card.model_copy(update={"has_ood_class": bool(estimator.ood_class)})
+        detector = with_threshold(replace(detector, card=card), calibrator, self.budget, held_out)
+        if self.converter:
+            check_agreement(detector, trained.pipeline, self.split.train.texts)
+        return detector if self.keeps_sentences else self._with_fewer_hashes(detector), held_out
 
-    def _held_out(self, fold: Split) -> HeldOut:
-        features, detector = self._fit(self._with_validation(fold))
-        if self.converter and self.converter.int8:  # its scores differ, so it must give its own
-            return HeldOut.asked_of(self._converted(detector), fold.test)
-        judged = detector.judge_outputs(features.test.unlabelled(), fold.test.texts)
-        return HeldOut.of(detector, [judged], fold.test)
-
-    def _phrases(self, detector: Detector) -> Phrases:
-        """Every given row. Without sentences, only those that the detector would get wrong."""
-        rows = _all_but_the_test_file(self.corpus)
-        places = {intent: place for place, intent in enumerate(detector.card.intents)}
-        labels = [places.get(intent, REJECTED) for intent in rows.intents]
-        phrases = Phrases.of(rows.texts, labels, private=not self.keeps_sentences)
+    def _detector(self, trained: TrainedPipeline, estimator: Estimator) -> Detector:
+        """The detector before it has a threshold."""
+        pipeline = self.converter.convert(trained.pipeline) if self.converter else trained.pipeline
+        private = [] if self.split.log is None else self.split.log.texts
+        sentences = None
         if self.keeps_sentences:
-            return phrases
-        answers = zip(detector.predict(rows.texts), rows.intents, strict=True)
+            as_written = replace(trained.split.train, pool=self.split.train.pool)
+            sentences = Sentences(list(zip(as_written.texts, as_written.intents, strict=True)))
+            bank = estimator.training_rows or training_bank(
+                estimator.fitted, trained.features.train
+            )
+            estimator = replace(estimator, training_rows=bank)
+        else:
+            private += self.split.train.texts + self.split.out_of_scope.texts
+        return Detector(
+            self._card(estimator),
+            pipeline,
+            estimator,
+            sentences,
+            fingerprints=fingerprints(map(canonical, private)) if private else None,
+            plugins=self.plugins,
+        )
+
+    def _held_out(self, detector: Detector) -> HeldOut:
+        if self.split.calibration == "split":
+            return held_out_of(detector, calibration_rows(self.corpus))
+        # 8-bit weights move the scores, so each fold's own must set the threshold.
+        convert = self.converter.convert if self.converter and self.converter.int8 else None
+        folds = tracked(self.fitter.folds, "Calibrating by cross-validation")
+        trained = (self.fitter.trained_fold(fold, convert) for fold in folds)
+        return self.fitter.held_out(self.cell.scorer, trained)
+
+    def _with_fewer_hashes(self, detector: Detector) -> Detector:
+        """Keep the hashes of only those given rows that the model alone would get wrong."""
+        rows, phrases = self.split.given, detector.estimator.phrases
+        assert rows is not None
+        assert phrases is not None
+        alone = replace(detector, estimator=replace(detector.estimator, phrases=None))
+        answers = zip(alone.predict(rows.texts), rows.intents, strict=True)
         wrong = [
             answer["text"] for answer, intent in answers if (answer["intent"] or OOD) != intent
         ]
-        return phrases.among(wrong)
+        return replace(alone, estimator=replace(alone.estimator, phrases=phrases.among(wrong)))
 
-    def _with_sentences(self, detector: Detector, trained: Rows, features: Features) -> Detector:
-        if not self.keeps_sentences:
-            texts = [*trained.texts, *counterexamples_in(self.corpus).texts]
-            return replace(detector, fingerprints=fingerprints(map(canonical, texts)))
-        rows = list(zip(trained.texts, trained.intents, strict=True))
-        bank = _training_bank(detector.fitted, features)
-        return replace(detector, sentences=Sentences(rows, bank))
-
-    def _converted(self, detector: Detector) -> Detector:
-        if not self.converter:
-            return detector
-        runtime = "onnx int8" if self.converter.int8 else "onnx"
-        card = detector.card.model_copy(update={"runtime": runtime})
-        return replace(detector, card=card, pipeline=self.converter.convert(detector.pipeline))
-
-    def _card(self, classes: tuple[str, ...], fitted: FittedScorer) -> Card:
-        recipe, scorer = self.cell.recipe, self.cell.scorer
+    def _card(self, estimator: Estimator) -> Card:
+        recipe, scorer, log = self.cell.recipe, self.cell.scorer, self.split.log
         parts: dict[str, Part] = {"encoder": recipe.encoder, "scorer": scorer}
         if recipe.classifier:
             parts["classifier"] = recipe.classifier
@@ -187,7 +157,7 @@ class Builder:
         }
         return Card(
             format=FORMAT,
-            intents=classes,
+            intents=self.split.classes,
             method=method_name(self.cell.entry.on(METHOD)),
             encoder=recipe.encoder.model_dump(mode="json"),
             classifier=recipe.classifier.model_dump(mode="json") if recipe.classifier else None,
@@ -195,41 +165,22 @@ class Builder:
             versions={kind: part.version for kind, part in parts.items()},
             plugins={Path(p.file).name: p.version for p in self.plugins if p.version in used},
             read_files={str(path): content_hash(path) for path in read},
+            runtime=self.converter.runtime if self.converter else "torch",
             threshold=0.0,
             max_false_rejects=0.0,
+            calibration=self.calibration if log is None else "traffic folds",
             calibration_rows=0,
-            unknown_words="rejected" if fitted.rejects_unknown else "scored",
+            paraphrases_held_out=self.split.calibration == "cross",
+            traffic_rows=0 if log is None else len(log),
+            counterexamples=len(estimator.counterexamples.bank) if estimator.counterexamples else 0,
+            nearness_limit=NEAR if estimator.counterexamples else None,
+            unknown_words="rejected" if estimator.fitted.rejects_unknown else "scored",
             contains_training_sentences=self.keeps_sentences,
             provenance=provenance(self.hardware).content()
             | {"seed": self.seed, "training": training, "private": not self.keeps_sentences},
         )
 
 
-def counterexamples_in(corpus: Corpus) -> Rows:
-    """The distinct out-of-scope rows that a detector learns from: those that no intent has too."""
-    rows = _all_but_the_test_file(corpus)
-    in_scope = set(map(copy_key, rows.take(rows.intents != OOD).texts))
-    out_of_scope = rows.take(rows.intents == OOD)
-    is_undisputed = [copy_key(text) not in in_scope for text in out_of_scope.texts]
-    return out_of_scope.take(np.array(is_undisputed, bool)).distinct()
-
-
-def _all_but_the_test_file(corpus: Corpus) -> Rows:
-    """A test file stays apart, to measure the detector.
-
-    A validation row stays out if training gives its text another label, as a correction does.
-    """
-    train, validation = corpus.train, corpus.validation
-    if validation is None:
-        return train
-    labelled = set(zip(map(copy_key, train.texts), train.intents, strict=True))
-    trained = {key for key, _ in labelled}
-    pairs = zip(map(copy_key, validation.texts), validation.intents, strict=True)
-    agrees = [key not in trained or (key, intent) in labelled for key, intent in pairs]
-    return train.joined(validation.take(np.array(agrees, bool)))
-
-
-def _training_bank(fitted: FittedScorer, features: Features) -> Bank:
-    """The scorer's own, if it has one, so that the detector stores and indexes the rows once."""
-    banks = [value for value in fitted.state.values() if isinstance(value, Bank)]
-    return banks[0] if banks else Bank.of(features.train)
+def _has_one_phrase_an_intent(corpus: Corpus) -> bool:
+    phrases = corpus.train.take(corpus.train.intents != OOD).distinct()
+    return corpus.validation is None and corpus.test is None and len(phrases) == len(corpus.intents)

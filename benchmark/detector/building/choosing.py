@@ -38,6 +38,10 @@ def candidates(job: Job) -> list[Cell]:
             raise InputError(f"the cells differ in {axis}: choose one, such as {example}")
     if cells[0].recipe.task.domain:
         raise InputError("`domain` leaves intents out, and a detector keeps them all")
+    if cells[0].recipe.task.n_intents == 1:
+        cells = [cell for cell in cells if not cell.scorer.reads_logits]
+        if not cells:
+            raise InputError("with one intent the logits say nothing: take a scorer such as knn")
     cells, problems = legible(cells)
     if not cells:
         raise InputError(problems[0])
@@ -46,13 +50,11 @@ def candidates(job: Job) -> list[Cell]:
     return cells
 
 
-def choose(job: Job, cells: list[Cell], is_default: bool) -> Choice:
-    """The default recipe, the one method left, or else the best on validation.
+def choose(job: Job, cells: list[Cell]) -> Choice:
+    """The one method that is left, or else the best on validation.
 
     A comparison runs what the store lacks.
     """
-    if is_default and not job.request.only:
-        return Choice(_default_recipe(cells))
     if len(group([cell.entry for cell in cells], METHOD)) == 1:
         return Choice(cells[0])
     trial = _trial(job, cells)
@@ -64,8 +66,8 @@ def choose(job: Job, cells: list[Cell], is_default: bool) -> Choice:
     return Choice(best, list(advice(source, entries)), tally.failed)
 
 
-def _default_recipe(cells: list[Cell]) -> Cell:
-    """The first that reads logits or, for two intents, the first that doesn't.
+def default_recipe(cells: list[Cell]) -> Cell:
+    """The first that reads logits or, for one or two intents, the first that doesn't.
 
     Two logits tell only which side of a line a text is on. With more intents, the neighbours alone
     overrun the budget on real traffic: see `hint3`.

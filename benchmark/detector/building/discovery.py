@@ -74,7 +74,7 @@ def _rejected(detector: Detector, queries: Sequence[str]) -> Rejected:
         total += sum(counts[canonical(text)] for text in rejected)
         if len(kept) < MOST_CLUSTERED:
             kept += rejected
-            nearest += [detector.card.intents[place] for place in judged.classes[rows]]
+            nearest += [detector.card.intents[place] for place in judged.scored.classes[rows]]
             outputs = judged.outputs.take(rows)
             dense.append(outputs.embeddings)
             sparse.append(outputs.sparse)
@@ -124,13 +124,6 @@ def _describe(
 
 def _words(text: str) -> set[str]:
     return set(regex.findall(r"\w{2,}", text.casefold()))
-
-
-def check_replaceable(path: Path) -> None:
-    """An earlier list may go, but never once a person has changed it."""
-    if path.suffix.lower() != ".csv":
-        raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
-    stamps.check_replaceable(path)
 
 
 def write(found: dict[str, Any], path: Path) -> None:

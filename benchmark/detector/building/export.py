@@ -1,22 +1,24 @@
 """From a suite and a user's data to a detector."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import dataclass
-from statistics import fmean
+from typing import Literal
 
 from benchmark.core.errors import InputError, first_line
+from benchmark.data import logs
+from benchmark.data.dataset import Dataset
 from benchmark.data.split import warn_of_thin_intents
-from benchmark.detector.building.builder import Builder, counterexamples_in
-from benchmark.detector.building.choosing import candidates, choose
+from benchmark.detector.building import account
+from benchmark.detector.building.builder import Builder
+from benchmark.detector.building.choosing import candidates, choose, default_recipe
 from benchmark.detector.building.onnx_export import Converter, check_size, is_convertible
-from benchmark.detector.card import Calibration
 from benchmark.detector.detector import Detector
 from benchmark.detector.notice import notice
 from benchmark.detector.persistence import check_plugins_fit
 from benchmark.engine.job import Job
 from benchmark.engine.worker import hardware_for
-from benchmark.sources.corpus import OOD, Corpus
+from benchmark.estimator.calibration import DEFAULT_BUDGET
+from benchmark.sources.corpus import OOD, Rows
 from benchmark.suite.cells import Cell
 
 log = logging.getLogger(__name__)
@@ -39,66 +41,70 @@ class Exported:
 class Export:
     """What kind of detector to make."""
 
-    max_false_rejects: float = 0.05
-    calibration: Calibration = "split"
+    max_false_rejects: float = DEFAULT_BUDGET
+    calibration: Literal["split", "cross"] | None = None
+    """By default it is the suite's."""
     sentences: bool = True
     onnx: bool = False
     int8: bool = False
 
-    def run(self, job: Job, is_default: bool) -> Exported:
+    def run(self, job: Job, traffic: Dataset | None, is_default: bool) -> Exported:
         """Refuse what would fail at the end, then choose a method and train it."""
         check_plugins_fit(job.options.plugins)
         cells = candidates(job)
         if self.onnx:
             cells = _convertible(cells)
-        first = self._builder(cells[0], job)
-        first.check_rows(self.max_false_rejects, self.calibration)
-        warn_of_thin_intents(first.corpus)
-        choice = choose(job, cells, is_default)
+        if is_default:
+            cells = [default_recipe(cells)]
+        builder = self._builder(cells[0], job, self._rows_of(traffic, cells[0]))
+        builder.check_rows()
+        warn_of_thin_intents(builder.corpus)
+        choice = choose(job, cells)
         if choice.cell is None:
             raise ExportFailedError("no candidate could be trained")
+        if choice.cell is not builder.cell:
+            builder = self._builder(choice.cell, job, builder.traffic)
         try:
-            builder = self._builder(choice.cell, job)
-            detector = builder.build(self.max_false_rejects, self.calibration)
+            detector, held_out = builder.build()
         except (InputError, OSError):
             raise
         except Exception as error:  # a failed cell, as under `run`
             raise ExportFailedError(f"{type(error).__name__}: {first_line(error)}") from error
-        reasons = ["\n".join(choice.reasons)] if choice.reasons else []
-        said = [*reasons, notice(detector.card), *_what_it_catches(detector, first.corpus)]
+        said = ["\n".join(choice.reasons)] if choice.reasons else []
+        said += [notice(detector.card), *account.what_it_catches(detector, builder)]
+        if traffic is not None:
+            said.append(account.what_the_log_gives(detector, held_out, builder))
         return Exported(detector, said, choice.failed)
 
-    def _builder(self, cell: Cell, job: Job) -> Builder:
-        hardware, plugins = hardware_for(cell.recipe, job.options), job.options.plugins
+    def _rows_of(self, traffic: Dataset | None, cell: Cell) -> Rows | None:
+        if traffic is None:
+            return None
+        if self.calibration == "split":
+            raise InputError("the folds of --traffic set the threshold: leave --calibration out")
+        intents = cell.recipe.task.dataset.load().intents
+        try:
+            return logs.labelled_rows(traffic, intents)
+        except InputError as error:
+            raise InputError(
+                f"{str(error).rstrip('.')}. No option for reading holds for --traffic: save the "
+                "log as UTF-8, with the columns text and intent"
+            ) from None
+
+    def _builder(self, cell: Cell, job: Job, traffic: Rows | None) -> Builder:
+        calibration = self.calibration or job.suite.calibration
         train = cell.recipe.task.dataset.load().train
         texts = train.take(train.intents != OOD).texts
-        converter = Converter(self.int8, texts) if self.onnx else None
-        return Builder(cell, job.seeds[0], hardware, plugins, self.sentences, converter)
-
-
-def _what_it_catches(detector: Detector, corpus: Corpus) -> Iterator[str]:
-    """A sentence on the out-of-scope rows that it learned from, and one on those of a test file."""
-    if taught := counterexamples_in(corpus).texts:
-        yield _on_counterexamples(detector, taught)
-    if corpus.test and (texts := corpus.test.take(~corpus.test.among(corpus.intents)).texts):
-        caught = fmean(answer["ood"] for answer in detector.predict(texts))
-        yield f"It catches {caught:.0%} of {len(texts)} out-of-domain rows in {corpus.test.source}."
-
-
-def _on_counterexamples(detector: Detector, texts: list[str]) -> str:
-    taught, limit = detector.counterexamples, detector.card.nearness_limit
-    assert taught is not None
-    rejected = rejected_unseen = 0
-    for judged in detector.judge_all(texts):
-        near_another = taught.nearness(judged.outputs, k=2) > limit
-        rejected += int((judged.scores > detector.threshold).sum())
-        rejected_unseen += int(
-            ((judged.uncorrected_scores > detector.threshold) | near_another).sum()
+        return Builder(
+            cell,
+            job.seeds[0],
+            hardware_for(cell.recipe, job.options),
+            self.max_false_rejects,
+            calibration if traffic is None else "cross",
+            traffic,
+            job.options.plugins,
+            self.sentences,
+            Converter(self.int8, texts) if self.onnx else None,
         )
-    said = f"It learned from {len(texts)} out-of-scope row(s), and rejects {rejected} of them."
-    if len(texts) > 1:
-        said += f" With each left out in turn, it catches {rejected_unseen / len(texts):.0%}."
-    return said
 
 
 def _convertible(cells: list[Cell]) -> list[Cell]:
@@ -109,6 +115,6 @@ def _convertible(cells: list[Cell]) -> list[Cell]:
         )
     if len(kept) < len(cells):
         log.warning("--onnx leaves out the cells whose encoder is no transformer or char_tfidf")
-    for member in dict.fromkeys(own for cell in kept for own in cell.recipe.encoder.members()):
+    for member in dict.fromkeys(part for cell in kept for part in cell.recipe.encoder.members()):
         check_size(member)
     return kept

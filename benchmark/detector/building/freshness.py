@@ -10,7 +10,7 @@ from benchmark.core.features import Array, unit_length
 from benchmark.core.text import canonical
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import matches
-from benchmark.detector.phrases import NEW
+from benchmark.estimator.phrases import NEW
 from benchmark.methods.bank import Bank
 from benchmark.sources.corpus import Rows
 
@@ -71,7 +71,7 @@ def _was_learned(detector: Detector, rows: Rows) -> Array:
 
 def _was_taught(detector: Detector, texts: Sequence[str]) -> Array:
     """Whether each text is one of the detector's out-of-scope rows."""
-    taught = detector.counterexamples
+    taught = detector.estimator.counterexamples
     if not (texts and taught):
         return np.zeros(len(texts), bool)
     distances = [taught.distances(judged.outputs) for judged in detector.judge_all(texts)]
@@ -91,8 +91,8 @@ def _was_trained_on(detector: Detector, texts: Sequence[str]) -> Array:
 def _was_given(detector: Detector, texts: Sequence[str]) -> Array:
     """Whether the detector has a hash or a fingerprint of each text."""
     found = np.zeros(len(texts), bool)
-    if detector.phrases:
-        found |= detector.phrases.labels_of(texts) != NEW
+    if detector.estimator.phrases:
+        found |= detector.estimator.phrases.labels_of(texts) != NEW
     if detector.fingerprints is not None:
         found |= matches(list(map(canonical, texts)), detector.fingerprints)
     return found
@@ -100,9 +100,9 @@ def _was_given(detector: Detector, texts: Sequence[str]) -> Array:
 
 def _has_stored_features(detector: Detector, texts: Sequence[str]) -> Array:
     """Tell training rows by their features, where no sentences or fingerprints are stored."""
-    state = detector.fitted.state
+    state = detector.estimator.fitted.state
     banks = [value for value in state.values() if isinstance(value, Bank)]
-    if "rows" in state:  # `lof`, and `knn` of format 1
+    if "rows" in state:  # as `lof` keeps them
         banks.append(Bank(unit_length(state["rows"])))
     if not (banks and texts):
         return np.zeros(len(texts), bool)

@@ -18,6 +18,7 @@ from torch import Tensor, nn
 from benchmark.core import arrayfile, files
 from benchmark.core.errors import InputError, first_line
 from benchmark.core.features import Array, unit_length
+from benchmark.detector.card import Runtime
 from benchmark.detector.detector import Detector
 from benchmark.detector.onnx_blocks import BACKBONE, SETTINGS, TOKENIZER, TOP, OnnxBlock, session
 from benchmark.methods.encoders import Encoder
@@ -86,6 +87,10 @@ class Converter:
     texts: Sequence[str]
     """On these, 8-bit weights are compared with the full ones."""
     _frozen: dict[str, _Scratch] = field(default_factory=dict)
+
+    @property
+    def runtime(self) -> Runtime:
+        return "onnx int8" if self.int8 else "onnx"
 
     def convert(self, pipeline: Pipeline) -> Pipeline:
         return replace(pipeline, blocks=list(map(self._block, pipeline.blocks)))

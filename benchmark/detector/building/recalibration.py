@@ -10,30 +10,60 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.detector import folder as folders
-from benchmark.detector.building.calibration import HeldOut, calibrated, check_budget
 from benchmark.detector.building.self_check import self_checked
 from benchmark.detector.card import CALIBRATION, NOTICE, Card, current
 from benchmark.detector.detector import Detector
 from benchmark.detector.persistence import save_calibrated
+from benchmark.estimator.calibration import Calibrator, HeldOut, check_budget
+from benchmark.estimator.scores import Scores
 from benchmark.sources.corpus import Rows
 
 
 def recalibrated(detector: Detector, budget: float, traffic: Rows | None) -> Detector:
     """The detector under another threshold: from its stored scores, or from labelled traffic."""
-    card, how = detector.card, detector.card.calibration
+    card = detector.card
     if traffic is not None:
         in_domain = traffic.take(traffic.among(card.intents))
         where = f"in {traffic.source} are new and have one of the detector's intents"
         check_budget(budget, len(in_domain), where)
-        held_out, how = HeldOut.asked_of(detector, in_domain), "traffic"
-        scores, card = held_out.scores, card.model_copy(update=held_out.notes_for_card())
-    elif detector.calibration is None:
+        held_out = held_out_of(detector, in_domain)
+        detector = replace(detector, card=card.model_copy(update={"calibration": "traffic"}))
+        return with_threshold(detector, Calibrator.of(held_out, is_traffic=True), budget, held_out)
+    if detector.calibration is None:
         raise InputError("a detector of format 1 keeps no calibration scores: give --data")
-    else:
-        scores = detector.calibration
-        check_budget(budget, len(scores), "were kept with the detector")
-    card = calibrated(card, scores, budget, how)
-    return self_checked(replace(detector, card=card, calibration=np.sort(scores)))
+    check_budget(budget, len(detector.calibration), "were kept with the detector")
+    stored = Calibrator(detector.calibration, card.near_calibration_rows, card.highest_threshold)
+    return with_threshold(detector, stored, budget)
+
+
+def held_out_of(detector: Detector, rows: Rows) -> HeldOut:
+    """Ask a detector for rows of its intents that it was not trained on."""
+    places = {intent: place for place, intent in enumerate(detector.card.intents)}
+    scores = Scores.joined([judged.scored for judged in detector.judge_all(rows.texts)])
+    return HeldOut(scores, np.array([places[intent] for intent in rows.intents]))
+
+
+def with_threshold(
+    detector: Detector, calibrator: Calibrator, budget: float, held_out: HeldOut | None = None
+) -> Detector:
+    """The detector with the threshold for this budget. `held_out` rows also set its temperature."""
+    check_budget(budget, len(calibrator.scores), "can be held out")
+    calibrator.check_rejects_by_score(budget)
+    threshold = calibrator.threshold(budget)
+    changes: dict[str, object] = {
+        "threshold": threshold,
+        "max_false_rejects": budget,
+        "calibration_rows": len(calibrator.scores),
+        "rows_above": int((calibrator.scores > threshold).sum()),
+        "highest_threshold": calibrator.highest_threshold,
+        "near_calibration_rows": calibrator.near_rows,
+    }
+    if detector.card.nearness_limit is not None:
+        changes["nearness_limit"] = calibrator.nearness_limit(budget)
+    if held_out is not None:
+        changes["temperature"] = held_out.temperature()
+    card = detector.card.model_copy(update=changes)
+    return self_checked(replace(detector, card=card, calibration=calibrator.scores))
 
 
 def check_apart(old: Path, new: Path) -> None:

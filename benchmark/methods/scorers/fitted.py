@@ -12,6 +12,7 @@ from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.methods.bank import Bank
 from benchmark.methods.clashes import misfit_hooks
 from benchmark.methods.scorers.base import Scorer, State
+from benchmark.methods.scorers.knn import scores_from_cosines
 
 UNKNOWN_SCORE = 1e30
 """What a text scores if the encoder knows no word of it, or if it is a fragment."""
@@ -41,14 +42,23 @@ class FittedScorer:
         rejects_unknown = train.unknown is not None and not train.unknown.any()
         return cls(scorer, scorer.fit(train, validation), centroids, rejects_unknown)
 
-    def scores(self, rows: Outputs) -> Array:
-        scores = np.asarray(self.scorer.score(self.state, rows), np.float64)
+    @property
+    def bank(self) -> Bank | None:
+        """The training rows, if the scorer keeps them."""
+        return next((value for value in self.state.values() if isinstance(value, Bank)), None)
+
+    def scores(self, rows: Outputs, cosines: Array | None = None) -> Array:
+        """`cosines` are those to each row's nearest training rows, if they have been found."""
+        found = None
+        if cosines is not None:
+            found = scores_from_cosines(self.scorer, self.state, rows, cosines)
+        if found is None:
+            found = self.scorer.score(self.state, rows)
+        scores = np.asarray(found, np.float64)
         if scores.shape != (len(rows),) or not np.isfinite(scores).all():
             raise FloatingPointError(f"{self.scorer} must give each row one finite score")
         if self.rejects_unknown and rows.unknown is not None:
             scores = np.where(rows.unknown, UNKNOWN_SCORE, scores)
-        if rows.is_fragment is not None:
-            scores = np.where(rows.is_fragment, UNKNOWN_SCORE, scores)
         return scores
 
     def classes(self, rows: Outputs) -> Array:

@@ -9,7 +9,7 @@ from pydantic import PositiveInt
 from scipy.special import logsumexp
 
 from benchmark.core.features import Array, Examples, Outputs
-from benchmark.methods.bank import Bank
+from benchmark.methods.bank import Bank, as_distances
 from benchmark.methods.scorers.base import Scorer, State
 
 log = logging.getLogger(__name__)
@@ -40,8 +40,7 @@ class Knn(_ByNeighbours):
     paper = "mou2022uninl"
 
     def score(self, state: State, rows: Outputs) -> Array:
-        bank = state["bank"] if "bank" in state else Bank(state["rows"])  # a detector of format 1
-        return np.asarray(bank.distances(rows, self.k).mean(1))
+        return np.asarray(state["bank"].distances(rows, self.k).mean(1))
 
 
 class NnGuide(_ByNeighbours):
@@ -65,8 +64,27 @@ class NnGuide(_ByNeighbours):
 
     def score(self, state: State, rows: Outputs) -> Array:
         guides, _ = state["bank"].search(rows, self.k, state.get("weights"))
+        return self.guided(rows, guides)
+
+    def guided(self, rows: Outputs, guides: Array) -> Array:
+        """The scores of rows that have these similarities to their nearest training rows."""
         return np.asarray(-self._confidence(rows) * guides.mean(1))
 
     def _confidence(self, rows: Outputs) -> Array:
         logits = np.asarray(rows.logits, np.float64)
         return np.asarray(logsumexp(logits, 1) if self.confidence == "energy" else logits.max(1))
+
+
+def scores_from_cosines(
+    scorer: Scorer, state: State, rows: Outputs, cosines: Array
+) -> Array | None:
+    """Score rows whose nearest training rows are found already. None if the scorer must search.
+
+    A plug-in's subclass always searches, since it may change the rows first.
+    """
+    if type(scorer) is Knn and scorer.k <= cosines.shape[1]:
+        if not state["bank"].is_dense_and_exact:
+            return np.asarray(as_distances(cosines[:, : scorer.k]).mean(1))
+    elif type(scorer) is NnGuide and scorer.k <= cosines.shape[1] and not scorer.weighted:
+        return scorer.guided(rows, cosines[:, : scorer.k])
+    return None

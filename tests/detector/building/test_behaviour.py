@@ -11,12 +11,12 @@ from helpers import demo_rows, read_csv, suite_file, write_rows
 
 import benchmark
 from benchmark import Detector
+from benchmark.core import paths
 from benchmark.core.features import Outputs
-from benchmark.detector.building.calibration import calibrated
-from benchmark.detector.counterexamples import Counterexamples
-from benchmark.methods.bank import Bank
+from benchmark.estimator.calibration import Calibrator
+from benchmark.estimator.counterexamples import Counterexamples
 
-FILES = Path(__file__).parent / "behaviour"
+FILES = paths.DATA / "behaviour"
 CHARACTERS = ["--only", "encoder=Characters"]
 CORRECTIONS = ["renew my passport", "pay my parking fine", "what are the pool's opening hours"]
 
@@ -64,10 +64,10 @@ def test_a_bot_of_27_phrases_rejects_unrelated_queries_and_accepts_paraphrases()
     assert "not promised" in " ".join(" ".join(made.paragraphs).split())
 
 
-def test_only_a_threshold_from_cross_validation_keeps_to_a_small_bots_bound(exported):
-    card = Detector.load(exported).card.model_copy(update={"highest_threshold": 15.5})
-    cards = [calibrated(card, np.arange(1.0, 20), 0.05, how) for how in ("cross", "traffic")]
-    assert [(round(card.threshold, 1), card.rows_above) for card in cards] == [(15.5, 4), (19, 0)]
+def test_a_small_bots_bound_holds_the_threshold_down():
+    scores = np.arange(1.0, 20)
+    assert Calibrator(scores, (), highest_threshold=15.5).threshold(0.05) == 15.5
+    assert Calibrator(scores, ()).threshold(0.05) == pytest.approx(19, abs=0.01)
 
 
 def test_courtesy_changes_no_score_and_a_fragment_is_rejected(exported):
@@ -101,7 +101,7 @@ def test_a_test_files_ood_rows_teach_nothing(cli):
     write_rows("d/test.csv", [(text, "oos") for text in CORRECTIONS])
     said = cli("export", "--data", "d", *CHARACTERS, "--out", "detector")
     assert "It catches 0% of 3 out-of-domain rows" in said.out
-    assert Detector.load("detector").counterexamples is None
+    assert Detector.load("detector").estimator.counterexamples is None
 
 
 def test_evaluate_refuses_the_ood_rows_that_taught(cli, exported):
@@ -117,9 +117,11 @@ def test_nearness_by_hand():
     def at(*degrees):
         return Outputs(np.c_[np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
 
-    taught = Counterexamples.of(at(180), Bank.of(at(0)))
+    taught, rows = Counterexamples.of(at(180)), at(60, 90, 120, 180)
+    cosines_to_a_training_row_at_0 = rows.embeddings[:, :1]
     expected = np.log([3**-0.5, 1, 3**0.5, 2 / 0.01])
-    assert taught.nearness(at(60, 90, 120, 180)) == pytest.approx(expected, abs=1e-6)
+    found = taught.nearness(rows, cosines_to_a_training_row_at_0)
+    assert found == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_method_that_tidies_and_stops_early_shows_the_sentences_that_it_trained_on(cli):
@@ -129,7 +131,7 @@ def test_a_method_that_tidies_and_stops_early_shows_the_sentences_that_it_traine
     detector = benchmark.export(path, calibration="cross", out="detector").detector
     texts = [text for text, _ in detector.sentences.rows]
     nearest = [answer["neighbours"][0]["similarity"] for answer in detector.predict(texts)]
-    assert len(texts) == len(detector.sentences.bank)
+    assert len(texts) == len(detector.estimator.training_rows)
     assert nearest == pytest.approx([1] * len(texts), abs=1e-3)
 
 
@@ -137,6 +139,6 @@ def test_without_sentences_a_counterexample_keeps_no_word_of_its_own():
     def stored(text):
         data = write_rows("d.csv", [*demo_rows(ood=False), (text, "oos")])
         made = benchmark.export(data=data, only="encoder=Characters", sentences=False, out="out")
-        return made.detector.counterexamples.bank.sparse.toarray()
+        return made.detector.estimator.counterexamples.bank.sparse.toarray()
 
     assert (stored("renew the santander loan") == stored("renew the loan")).all()

@@ -1,17 +1,15 @@
 """What out-of-scope rows do to a detector, and what they may cost."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from helpers import demo_rows, public_data, read_csv, write_rows
 
 import benchmark
-from benchmark import Detector
-from benchmark.detector.building.calibration import calibrated
-from benchmark.detector.counterexamples import NEAR
+from benchmark.core import paths
+from benchmark.estimator.calibration import Calibrator
+from benchmark.estimator.counterexamples import NEAR
 
-FILES = Path(__file__).parent / "behaviour"
+FILES = paths.DATA / "behaviour"
 CHARACTERS = {"only": "encoder=Characters"}
 
 
@@ -20,12 +18,11 @@ def rejected(detector, texts):
 
 
 @pytest.mark.parametrize(("budget", "limit"), [(0.05, 1.0), (0.5, NEAR)])
-def test_the_reach_shrinks_until_one_more_point_of_rows_is_rejected(exported, budget, limit):
+def test_the_reach_shrinks_until_one_more_point_of_rows_is_rejected(budget, limit):
     """Of the scores 1 to 199, a budget of 5% rejects those above 190, and 6% two more."""
     near = ((195, 9.0), (150, 3.0), (140, 2.0), (130, 1.0), (20, 0.5))
-    card = Detector.load(exported).card.model_copy(update={"near_calibration_rows": near})
-    card = calibrated(card, np.arange(1.0, 200), budget, "split")
-    assert card.nearness_limit == pytest.approx(limit, abs=1e-3)
+    found = Calibrator(np.arange(1.0, 200), near).nearness_limit(budget)
+    assert found == pytest.approx(limit, abs=1e-3)
 
 
 def test_rows_that_shadow_the_whole_bot_cost_one_point_and_are_all_rejected(cli):

@@ -31,21 +31,6 @@ def test_every_row_trains_and_every_row_calibrates(exported):
     assert "no strict guarantee" in " ".join((exported / "README.txt").read_text().split())
 
 
-def test_a_run_under_cross_calibration_has_the_exports_threshold_and_scores(exported):
-    write_rows("d/train.csv", demo_rows(ood=False))
-    write_rows("d/test.csv", [(f"{text} now", intent) for text, intent in demo_rows()[::5]])
-    how = {"data": "d", "only": "encoder=Characters", "seeds": 1}
-    (cell,) = benchmark.run_suite("detector", settings="calibration=cross", **how).itertuples()
-    benchmark.export(out="detector", **how)
-    detector, rows = (
-        Detector.load("detector"),
-        benchmark.load_rows("detector").query("part == 'test'"),
-    )
-    assert cell.threshold_value == pytest.approx(detector.threshold, rel=0.05)
-    scores = [answer["score"] for answer in detector.predict(rows.text)]
-    assert scores == pytest.approx(list(rows.score), rel=0.03, abs=0.01)
-
-
 @given(st.lists(st.tuples(st.sampled_from("abcdefghiA"), st.sampled_from("xyz")), min_size=1))
 def test_a_fold_holds_out_no_trained_text_and_no_whole_intent(pairs):
     rows, held_texts = Rows.of(*zip(*pairs, strict=True), "test"), []

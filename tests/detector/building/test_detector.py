@@ -101,7 +101,7 @@ def test_the_threshold_is_the_conformal_one_on_a_fifth_that_nothing_else_saw(det
     trained = {text for text, _ in json.loads(Path("detector/sentences.json").read_text())}
     assert (len(calibration), len(trained)) == (60, 240)
     assert not set(calibration) & (seen | trained)
-    scores = detector.judge(calibration).uncorrected_scores
+    scores = detector.judge(calibration).scored.for_calibration
     assert (scores > detector.threshold).sum() == 60 - math.ceil(61 * 0.95)
 
 
@@ -207,9 +207,9 @@ def test_a_training_that_fails_on_export_exits_1(cli):
 
 def test_a_detector_outlives_its_methods_version_but_needs_no_older_one(cli, detector, monkeypatch):
     before = cli("predict", "detector", "renew my books").out
-    monkeypatch.setattr(type(detector.fitted.scorer), "version", 2)
+    monkeypatch.setattr(type(detector.estimator.fitted.scorer), "version", 2)
     assert cli("predict", "detector", "renew my books").out == before
-    monkeypatch.setattr(type(detector.fitted.scorer), "version", 0)
+    monkeypatch.setattr(type(detector.estimator.fitted.scorer), "version", 0)
     cli("predict", "detector", "hi").refuses("needs version 1 of knn")
 
 

@@ -111,7 +111,8 @@ def test_the_notice_tells_a_working_detector_from_a_dead_one(cli, exported):
 
 
 def test_a_stored_detector_without_sentences_knows_its_training_rows_by_their_features(exported):
-    stored = replace(Detector.load(exported), sentences=None, phrases=None)
+    loaded = Detector.load(exported)
+    stored = replace(loaded, sentences=None, estimator=replace(loaded.estimator, phrases=None))
     with pytest.raises(InputError, match="300 of the 300"):
         rows_to_calibrate_on(stored, Rows.of(*zip(*demo_rows(), strict=True), "d.csv"), "it")
 

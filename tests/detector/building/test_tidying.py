@@ -3,15 +3,14 @@
 All texts here, and the files in `behaviour`, are model-written and model-labelled.
 """
 
-from pathlib import Path
-
 import pytest
 from helpers import demo_rows, read_csv, suite_file, write_rows
 
 import benchmark
 from benchmark import Detector
+from benchmark.core import paths
 
-FILES = Path(__file__).parent / "behaviour"
+FILES = paths.DATA / "behaviour"
 DEFAULT = "encoder=MiniLM + characters"
 UNREAD = ["🍕", "🚗🚗!", "❤️", "🇫🇷", "ሰላም ነህ", "วันนี้อากาศเป็นอย่างไร"]
 
@@ -57,7 +56,7 @@ def test_an_intent_in_a_script_that_the_encoder_cannot_read_gets_fresh_texts(tin
 def test_out_of_scope_rows_change_no_tidier(exported):
     rows = [*demo_rows(ood=False), ("thanks", "oos"), ("the", "oos"), ("🍕", "oos")]
     benchmark.export(data=write_rows("bot.csv", rows), only="encoder=Characters", out="detector")
-    assert Detector.load("detector").pipeline.tidier == Detector.load(exported).pipeline.tidier
+    assert Detector.load("detector").estimator.tidier == Detector.load(exported).estimator.tidier
 
 
 @pytest.mark.thorough

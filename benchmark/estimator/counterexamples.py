@@ -8,7 +8,7 @@ import numpy as np
 from benchmark.core.arrayfile import Arrays
 from benchmark.core.features import Array, Outputs
 from benchmark.core.prefixes import prefixed, unprefixed
-from benchmark.methods.bank import Bank
+from benchmark.methods.bank import Bank, as_distances
 
 NEAR = 0.3
 """The lowest `nearness_limit`: a counterexample is about a quarter closer than any training row."""
@@ -21,40 +21,43 @@ APPROXIMATE_ABOVE = 20_000
 
 @dataclass(frozen=True)
 class Counterexamples:
-    """The features of the out-of-scope rows, and those of the training rows to compare with."""
+    """The features of the out-of-scope rows."""
 
     bank: Bank
-    training: Bank
     weight: float = 0.0
-    """A detector of format 3 adds this times the square of a positive nearness to the score."""
+    """That of the `penalty`. Only a detector that was stored in format 3 has any."""
 
     @classmethod
-    def of(cls, rows: Outputs, training: Bank) -> "Counterexamples":
-        return cls(Bank.of(_on_seen_terms(rows), APPROXIMATE_ABOVE), training)
+    def of(cls, rows: Outputs) -> "Counterexamples":
+        return cls(Bank.of(_on_seen_terms(rows), APPROXIMATE_ABOVE))
 
     def distances(self, rows: Outputs, k: int = 1) -> Array:
-        """From each row to its `k`th nearest counterexample."""
+        """The distance from each row to its `k`th nearest counterexample."""
         return np.asarray(self.bank.distances(_on_seen_terms(rows), k).max(1))
 
-    def nearness(self, rows: Outputs, k: int = 1) -> Array:
-        """log(t / c), for the distances t to a training row and c to a counterexample."""
-        to_training = np.maximum(self.training.distances(rows, 1)[:, 0], SAME)
+    def nearness(self, rows: Outputs, cosines: Array, k: int = 1) -> Array:
+        """Return log(t / c), for the distances t to a training row and c to a counterexample.
+
+        `cosines` are those to each row's nearest training rows.
+        """
+        to_training = np.maximum(as_distances(cosines[:, 0]), SAME)
         to_counterexample = np.maximum(self.distances(rows, k), SAME)
         return np.asarray(np.log(to_training / to_counterexample))
 
+    def penalty(self, nearness: Array) -> Array:
+        """What is added to each text's score."""
+        return np.asarray(self.weight * np.maximum(nearness, 0) ** 2)
+
     def arrays(self) -> Arrays:
-        banks = prefixed("bank", self.bank.arrays()) | prefixed("training", self.training.arrays())
-        return banks | {"weight": np.array([self.weight])}
+        return prefixed("bank", self.bank.arrays()) | {"weight": np.array([self.weight])}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "Counterexamples":
-        bank = Bank.from_arrays(unprefixed("bank", arrays))
-        training = Bank.from_arrays(unprefixed("training", arrays))
-        return cls(bank, training, float(arrays["weight"][0]))
+        return cls(Bank.from_arrays(unprefixed("bank", arrays)), float(arrays["weight"][0]))
 
 
 def _on_seen_terms(rows: Outputs) -> Outputs:
-    """With the sparse columns at unit length. Or unseen n-grams would part a text from its copy."""
+    """Give the sparse columns length 1, or unseen n-grams would part a text from its copy."""
     if rows.sparse is None:
         return rows
     sparse = copy.copy(rows.sparse)

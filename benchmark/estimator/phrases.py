@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmark.core.arrayfile import Arrays
 from benchmark.core.features import Array
+from benchmark.core.identifiers import text_without_identifiers
 from benchmark.core.text import copy_key
-from benchmark.data.privacy import text_without_identifiers
 
 REJECTED = -1
 """The label of an out-of-scope row. An intent's label is its place among the intents."""

@@ -1,0 +1,37 @@
+"""A random sample of a log, as a spreadsheet for a person to label."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmark.core import stamps
+from benchmark.core.errors import InputError
+from benchmark.core.spreadsheet import as_csv
+from benchmark.detector.detector import Detector
+from benchmark.sources.columns import SUGGESTED
+from benchmark.sources.corpus import OUT_OF_SCOPE
+
+
+def sample(detector: Detector, queries: Sequence[str], size: int) -> list[dict[str, str]]:
+    """Draw queries with their repeats, in a random order.
+
+    So the first rows are a random sample too, and a larger sample starts with a smaller one.
+    """
+    if size < 1:
+        raise InputError("a sample takes 1 or more queries")
+    shuffled = sorted(queries)
+    random.Random(0).shuffle(shuffled)
+    return [
+        {
+            "text": answer["text"],
+            "intent": "",
+            SUGGESTED: OUT_OF_SCOPE if answer["ood"] else str(answer["intent"]),
+        }
+        for answer in detector.predict(shuffled[:size])
+    ]
+
+
+def write(rows: Sequence[dict[str, str]], path: Path) -> None:
+    """Write the rows as CSV, with the byte-order mark that Excel takes to mean UTF-8."""
+    content = as_csv(["text", "intent", SUGGESTED], rows).encode("utf-8-sig")
+    stamps.write(path.parent, {path.name: content})

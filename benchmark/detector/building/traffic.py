@@ -1,0 +1,47 @@
+"""What an export asks of a labelled log, and what it reports of it."""
+
+import math
+from collections.abc import Mapping
+
+from benchmark.core.conformal import rows_needed
+from benchmark.core.errors import InputError
+from benchmark.core.features import Array
+from benchmark.data.split import Split
+from benchmark.detector.building.assessment import wilson_interval
+from benchmark.sources.corpus import Rows
+
+
+def check_size(traffic: Rows, split: Split, budget: float) -> None:
+    """Refuse a log with too few new in-scope queries, and say how large it must be."""
+    assert split.log is not None
+    count = len(split.log.take(split.log.among(split.classes)).distinct())
+    if count >= (needed := rows_needed(budget)):
+        return
+    advice = "Label queries of your intents too"
+    if count:
+        advice = f"At that rate, label {math.ceil(len(traffic) * needed / count)} rows or more"
+    raise InputError(
+        f"{100 * budget:g}% false rejects takes {needed} different in-scope queries that are no "
+        f"training rows, and the {len(traffic)} labelled rows of {traffic.source} have {count}. "
+        f"{advice}. A few hundred give a steady threshold"
+    )
+
+
+def comparison(log: Rows, is_ood: Array, rejected: Mapping[str, Array]) -> str:
+    """A table of false rejects and OOD recall, with a line for each detector in `rejected`."""
+    lines = [("", "False rejects", "OOD recall")]
+    lines += [(name, _share(at[~is_ood]), _share(at[is_ood])) for name, at in rejected.items()]
+    heading = (
+        f"On {(~is_ood).sum()} in-scope and {is_ood.sum()} out-of-scope rows of {log.source}, each "
+        "held out with its repeats, with 95% intervals:"
+    )
+    return "\n".join(
+        [heading, *(f"{name:<30}{first:<24}{second}" for name, first, second in lines)]
+    )
+
+
+def _share(is_rejected: Array) -> str:
+    if not len(is_rejected):
+        return "unknown"
+    low, high = wilson_interval(is_rejected.mean(), len(is_rejected))
+    return f"{is_rejected.mean():.1%} ({low:.1f} to {high:.1f})"

@@ -1,0 +1,33 @@
+"""An e-mail's own words, without the thread that it quotes."""
+
+import re
+from collections.abc import Sequence
+
+from mailparser_reply import EmailMessage
+
+LONGEST_LINE = 200
+"""The parser sees only the start of each line, since a long one would take it cubic time."""
+MOST_SIGN_OFF_WORDS = 4
+
+
+def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
+    """Return the latest message, and the signature under it."""
+    lines = [line.strip() for line in re.sub(r"\n\s*\n", "\n\n", mail).splitlines()]
+    whole_lines = {line[:LONGEST_LINE].strip(): line for line in lines}
+    starts = "\n".join(line[:LONGEST_LINE] for line in lines)
+    latest = EmailMessage(starts, list(languages), keep_hyphen_lists=True).read().replies[0]
+
+    def unquoted(text: str) -> str:
+        kept = (line for line in text.splitlines() if not line.startswith(">"))
+        return "\n".join(whole_lines.get(line, line) for line in kept).strip()
+
+    message, signature = unquoted(latest.full_body), unquoted(latest.signatures or "")
+    if _is_signature(signature):
+        return message.removesuffix(signature).strip(), signature
+    return message, ""
+
+
+def _is_signature(text: str) -> bool:
+    """The parser also takes a line such as `Thanks, but where is my order?` for a sign-off."""
+    first_line = text.partition("\n")[0]
+    return len(first_line.split()) <= MOST_SIGN_OFF_WORDS and "?" not in text
