@@ -253,6 +253,31 @@ curekart:
     mean_length: 6.0
     test_in_train: 8
 
+powerplay11:
+  title: Powerplay11
+  layout: hint3
+  folder: hint3
+  address: https://raw.githubusercontent.com/hellohaptik/HINT3/99965c892ea9a6801a87083d3861b0b04c91a4e7/dataset/v1
+  files:
+    powerplay11_train.csv: af230d4aa97e2c01ac378222d3e466b9fddc48c4190bcc30e345e4ca85bf6517
+    powerplay11_test.csv: 1a4bde924f924342f405ebdd468bbfb2955e76f2f63ec14efbf7bccf6b0eb485
+  subfolders:
+    powerplay11_train.csv: train
+    powerplay11_test.csv: test
+  licence: ODbL
+  credit: Arora et al., 2020 (HINT3, v1)
+  paper: arora2020hint3
+  notice: Its rows hold people's names. Don't publish them.
+  counts:
+    intents: 59
+    train: 471
+    validation: 0
+    test: 275
+    out_of_scope: [0, 0, 708]
+    vocabulary: 410
+    mean_length: 4.9
+    test_in_train: 1
+
 banking_oos:
   title: Banking-OOS
   layout: near_and_far

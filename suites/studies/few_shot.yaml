@@ -19,8 +19,8 @@ cells:
 
 tables:
   - note: >-
-      Only training is thinned. The threshold is set on all the known intents' validation rows. The
-      hybrid was designed with these test sets in view.
+      Only training is thinned. The threshold is set on all the known intents' validation rows.
+    row_notes: {text: Designed with these test sets in view., cells: {encoder: MiniLM + characters}}
     rows: [encoder, scorer]
     ranked: true
     metrics: [auroc, all_f1]

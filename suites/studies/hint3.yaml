@@ -1,4 +1,4 @@
-# The candidates of detector.yaml, trained as the default export trains them, on two real bots whose
+# The recipes of detector.yaml, trained as the default export trains them, on three real bots whose
 # test rows are their real traffic (Arora et al., 2020).
 name: hint3
 title: HINT3, beside the commercial platforms
@@ -6,7 +6,7 @@ seeds: [0, 1, 2]
 
 cells:
   - &bots
-    dataset: [sofmattress, curekart]
+    dataset: [sofmattress, curekart, powerplay11]
     calibration: cross
     threshold: [{name: ind_quantile, balanced: true}, test_deciles]
     encoder:
@@ -44,8 +44,10 @@ tables:
     note: >-
       Our own threshold is a 5% budget on the training file. Each row that is an upper bound
       has the best MCC of nine cuts on test: our scores' deciles, or a platform's confidence of 0.1
-      to 0.9. Our hybrids and their calibration were designed with these test sets in view, so
-      their figures may be optimistic.
+      to 0.9.
+    row_notes: &in_view
+      text: Designed with these bots' traffic in view, so its figures may be optimistic.
+      cells: {calibration: cross}
     metrics: [mcc, ind_acc, ood_recall, false_rejects]
     rows:
       MiniLM + characters: {encoder: MiniLM + characters, threshold: ind_quantile}
@@ -59,9 +61,8 @@ tables:
 
   - name: hint3_budget
     title: What the 5% budget gives on HINT3's traffic
-    note: >-
-      Recall at 5% is what a threshold set on the traffic itself would catch. The calibration was
-      designed with these test sets in view.
+    note: Recall at 5% is what a threshold set on the traffic itself would catch.
+    row_notes: *in_view
     where: {threshold: ind_quantile}
     rows: [encoder]
     metrics: [false_rejects, ood_recall, ood_recall_at_5, auroc]

@@ -1,4 +1,4 @@
-# Whether the language should pick the encoder: the default detector's first candidate, under
+# Whether the language should pick the encoder: the default detector, under
 # `model: auto` and with the English model. xSID's 300 validation rows of each language train.
 name: languages
 title: The default detector in German, Arabic and Chinese

@@ -18,7 +18,7 @@ cells:
 tables:
   - note: >-
       Nothing in these trainings is random, so one seed is all. MiniLM + characters is the default
-      detector's first candidate. Its k was chosen with these sets' validation rows.
+      detector. Its k was chosen with these sets' validation rows.
     rows: [encoder, scorer]
     metrics: [auroc@near, auroc@far]
     ranked: true

@@ -20,7 +20,7 @@ cells:
 tables:
   - note: >-
       Eight of a domain's 15 intents are known, and the other seven are all that is out of domain.
-      The hybrid was designed with CLINC's test set in view.
+    row_notes: {text: Designed with CLINC's test set in view., cells: {encoder: MiniLM + characters}}
     rows: [encoder, scorer]
     ranked: true
     metrics: [auroc, all_f1]

@@ -1,4 +1,4 @@
-# What courtesy, typos and letter case cost the default detector's first candidate, and three
+# What courtesy, typos and letter case cost the default detector, and three
 # baselines. Each threshold is set on clean validation rows, and only the test rows are changed.
 name: robustness
 title: CLINC's test rows, as users might type them
