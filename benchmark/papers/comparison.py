@@ -91,6 +91,7 @@ class Comparison:
                 "operating_points.csv": as_csv(operating_points.COLUMNS, point_lines),
             },
             draw=self.pictures,
+            noted=self.noted,
         )
 
     def pictures(self, all_of_them: bool = True) -> "Iterator[Picture]":
@@ -101,7 +102,7 @@ class Comparison:
         if self.findings:
             yield claims_figure(self.findings)
         if all_of_them:
-            yield from comparison_figures(self.pivots, self.answers, self.points)
+            yield from comparison_figures(self.answers)
             yield from paper_figures(self.sources)
 
     def _summary(self) -> Iterator[str]:

@@ -127,7 +127,8 @@ def _boxes(place: Place, headline: Headline, decimals: int) -> dict[str, Box]:
 def _summary(places: Sequence[Place], seeds: int) -> str:
     if places[0].pivot.is_timed:
         return captions.measure(places[0].pivot, seeds)
-    return "On test, in percent: mean \N{PLUS-MINUS SIGN} SD over seeds."
+    over = "mean \N{PLUS-MINUS SIGN} SD over seeds" if seeds > 1 else "one seed"
+    return f"On test, in percent: {over}."
 
 
 def _footnote(places: Sequence[Place]) -> Iterator[str]:

@@ -31,7 +31,7 @@ class Report:
         """The suites' tables that get a file: those shown, and those behind the headline."""
         behind = {pivot.source.manifest.stem for pivot in self.supplement.behind_headline}
         return [
-            (pivot, results_sheet(pivot))
+            (pivot, self.supplement.noted(results_sheet(pivot)))
             for pivot in self.pivots
             if self.is_shown(pivot) or pivot.source.manifest.stem in behind
         ]

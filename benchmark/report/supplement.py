@@ -39,5 +39,7 @@ class Supplement:
     """Sheets that quote a data set. They get files of their own, which are not for sharing."""
     spreadsheets: Mapping[str, str]
     """The text of each CSV file, by its name."""
+    noted: Callable[[Sheet], Sheet]
+    """Adds each published figure's status and cause to a sheet's details."""
     draw: "Callable[[bool], Iterable[Picture]]"
     """Gives the claims' figure and, if asked for all, the others."""

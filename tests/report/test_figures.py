@@ -58,17 +58,6 @@ def test_one_figure_holds_all_244_published_figures(reference_pictures):
     assert [sum(len(c.get_offsets()) for c in axes.collections) for axes in panels] == [238, 6]
 
 
-def test_a_published_point_is_marked_beside_our_curve(reference_pictures):
-    figure = reference_pictures["uninl_table1_clinc_full_trade_off"]
-    assert [axes.get_title() for axes in figure.axes] == ["MSP", "LOF", "GDA", "KNN"]
-    knn = figure.axes[-1]
-    assert list(knn.collections[-1].get_offsets()[0]) == pytest.approx([3.62, 72.08], abs=0.01)
-    assert np.diff(knn.lines[-1].get_ydata()).min() >= 0
-    figure.draw_without_rendering()
-    box = figure.legends[0].get_window_extent()
-    assert not any(box.overlaps(axes.get_window_extent()) for axes in figure.axes)
-
-
 def test_a_legend_names_each_curve_and_nothing_else():
     figure, (axes,) = drawing.panels(1)
     for number, name in enumerate(["LOF", "_mine"]):

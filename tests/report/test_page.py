@@ -159,6 +159,7 @@ def test_a_figure_shows_its_status_and_cause(long_page):
     missed = details(long_page, "uninl_table1", row=3, column=3)  # LOF / CE, OOD recall
     assert missed["status"].startswith("open: ")
     assert "The threshold" in missed["cause"]
+    assert details(long_page, "clinc_full", row=3, column=3)["cause"] == missed["cause"]
     matched = details(long_page, "uninl_table1", row=0, column=1)
     assert matched["status"].startswith("matched: ")
     assert "cause" not in matched
