@@ -3,25 +3,24 @@
 import numpy as np
 
 from benchmark.core.features import Examples
+from benchmark.methods.bank import as_distances
 from benchmark.methods.scorers import FittedScorer
 from benchmark.methods.scorers.knn import Knn, NnGuide
 
 SMALL_BOT = 100
 """With fewer different phrases, a few that resemble no other would set the threshold."""
 LEAST_SUPPORT = 0.08
-"""What a small bot asks of any text, as a share of a typical training row's `nnguide` score."""
+"""Under `nnguide`, a small bot asks of any text this share of a typical training row's score."""
+LEAST_SIMILARITY = 0.2
+"""Under `knn`, it asks for this share of a typical training row's cosine to its neighbours."""
 
 
 def highest_threshold(fitted: FittedScorer, train: Examples) -> float | None:
-    """Return None for a scorer that gives an unrelated text no known score.
-
-    Under `nnguide` such a text scores 0. That score is a similarity times a confidence, so `knn`,
-    which reads the similarity alone, asks for the square root of the same share.
-    """
+    """Return None unless the scorer is one under which an unrelated text has a known score."""
     if not isinstance(fitted.scorer, NnGuide | Knn):
         return None
     typical = float(np.median(fitted.scores(train)))
     if isinstance(fitted.scorer, NnGuide):
         return LEAST_SUPPORT * typical
-    least_cosine = LEAST_SUPPORT**0.5 * (1 - typical**2 / 2)
-    return float(np.sqrt(2 - 2 * least_cosine))
+    typical_cosine = 1 - typical**2 / 2
+    return float(as_distances(np.array(LEAST_SIMILARITY * typical_cosine)))

@@ -20,7 +20,7 @@ TOPICS = {
     "The leaderboard, and TEXTOIR's methods": ("leaderboard", "sum_", "top_", "textoir_"),
     "UniNL": ("uninl_", "clinc_", "timing_"),
     "The GDA paper": ("gda_", "atis_"),
-    "The default detector": ("budget", "hint3", "languages", "large_data"),
+    "The default detector": ("behaviour", "budget", "hint3", "languages", "large_data", "traffic"),
     "Other studies": ("",),
 }
 """The groups of a long chapter's links, each with how the names of its tables start."""
