@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from benchmark.methods.losses import Loss
     from benchmark.methods.scorers import Scorer
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Detector",
     "Encoder",

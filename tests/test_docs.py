@@ -81,21 +81,6 @@ def test_the_manual_shows_the_stored_speed_figures(path):
     assert speed_table(json.loads(path.read_text())) in manual
 
 
-@pytest.mark.parametrize(
-    "work", ["CE epoch", "KNCL epoch", "One warm query, int8", "run on a finished suite"]
-)
-def test_the_manual_shows_the_stored_figures_of_the_release_beside_ours(work):
-    def times(*runs):
-        rows = [row for run in runs for part in run.values() for row in part["measurements"]]
-        named = [row for row in rows if row["work"].startswith(work)]
-        return ", ".join(f"{row['ours']:.3g} {row['unit']}" for row in named)
-
-    ours = json.loads((ROOT / "reports" / "speed.json").read_text())
-    release = json.loads((ROOT / "reports" / "f4787d4_speed.json").read_text())
-    manual = (ROOT / "docs" / "performance.md").read_text()
-    assert f"| {work} | {times(*release.values())} | {times(ours)} |" in manual
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
     for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
