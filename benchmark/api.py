@@ -33,7 +33,6 @@ OneSource: TypeAlias = "str | Path | Mapping[str, Any] | pd.DataFrame"
 Data: TypeAlias = "OneSource | Sequence[OneSource]"
 Paths = Sequence[str | Path]
 SomeDetector: TypeAlias = "str | Path | Detector"
-DEFAULT_SUITE = paths.SUITES / "detector.yaml"
 
 
 def plan(
@@ -262,10 +261,12 @@ def fit(
     """
     from benchmark.data.dataset import Dataset
     from benchmark.sources import frames
+    from benchmark.suite import overrides
 
     wanted = _export(max_false_rejects, calibration, sentences, onnx, int8)
     texts, labels = frames.as_list(texts, "texts"), frames.as_list(labels, "labels")
-    data = Dataset.of_lists(texts, labels, **_taken_reading_options(how))
+    on_data, how["settings"] = overrides.on_dataset(_listed(how.get("settings", ())))
+    data = Dataset.of_lists(texts, labels, **(_taken_reading_options(how) | on_data))
     with tempfile.TemporaryDirectory() as name, paths.default_cache(scratch := Path(name)):
         # No worker could read the lists, so a comparison runs in this process.
         how = {"results": scratch / "results"} | how | {"jobs": 1, "scheduler": None}
@@ -449,7 +450,7 @@ def _built(
     from benchmark.methods.hardware import settings_restored
 
     with settings_restored():
-        job = plan(suite or DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
+        job = plan(suite or paths.DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
         log_of_traffic = None if traffic is None else Dataset.described(traffic)
         return wanted.run(job, log_of_traffic, is_default=suite is None)
 

@@ -15,8 +15,8 @@
 #   answers     are read as their first group, since "no, thank you" thanks nobody
 #   refusals    are rejected, unless the nearest training row is one too
 #   negations   make a training row count as such a refusal
-#   state_questions are rejected where their intent has only orders
-#   questions   keep a training row from counting as an order
+#   state_questions are rejected where their intent is a command
+#   orders      make an intent a command, if a third of its rows are such and none asks about a state
 
 en:
   either_end: ['(?<!\b(say|says|said|spell|word|for|to) )(please|pls|plz|kindly)']
@@ -63,19 +63,19 @@ en:
   answers: ['(yes|yeah|yep|no|nope|nah)\W+(thanks|thank (you|u)|thx|please)']
   refusals:
     # An order. Before these verbs, "don't" opens a statement with no subject, or a reminder.
-    - (^|[,.!?;]\s*)((please|pls|just|no|but|so) )*(do not|don['’]?t) (?!(you|u|i|we|they|know|understand|have|see|remember|recall|think|believe|like|recogni[sz]e|get|work|seem|forget|let me forget|mind|worry|care|find|feel|receive|mean|really|even|quite|want|wanna|need|wish)\b)\w
-    # A wish. With a second clause, the text may go on to ask for something.
-    - ^((no|wait|actually|but),? )*((i|we) )?((really|actually|just) )?(do not|don['’]?t|no longer) (really )?(want|wanna|need|wish)\b(?! to (forget|miss|lose|wait|be|get|run)\b)(?!.*\b(but|and|so|just|instead|cancel it)\b)[^,.!?;]*$
+    - (^|^[^.!?;]*, )((please|pls|just|no|but|so) )*(do not|don['’]?t) (?!.*[,.;] ?(just|but|only|instead)\b)(?!(disturb|recieve|you|u|i|we|they|know|understand|have|see|remember|recall|think|believe|like|recogni[sz]e|get|work|seem|forget|let me forget|mind|worry|care|find|feel|receive|mean|really|even|quite|want|wanna|need|wish)\b)\w
+    # A wish. With a second clause it may go on to a request, and with "any more" it may cancel.
+    - ^((no|wait|actually|but),? )*((i|we) )?((really|actually|just) )?(do not|don['’]?t|no longer(?= \w+ to\b)) (really )?(want|wanna|need|wish)\b(?!(?! to\b).*\bany ?more\b)(?! to (forget|miss|lose|wait|be|get|run)\b)(?!.*\b(but|and|so|just|instead|cancel it)\b)[^,.!?;]*$
     - ^((no|wait|actually|but),? )*(there is |there['’]?s )?no need (to|for)\b[^,.!?;]*$
     - ^no [\w ]{1,30} (needed|required|necessary)$
-    - ^(i|we) (never asked|(did not|didn['’]?t) ask) (you )?to\b[^,.!?;]*$
+    - ^(i|we) (never asked|(did not|didn['’]?t) ask) (you )?to (?!be\b)[^,.!?;]*$
     - ^i(['’]d| would) (rather|prefer) not \w[^,.!?;]*$
   negations: ['^(no|not|nope|nah|never)\b', '\b(do not|don[''’]?t|no longer) (really )?(want|wanna|need|wish)\b']
   state_questions:
     - ^(is|are|was|were) (the|my|our|all|any)\b
     - ^(did|has|have) (i|we|the|my|anyone|someone)\b
     - ^(who|which|why (is|are)|when (did|was))\b
-  questions: ['\b(is|are|was|were|did|does|has|have|who|which|why|when|what|whats|where)\b']
+  orders: ['^(turn|switch|power|put|lock|unlock|(open|close|shut) (the|my|all)|start|stop|set|raise|lower|enable|disable|arm|disarm|activate|deactivate|block|unblock|freeze|cancel|delete|reset)\b']
   small_talk: >-
     i, me, my, we, us, our, you, your, it, its, that, thats, this, there, a, an, the, s, m, re, ve, ll,
     d, am, is, are, was, were, be, been, have, has, had, did, to, for, with, of, as, and, so, all,

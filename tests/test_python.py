@@ -189,3 +189,11 @@ def test_save_replaces_nothing_but_a_detector(exported):
     with pytest.raises(InputError, match="no detector"):
         Detector.load(exported).save("mine")
     assert [path.name for path in Path("mine").glob("[!.]*")] == ["notes.txt"]
+
+
+def test_fit_takes_settings_on_its_data():
+    texts, labels = zip(*demo_rows(ood=False), strict=True)
+    settings = ["dataset.ood_label=renew_loan", "scorer.k=2"]
+    detector = benchmark.fit(texts, labels, only="encoder=Characters", settings=settings)
+    assert set(detector.intents) == set(labels) - {"renew_loan"}
+    assert detector.card.scorer["k"] == 2

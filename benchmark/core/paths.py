@@ -11,6 +11,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _SHIPPED = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
 
 SUITES = _SHIPPED / "suites"
+DEFAULT_SUITE = SUITES / "detector.yaml"
 DATA = _SHIPPED / "data"
 REFERENCE = _SHIPPED / "reports" / "results"
 RASA_COMPONENT = _SHIPPED / "integrations" / "rasa" / "ood_fallback.py"

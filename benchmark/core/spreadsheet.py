@@ -22,6 +22,11 @@ def opens_a_formula(value: object) -> bool:
     return isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r"))
 
 
+def unguarded(cell: str) -> str:
+    """A cell without the apostrophe that kept it from being run."""
+    return cell[1:] if cell.startswith("'") and opens_a_formula(cell[1:]) else cell
+
+
 def _inert(value: object) -> object:
     """An apostrophe keeps a text from being run."""
     return f"'{value}" if opens_a_formula(value) else value

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,9 @@ def labelled_rows(dataset: Dataset, intents: Sequence[str]) -> Rows:
     """Each source's last part, or all of it if it has one, with labels spelled as `intents` are."""
     reading = Reading(dataset.options, known_intents=intents)
     read = Dataset.examples_among_others if dataset.joined else Dataset.examples
-    examples = (own for one in dataset.members for own in _last_part(one, [*read(one, reading)]))
+    examples = chain.from_iterable(
+        _last_part(source, list(read(source, reading))) for source in dataset.members
+    )
     rows = as_corpus(examples, dataset.where, reading).corpus.train
     announce(reading, dataset.where)
     return rows
@@ -58,4 +61,4 @@ def _last_part(source: Dataset, examples: list[Example]) -> Iterator[Example]:
     parts = sorted({example.part for example in examples}, key=PARTS.index)
     if len(parts) > 1:
         log.info("Of the parts of %s, the one that is used is %s.", source.where, parts[-1])
-    return (own._replace(part="train") for own in examples if own.part == parts[-1])
+    return (example._replace(part="train") for example in examples if example.part == parts[-1])

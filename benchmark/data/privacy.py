@@ -23,8 +23,8 @@ MOST_LOST = 0.9
 def as_learned(split: Split, stores_words: bool = False) -> Split:
     """The split as an encoder may learn it, with the log's rows after the bot's own.
 
-    Private rows lose their identifiers. For an encoder that stores words, they also lose each word
-    that one private sentence alone has.
+    Private rows lose their identifiers. An encoder that stores words learns none from a log, where
+    a customer may repeat a name, and none that only one private sentence of the bot has.
     """
     if not split.is_private and split.log is None:
         return split
@@ -39,12 +39,13 @@ def as_learned(split: Split, stores_words: bool = False) -> Split:
         train = train.joined(log.take(log.among(split.classes)))
         out_of_scope = out_of_scope.joined(log.take(~log.among(split.classes)))
     if stores_words:
-        kept = _shared_words(train.texts).union(*map(_words, train.texts[:public_train]))
-        whole, train = train, _with_only(kept, train, public_train)
-        kept |= _shared_words(out_of_scope.texts)
+        phrases = train.texts[: len(split.train)]
+        kept = _shared_words(phrases) if split.is_private else set().union(*map(_words, phrases))
+        train = _with_only(kept, train, public_train)
+        kept |= _shared_words(out_of_scope.texts)  # these rows are read, but add to no vocabulary
         out_of_scope = _with_only(kept, out_of_scope, public_out_of_scope)
         if split.is_private:
-            _check_enough_is_left(train, whole)
+            _check_enough_is_left(train.texts[: len(phrases)], phrases)
     return replace(split, train=train, out_of_scope=out_of_scope, log=None)
 
 
@@ -71,7 +72,7 @@ def _with_only(words: set[str], rows: Rows, public: int) -> Rows:
     return Rows.of(texts, list(rows.intents), rows.source, list(rows.numbers))
 
 
-def _check_enough_is_left(left: Rows, whole: Rows) -> None:
+def _check_enough_is_left(left: list[str], whole: list[str]) -> None:
     if _letters(left) < (1 - MOST_LOST) * _letters(whole):
         raise InputError(
             "--no-sentences keeps only the words that several sentences share, and nearly all here "
@@ -84,5 +85,5 @@ def _words(text: str) -> set[str]:
     return set(_WORD.findall(text.casefold()))
 
 
-def _letters(rows: Rows) -> int:
-    return sum(letter.isalpha() for text in rows.texts for letter in text)
+def _letters(texts: list[str]) -> int:
+    return sum(letter.isalpha() for text in texts for letter in text)

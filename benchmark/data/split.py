@@ -21,8 +21,6 @@ from benchmark.data.perturbations import Perturbation, perturbed
 from benchmark.data.traffic import Traffic
 from benchmark.sources.corpus import OOD, Corpus, Rows
 
-log = logging.getLogger(__name__)
-
 VERSION = 1
 STAND_IN_RATIO = 0.75
 FEWEST_OOD_ROWS = 10
@@ -327,7 +325,9 @@ def warn_of_thin_intents(corpus: Corpus) -> None:
     sizes = Counter(corpus.train.intents)
     thin = [f"{intent!r} ({sizes[intent]})" for intent in corpus.intents if sizes[intent] < THIN]
     if thin:
-        log.warning("intents with under %d rows are kept, but thin: %s", THIN, ", ".join(thin))
+        logging.getLogger(__name__).warning(
+            "intents with under %d rows are kept, but thin: %s", THIN, ", ".join(thin)
+        )
 
 
 def carve(rows: Rows, seed: int, ood_share: float = 1.0) -> tuple[Rows, Rows]:

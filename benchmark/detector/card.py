@@ -11,6 +11,7 @@ from pydantic import Field, field_validator
 from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Part, Spec, content_key, located
+from benchmark.estimator.scores import Cutoffs, Rule
 from benchmark.methods.plugins import Plugin
 from benchmark.results.records import PartSettings
 
@@ -71,6 +72,10 @@ class Card(Spec):
     """A text is rejected if its nearness to those rows is above this."""
     near_calibration_rows: tuple[tuple[float, float], ...] = ()
     """The score and nearness of each calibration row that lies near them. They set the limit."""
+    ruled_calibration_rows: dict[Rule, tuple[float, ...]] = Field(default_factory=dict)
+    """The scores of the calibration rows that are rejected as refusals, or as questions."""
+    rules_off: tuple[Rule, ...] = ()
+    """The rules that would reject too many of those rows."""
     temperature: float | None = None
     """What a row's affinities are divided by before the softmax that ranks the intents."""
     unknown_words: Literal["rejected", "scored", "format 1"] = "format 1"
@@ -88,6 +93,10 @@ class Card(Spec):
             if path.is_absolute() or ".." in path.parts:
                 raise ValueError(f"{path} lies outside the folder")
         return listed
+
+    @property
+    def cutoffs(self) -> Cutoffs:
+        return Cutoffs(self.threshold, self.nearness_limit, self.rules_off)
 
     @property
     def method_name(self) -> str:

@@ -150,7 +150,7 @@ class Detector(persistence.Contents):
         with self._turn:  # a tokenizer's settings change as it works
             outputs = self.pipeline.read(self.estimator.tidied(texts))
             scored = self.estimator.score(texts, outputs)
-        reasons = scored.reasons(self.threshold, self.card.nearness_limit)
+        reasons = scored.reasons(self.card.cutoffs)
         as_rejected = np.maximum(scored.values, np.nextafter(self.threshold, np.inf))
         as_accepted = np.minimum(scored.values, self.threshold)
         scores = np.where(reasons == ACCEPTED, as_accepted, as_rejected)

@@ -17,6 +17,7 @@ def notice(card: Card) -> str:
         f"scores above {card.threshold:.6g}.",
         _self_check(card),
         _small_bot(card) if card.threshold == card.highest_threshold else _budget(card),
+        _cost_of_rules(card),
         _cost_of_counterexamples(card),
         _privacy(card),
         _traffic(card),
@@ -60,7 +61,8 @@ def _self_check(card: Card) -> str:
 def _budget(card: Card) -> str:
     budget, count = card.max_false_rejects, card.calibration_rows
     wobble = 100 * (budget * (1 - budget) / count) ** 0.5
-    most = budget if card.nearness_limit is None else budget + BEYOND_BUDGET
+    goes_beyond = card.nearness_limit is not None or card.ruled_calibration_rows
+    most = budget + BEYOND_BUDGET if goes_beyond else budget
     measured = f"its threshold rejects at most {100 * budget:g}% of {count} {_measured_on(card)}"
     promise = (
         f"of new in-domain texts that are drawn like those rows, at most {100 * most:g}% are "
@@ -94,6 +96,17 @@ def _measured_on(card: Card) -> str:
     return f"training rows, each held out {company}"
 
 
+def _cost_of_rules(card: Card) -> str:
+    sentences = []
+    for rule, scores in card.ruled_calibration_rows.items():
+        count = sum(score <= card.threshold for score in scores)
+        if rule in card.rules_off:
+            sentences.append(f"The rule for {rule}s is off, since it would reject {count} more.")
+        elif count:
+            sentences.append(f"The rule for {rule}s rejects {count} more of those rows.")
+    return " ".join(sentences)
+
+
 def _cost_of_counterexamples(card: Card) -> str:
     if card.nearness_limit is None:
         return ""
@@ -114,9 +127,9 @@ def _traffic(card: Card) -> str:
         return ""
     as_a_class = ", and its out-of-scope rows form a class" if card.has_ood_class else ""
     return (
-        f"It learned from {card.traffic_rows} rows of a log{as_a_class}. None of their texts is "
-        "stored or shown. What remains is as under --no-sentences: each one's vector and "
-        "fingerprint, and the words that several share."
+        f"It learned from {card.traffic_rows} rows of a log{as_a_class}. None of their texts or "
+        "new words is stored or shown. Each leaves a fingerprint, and a vector from which its "
+        "meaning can be guessed."
     )
 
 

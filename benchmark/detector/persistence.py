@@ -48,7 +48,7 @@ class Contents:
     calibration: Array | None = None
     """The sorted scores of the rows that set the threshold."""
     fingerprints: Array | None = None
-    """Those of the training sentences that are left out."""
+    """The fingerprints of the training texts that the folder does not hold."""
     plugins: Sequence[Plugin] = ()
 
 

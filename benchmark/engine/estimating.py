@@ -126,7 +126,7 @@ class Fitter:
             weighed = replace(estimator.ood_class, weight=weight) if weight else None
             estimator = replace(estimator, ood_class=weighed)
             held_out = held_out.with_ood_class(weight)
-        calibrator = Calibrator.of(held_out, self.split.calibration == "traffic")
+        calibrator = Calibrator.of(held_out, self.split.calibration)
         is_small = len(calibrator.scores) < small_bots.SMALL_BOT
         if self.split.calibration == "cross" and is_small and self._is_pretrained:
             highest = small_bots.highest_threshold(estimator.fitted, train)
@@ -143,14 +143,19 @@ class Fitter:
         if self.tidier is None or train.texts is None:
             return None
         is_negated = self.tidier.kinds.are_negated(list(train.texts))
-        return is_negated if is_negated.any() else None
+        return np.where(is_negated, train.labels, -1) if is_negated.any() else None
 
     def _commands(self, train: Examples) -> Array | None:
-        """A lone intent stands for a whole topic, so it is never taken for a command."""
+        """An intent is a command if a third of its rows are orders, and none asks about a state.
+
+        A lone intent stands for a whole topic, so it never is.
+        """
         if self.tidier is None or train.texts is None or len(self.split.classes) == 1:
             return None
-        asking = train.labels[self.tidier.kinds.may_be_questions(list(train.texts))]
-        is_command = np.bincount(asking, minlength=len(self.split.classes)) == 0
+        kinds, texts = self.tidier.kinds, list(train.texts)
+        orders = np.bincount(train.labels, kinds.are_orders(texts))
+        questions = np.bincount(train.labels, kinds.are_state_questions(texts))
+        is_command = (3 * orders >= np.bincount(train.labels)) & (questions == 0)
         return is_command if is_command.any() else None
 
     def _ood_class(self, features: Features) -> OodClass | None:

@@ -2,18 +2,20 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 
+from benchmark.core.conformal import rows_needed
 from benchmark.core.features import Array, Features
 from benchmark.core.timing import repeated_seconds
 from benchmark.data.split import Split
 from benchmark.engine.estimating import Fitter, Fold
 from benchmark.estimator.calibration import DEFAULT_BUDGET, HeldOut
+from benchmark.estimator.counterexamples import NEAR
 from benchmark.estimator.estimator import Estimator
-from benchmark.estimator.scores import ACCEPTED
+from benchmark.estimator.scores import ACCEPTED, Cutoffs
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics
 from benchmark.methods.scorers import Scorer
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
@@ -54,7 +56,8 @@ def _scored_rows(
     A rule sees scores alone. So a row that is rejected under every threshold gets the highest, and
     one that is always accepted gets the lowest.
     """
-    split, nearness_limit, highest = fitter.split, None, np.inf
+    split, highest = fitter.split, np.inf
+    cutoffs = Cutoffs(threshold=np.inf, nearness_limit=NEAR)
     if folds:
         validation = reduce(Rows.joined, (fold.rows for fold in folds))
         held_out = fitter.held_out(estimator.fitted.scorer, folds)
@@ -64,14 +67,15 @@ def _scored_rows(
         held_out = HeldOut(scores, features.validation.labels)
     if split.given is not None:
         estimator, held_out, calibrator = fitter.calibrate(estimator, features.train, held_out)
-        nearness_limit = calibrator.nearness_limit(DEFAULT_BUDGET)
+        if len(calibrator.scores) >= rows_needed(DEFAULT_BUDGET):
+            cutoffs = replace(calibrator.cutoffs(DEFAULT_BUDGET), threshold=np.inf)
         if calibrator.highest_threshold is not None:
             highest = calibrator.highest_threshold
     # No rule can then set a small bot's threshold above its bound.
     validation_scores = np.minimum(held_out.scores.for_calibration, highest)
 
     test = estimator.score(split.test.texts, features.test.unlabelled())
-    is_rejected = test.reasons(np.inf, nearness_limit) != ACCEPTED
+    is_rejected = test.reasons(cutoffs) != ACCEPTED
     lowest = np.r_[validation_scores, test.values].min()
     test_scores = np.select([test.is_given, is_rejected], [lowest, UNKNOWN_SCORE], test.values)
     return {

@@ -1,7 +1,9 @@
 """Setting an estimator's threshold from the scores of rows that it was not trained on."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 from scipy.special import log_softmax
@@ -10,7 +12,7 @@ from benchmark.core.conformal import balanced, conformal_threshold, rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.estimator.counterexamples import BEYOND_BUDGET, NEAR
-from benchmark.estimator.scores import Scores
+from benchmark.estimator.scores import RULES, Cutoffs, Rule, Scores
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
 DEFAULT_BUDGET = 0.05
@@ -67,20 +69,30 @@ class Calibrator:
     """The sorted scores of the in-scope rows."""
     near_rows: tuple[tuple[float, float], ...]
     """The score and nearness of each such row that lies near a counterexample."""
+    ruled_rows: Mapping[Rule, tuple[float, ...]] = field(default_factory=dict)
+    """The scores of those that each rule rejects."""
     highest_threshold: float | None = None
 
     @classmethod
-    def of(cls, held_out: HeldOut, is_traffic: bool) -> "Calibrator":
-        """Traffic counts as it came. In training data, a big intent is weighed down."""
+    def of(cls, held_out: HeldOut, source: Literal["split", "cross", "traffic"]) -> "Calibrator":
+        """Traffic counts as it came, while a big intent of the training data is weighed down.
+
+        Folds of the training data can't show what a rule costs: a phrase that a rule rejects when
+        it is held out is the very one that spares such texts once it trains.
+        """
         in_scope = ~held_out.is_ood
         scores = held_out.scores.for_calibration[in_scope]
         nearness = held_out.scores.nearness[in_scope]
         near_rows = tuple(map(tuple, np.c_[scores, nearness][nearness > NEAR].tolist()))
-        ordered = np.sort(scores) if is_traffic else balanced(scores, held_out.labels[in_scope])
-        return cls(ordered, near_rows)
+        reasons = held_out.scores.sure_reasons[in_scope]
+        rules = [rule for rule in RULES if source != "cross" and (reasons == rule).any()]
+        ruled_rows = {rule: tuple(scores[reasons == rule].tolist()) for rule in rules}
+        if source == "traffic":
+            return cls(np.sort(scores), near_rows, ruled_rows)
+        return cls(balanced(scores, held_out.labels[in_scope]), near_rows, ruled_rows)
 
     def threshold(self, budget: float) -> float:
-        """The conformal threshold. It takes `rows_needed` scores."""
+        """The conformal threshold. There must be enough scores: see `rows_needed`."""
         threshold = conformal_threshold(self.scores, budget)
         low, high = np.quantile(self.scores[self.scores <= threshold], [0.05, 1])
         threshold += float(MARGIN * (high - low))
@@ -88,15 +100,24 @@ class Calibrator:
             threshold = min(threshold, self.highest_threshold)
         return threshold
 
-    def nearness_limit(self, budget: float) -> float:
-        """The lowest limit at which the false rejects stay within `BEYOND_BUDGET` of the budget."""
-        if len(self.scores) < rows_needed(budget):
-            return NEAR
+    def cutoffs(self, budget: float) -> Cutoffs:
+        """The threshold, and what else may reject within `BEYOND_BUDGET` of the budget.
+
+        A rule that would cost more is turned off. The counterexamples get the rest.
+        """
         threshold = self.threshold(budget)
         allowed = math.floor((len(self.scores) + 1) * (budget + BEYOND_BUDGET) + 1e-9) - 1
         spare = max(0, allowed - int((self.scores > threshold).sum()))
+        rules_off = []
+        for rule, scores in self.ruled_rows.items():
+            cost = sum(score <= threshold for score in scores)
+            if cost > spare:
+                rules_off.append(rule)
+            else:
+                spare -= cost
         at_risk = [nearness for score, nearness in self.near_rows if score <= threshold]
-        return sorted(at_risk, reverse=True)[spare] + MARGIN if len(at_risk) > spare else NEAR
+        limit = sorted(at_risk, reverse=True)[spare] + MARGIN if len(at_risk) > spare else NEAR
+        return Cutoffs(threshold, limit, tuple(rules_off))
 
     def check_rejects_by_score(self, budget: float) -> None:
         """Raise if the rows that can't be scored use up the whole budget."""

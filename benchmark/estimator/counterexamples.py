@@ -25,7 +25,7 @@ class Counterexamples:
 
     bank: Bank
     weight: float = 0.0
-    """That of the `penalty`. Only a detector that was stored in format 3 has any."""
+    """What `penalty` multiplies by. It is 0 but in a detector that was stored in format 3."""
 
     @classmethod
     def of(cls, rows: Outputs) -> "Counterexamples":

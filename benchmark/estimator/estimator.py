@@ -29,9 +29,9 @@ class Estimator:
     training_rows: Bank | None = None
     """They are searched once for each text, if any step reads its neighbours."""
     negated_rows: Array | None = None
-    """Whether each training row declines something itself, if any does."""
+    """Each training row's class if it declines something, and else -1. None if none does."""
     commands: Array | None = None
-    """Whether each intent's training rows are all orders, if any intent's are."""
+    """Whether each intent is a command that changes something's state, if any is."""
     counterexamples: Counterexamples | None = None
     ood_class: OodClass | None = None
     phrases: Phrases | None = None
@@ -65,7 +65,7 @@ class Estimator:
             "fragment": is_fragment,
             "unreadable": is_unreadable,
             "out_of_scope_row": given == REJECTED,
-            "refusal": self._refusals(outputs, neighbours),
+            "refusal": self._refusals(outputs, neighbours, classes),
             "question": self._questions_to_commands(outputs, classes),
         }
         is_given = (given != NEW) & (given != REJECTED)
@@ -93,8 +93,8 @@ class Estimator:
         for name, step in steps.items():
             if step is not None:
                 arrays |= prefixed(name, step.arrays())
-        masks = {"negated_rows": self.negated_rows, "commands": self.commands}
-        return arrays | {name: mask for name, mask in masks.items() if mask is not None}
+        by_wording = {"negated_rows": self.negated_rows, "commands": self.commands}
+        return arrays | {name: array for name, array in by_wording.items() if array is not None}
 
     @classmethod
     def from_arrays(
@@ -129,14 +129,14 @@ class Estimator:
                 is_foreign = outputs.has_no_tokens & self.tidier.are_foreign(_tidied_texts(outputs))
         return is_fragment, is_foreign
 
-    def _refusals(self, outputs: Outputs, neighbours: Array) -> Array:
-        """A refusal is a request only where the nearest training row declines something too."""
+    def _refusals(self, outputs: Outputs, neighbours: Array, classes: Array) -> Array:
+        """A refusal gets its intent only if the nearest training row has it, and declines too."""
         if self.tidier is None:
             return np.zeros(len(outputs), bool)
         is_refusal = self.tidier.kinds.are_refusals(_tidied_texts(outputs))
         if self.negated_rows is None:
             return is_refusal
-        return np.asarray(is_refusal & ~self.negated_rows[neighbours[:, 0]])
+        return np.asarray(is_refusal & (self.negated_rows[neighbours[:, 0]] != classes))
 
     def _questions_to_commands(self, outputs: Outputs, classes: Array) -> Array:
         """`is the door unlocked` must not unlock it."""

@@ -14,7 +14,19 @@ Reason = Literal[
 ]
 ACCEPTED = ""
 """What stands in place of a reason for a text that is accepted."""
+Rule = Literal["refusal", "question"]
+RULES: tuple[Rule, ...] = ("refusal", "question")
+"""The reasons that go by a text's wording. Calibration may turn one off."""
 _UNSCORED: tuple[Reason, ...] = ("blank", "fragment", "unreadable")
+
+
+@dataclass(frozen=True)
+class Cutoffs:
+    """What calibration settles for one budget."""
+
+    threshold: float
+    nearness_limit: float | None = None
+    rules_off: tuple[Rule, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -52,11 +64,12 @@ class Scores:
         """The scores that set a threshold. A text that can't be scored uses up the budget."""
         return np.where(np.isin(self.sure_reasons, _UNSCORED), UNKNOWN_SCORE, self.values)
 
-    def reasons(self, threshold: float, nearness_limit: float | None) -> Array:
+    def reasons(self, cutoffs: Cutoffs) -> Array:
         """Why each text is rejected, or else `ACCEPTED`. The first case that fits decides."""
-        is_near = self.nearness > (np.inf if nearness_limit is None else nearness_limit)
+        is_sure = ~np.isin(self.sure_reasons, [ACCEPTED, *cutoffs.rules_off])
+        limit = np.inf if cutoffs.nearness_limit is None else cutoffs.nearness_limit
         return np.select(
-            [self.is_given, self.sure_reasons != ACCEPTED, is_near, self.values > threshold],
+            [self.is_given, is_sure, self.nearness > limit, self.values > cutoffs.threshold],
             [ACCEPTED, self.sure_reasons, "out_of_scope_row", "score"],
             ACCEPTED,
         )

@@ -8,6 +8,8 @@ from mailparser_reply import EmailMessage
 LONGEST_LINE = 200
 """The parser sees only the start of each line, since a long one would take it cubic time."""
 MOST_SIGN_OFF_WORDS = 4
+_SIGN_OF_A_THREAD = re.compile(r"\w@\w|\d:\d\d|^>|^-{5}", re.MULTILINE)
+_POSTSCRIPT = re.compile(r"^p\.? ?s\b", re.MULTILINE | re.IGNORECASE)
 
 
 def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
@@ -15,7 +17,9 @@ def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
     lines = [line.strip() for line in re.sub(r"\n\s*\n", "\n\n", mail).splitlines()]
     whole_lines = {line[:LONGEST_LINE].strip(): line for line in lines}
     starts = "\n".join(line[:LONGEST_LINE] for line in lines)
-    latest = EmailMessage(starts, list(languages), keep_hyphen_lists=True).read().replies[0]
+    latest, *earlier = EmailMessage(starts, list(languages), keep_hyphen_lists=True).read().replies
+    if earlier and not any(_SIGN_OF_A_THREAD.search(reply.content) for reply in earlier):
+        return mail, ""  # lines such as `From: London` and `To: Paris` only look like a header
 
     def unquoted(text: str) -> str:
         kept = (line for line in text.splitlines() if not line.startswith(">"))
@@ -29,5 +33,5 @@ def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
 
 def _is_signature(text: str) -> bool:
     """The parser also takes a line such as `Thanks, but where is my order?` for a sign-off."""
-    first_line = text.partition("\n")[0]
-    return len(first_line.split()) <= MOST_SIGN_OFF_WORDS and "?" not in text
+    is_sign_off = len(text.partition("\n")[0].split()) <= MOST_SIGN_OFF_WORDS
+    return is_sign_off and "?" not in text and not _POSTSCRIPT.search(text)

@@ -18,7 +18,7 @@ class SentenceKinds:
     refusals: Sequence[str] = ()
     negations: Sequence[str] = ()
     state_questions: Sequence[str] = ()
-    questions: Sequence[str] = ()
+    orders: Sequence[str] = ()
 
     def are_refusals(self, texts: Sequence[str]) -> Array:
         """For each text, whether it is a negated order or wish, like `do not cancel my order`."""
@@ -32,9 +32,9 @@ class SentenceKinds:
         """For each text, whether it asks how things stand, like `is the door locked`."""
         return _matches(texts, self.state_questions)
 
-    def may_be_questions(self, texts: Sequence[str]) -> Array:
-        """For each training row, whether it might ask or state something, and is no plain order."""
-        return _matches(texts, [*self.state_questions, *self.questions])
+    def are_orders(self, texts: Sequence[str]) -> Array:
+        """For each training row, whether it tells the bot to change something's state."""
+        return _matches(texts, self.orders)
 
 
 def _matches(texts: Sequence[str], patterns: Sequence[str]) -> Array:

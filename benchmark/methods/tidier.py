@@ -42,7 +42,7 @@ class Tidier:
     alphabet: str | None = None
     """The training rows' letters and emoji beyond ASCII. With None, no text is foreign."""
     mail_languages: Sequence[str] = ()
-    """Those whose e-mail headers and sign-offs are known. With none, an e-mail is read whole."""
+    """The languages of the e-mail headers to look for. With none, an e-mail is read whole."""
     kinds: SentenceKinds = field(default_factory=SentenceKinds)
 
     def tidied(self, text: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from benchmark.core.errors import InputError, unknown
+from benchmark.core.spreadsheet import unguarded
 from benchmark.sources import label_column, part_column, speakers
 from benchmark.sources.columns import (
     HEADER_WITHIN,
@@ -64,7 +65,8 @@ def _by_name(lines: list[Line], place: str, reading: Reading) -> Columns:
         _without_headers([line for line in lines if line[0] > start], header, place, reading)
     )
     labels = [label_column.by_name(header, body, place, reading)] if reading.labelled else []
-    if labels and SUGGESTED in map(folded, header):
+    is_a_review = SUGGESTED in map(folded, header) and not options.fill_down
+    if labels and is_a_review and folded(header[labels[0]]) != SUGGESTED:
         body = _reviewed(header, body, labels[0], place, reading)
     texts = [column for column in text_columns(header, options) if column not in labels]
     for name in listed(options.text_column):
@@ -84,8 +86,13 @@ def _by_name(lines: list[Line], place: str, reading: Reading) -> Columns:
 def _reviewed(
     header: Sequence[str], body: list[Line], label: int, place: str, reading: Reading
 ) -> list[Line]:
-    """The rows of `review`'s file that someone has filled in."""
-    reviewed = [line for line in body if cell_at(line[1], label).strip()]
+    """The rows of `review`'s file that someone has filled in, without their suggestions."""
+    suggested = list(map(folded, header)).index(SUGGESTED)
+    reviewed: list[Line] = [
+        (number, ["" if at == suggested else unguarded(cell) for at, cell in enumerate(cells)])
+        for number, cells in body
+        if cell_at(cells, label).strip()
+    ]
     if not reviewed:
         raise InputError(f"{place}: the column {header[label]!r} is empty. Fill it in first")
     if skipped := len(body) - len(reviewed):

@@ -32,6 +32,18 @@ def refuse_repeats(settings: Sequence[str], has_data: bool) -> None:
             raise InputError(f"--set gives {key} twice. For both values, give a list: {key}=[a, b]")
 
 
+def on_dataset(settings: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
+    """Return the options that `dataset.OPTION=VALUE` sets, and all other settings."""
+    options, others = {}, []
+    for setting in settings:
+        key, equals, text = setting.partition("=")
+        if equals and key.strip().startswith("dataset."):
+            options[key.strip().removeprefix("dataset.")] = yamlfile.parse(text, f"--set {key}")
+        else:
+            others.append(setting)
+    return options, others
+
+
 def apply(grids: Sequence[CellGrid], setting: str) -> list[CellGrid]:
     """Apply `AXIS=VALUE`, `AXIS.OPTION=VALUE` or `AXIS.PART.OPTION=VALUE` to every grid."""
     key, equals, text = setting.partition("=")

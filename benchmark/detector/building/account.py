@@ -45,10 +45,7 @@ def _on_counterexamples(detector: Detector, texts: list[str]) -> str:
 def what_the_log_gives(detector: Detector, held_out: HeldOut, builder: Builder) -> str:
     """The folds' figures, beside those of a detector that has not learned from the log."""
     rows = reduce(Rows.joined, (fold.test for fold in builder.fitter.folds))
-    card = detector.card
-    rejected = {
-        "With the log": held_out.scores.reasons(card.threshold, card.nearness_limit) != ACCEPTED
-    }
+    rejected = {"With the log": held_out.scores.reasons(detector.card.cutoffs) != ACCEPTED}
     without_log = replace(builder, traffic=None, converter=None)
     try:
         without_log.check_rows()
@@ -57,7 +54,7 @@ def what_the_log_gives(detector: Detector, held_out: HeldOut, builder: Builder) 
         table = traffic.comparison(rows, held_out.is_ood, rejected)
         return f"{table}\nWithout the log, the phrases are too few to set a threshold."
     others = {
-        "With only its threshold": recalibrated(plain, builder.budget, rows),
+        "Calibrated on it, not trained": recalibrated(plain, builder.budget, rows),
         "Without the log": plain,
     }
     for name, other in others.items():

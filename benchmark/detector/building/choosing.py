@@ -76,6 +76,15 @@ def default_recipe(cells: list[Cell]) -> Cell:
     return next((cell for cell in cells if cell.scorer.reads_logits == reads_logits), cells[0])
 
 
+def one_recipe_for_each_encoder(cells: list[Cell]) -> list[Cell]:
+    """The default suite lists two scorers for some encoders, and the number of intents decides."""
+    encoders = dict.fromkeys(cell.recipe.encoder for cell in cells)
+    return [
+        default_recipe([cell for cell in cells if cell.recipe.encoder == encoder])
+        for encoder in encoders
+    ]
+
+
 def _trial(job: Job, cells: list[Cell]) -> Job:
     """The candidates on a task whose validation rows hold OOD ones, if need be held-out intents."""
     task = cells[0].recipe.task

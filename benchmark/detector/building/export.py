@@ -4,14 +4,20 @@ import logging
 from dataclasses import dataclass
 from typing import Literal
 
+from benchmark.core import paths
 from benchmark.core.errors import InputError, first_line
-from benchmark.data import logs
 from benchmark.data.dataset import Dataset
 from benchmark.data.split import warn_of_thin_intents
 from benchmark.detector.building import account
 from benchmark.detector.building.builder import Builder
-from benchmark.detector.building.choosing import candidates, choose, default_recipe
+from benchmark.detector.building.choosing import (
+    candidates,
+    choose,
+    default_recipe,
+    one_recipe_for_each_encoder,
+)
 from benchmark.detector.building.onnx_export import Converter, check_size, is_convertible
+from benchmark.detector.building.traffic import read_log
 from benchmark.detector.detector import Detector
 from benchmark.detector.notice import notice
 from benchmark.detector.persistence import check_plugins_fit
@@ -20,6 +26,7 @@ from benchmark.engine.worker import hardware_for
 from benchmark.estimator.calibration import DEFAULT_BUDGET
 from benchmark.sources.corpus import OOD, Rows
 from benchmark.suite.cells import Cell
+from benchmark.suite.loading import locate
 
 log = logging.getLogger(__name__)
 
@@ -56,6 +63,8 @@ class Export:
             cells = _convertible(cells)
         if is_default:
             cells = [default_recipe(cells)]
+        elif locate(job.request.suite) == paths.DEFAULT_SUITE:
+            cells = one_recipe_for_each_encoder(cells)
         builder = self._builder(cells[0], job, self._rows_of(traffic, cells[0]))
         builder.check_rows()
         warn_of_thin_intents(builder.corpus)
@@ -81,14 +90,7 @@ class Export:
             return None
         if self.calibration == "split":
             raise InputError("the folds of --traffic set the threshold: leave --calibration out")
-        intents = cell.recipe.task.dataset.load().intents
-        try:
-            return logs.labelled_rows(traffic, intents)
-        except InputError as error:
-            raise InputError(
-                f"{str(error).rstrip('.')}. No option for reading holds for --traffic: save the "
-                "log as UTF-8, with the columns text and intent"
-            ) from None
+        return read_log(traffic, cell.recipe.task.dataset.load())
 
     def _builder(self, cell: Cell, job: Job, traffic: Rows | None) -> Builder:
         calibration = self.calibration or job.suite.calibration

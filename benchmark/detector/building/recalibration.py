@@ -28,11 +28,16 @@ def recalibrated(detector: Detector, budget: float, traffic: Rows | None) -> Det
         check_budget(budget, len(in_domain), where)
         held_out = held_out_of(detector, in_domain)
         detector = replace(detector, card=card.model_copy(update={"calibration": "traffic"}))
-        return with_threshold(detector, Calibrator.of(held_out, is_traffic=True), budget, held_out)
+        return with_threshold(detector, Calibrator.of(held_out, "traffic"), budget, held_out)
     if detector.calibration is None:
         raise InputError("a detector of format 1 keeps no calibration scores: give --data")
     check_budget(budget, len(detector.calibration), "were kept with the detector")
-    stored = Calibrator(detector.calibration, card.near_calibration_rows, card.highest_threshold)
+    stored = Calibrator(
+        detector.calibration,
+        card.near_calibration_rows,
+        card.ruled_calibration_rows,
+        card.highest_threshold,
+    )
     return with_threshold(detector, stored, budget)
 
 
@@ -49,17 +54,19 @@ def with_threshold(
     """The detector with the threshold for this budget. `held_out` rows also set its temperature."""
     check_budget(budget, len(calibrator.scores), "can be held out")
     calibrator.check_rejects_by_score(budget)
-    threshold = calibrator.threshold(budget)
+    cutoffs = calibrator.cutoffs(budget)
     changes: dict[str, object] = {
-        "threshold": threshold,
+        "threshold": cutoffs.threshold,
+        "rules_off": cutoffs.rules_off,
         "max_false_rejects": budget,
         "calibration_rows": len(calibrator.scores),
-        "rows_above": int((calibrator.scores > threshold).sum()),
+        "rows_above": int((calibrator.scores > cutoffs.threshold).sum()),
         "highest_threshold": calibrator.highest_threshold,
         "near_calibration_rows": calibrator.near_rows,
+        "ruled_calibration_rows": dict(calibrator.ruled_rows),
     }
     if detector.card.nearness_limit is not None:
-        changes["nearness_limit"] = calibrator.nearness_limit(budget)
+        changes["nearness_limit"] = cutoffs.nearness_limit
     if held_out is not None:
         changes["temperature"] = held_out.temperature()
     card = detector.card.model_copy(update=changes)

@@ -1,14 +1,45 @@
 """What an export asks of a labelled log, and what it reports of it."""
 
+import logging
 import math
 from collections.abc import Mapping
 
 from benchmark.core.conformal import rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
+from benchmark.core.text import canonical
+from benchmark.data import logs
+from benchmark.data.dataset import Dataset
 from benchmark.data.split import Split
 from benchmark.detector.building.assessment import wilson_interval
-from benchmark.sources.corpus import Rows
+from benchmark.sources.corpus import OOD, Corpus, Rows
+from benchmark.sources.source import some
+
+log = logging.getLogger(__name__)
+
+
+def read_log(traffic: Dataset, bot: Corpus) -> Rows:
+    """Refuse an unknown label, since its rows would teach the detector to reject their like."""
+    try:
+        rows = logs.labelled_rows(traffic, bot.intents)
+    except InputError as error:
+        message = f"{str(error).rstrip('.')}. (A flag for reading holds for --data alone.)"
+        raise InputError(message) from None
+    if unknown := sorted(set(rows.intents) - {*bot.intents, OOD}):
+        raise InputError(
+            f"{rows.source}: the label(s) {some(unknown)} are no intents of the bot. Give each "
+            "such row its intent's name, or oos"
+        )
+    given = set(zip(map(canonical, bot.train.texts), bot.train.intents, strict=True))
+    texts = {text for text, _ in given}
+    logged = zip(map(canonical, rows.texts), rows.intents, strict=True)
+    if count := sum(text in texts and (text, label) not in given for text, label in logged):
+        log.warning(
+            "%d row(s) of %s give a training phrase another label, and are left out. To correct "
+            "a phrase, give it in a second --data",
+            *(count, rows.source),
+        )
+    return rows
 
 
 def check_size(traffic: Rows, split: Split, budget: float) -> None:
@@ -27,16 +58,16 @@ def check_size(traffic: Rows, split: Split, budget: float) -> None:
     )
 
 
-def comparison(log: Rows, is_ood: Array, rejected: Mapping[str, Array]) -> str:
+def comparison(rows: Rows, is_ood: Array, rejected: Mapping[str, Array]) -> str:
     """A table of false rejects and OOD recall, with a line for each detector in `rejected`."""
     lines = [("", "False rejects", "OOD recall")]
     lines += [(name, _share(at[~is_ood]), _share(at[is_ood])) for name, at in rejected.items()]
     heading = (
-        f"On {(~is_ood).sum()} in-scope and {is_ood.sum()} out-of-scope rows of {log.source}, each "
-        "held out with its repeats, with 95% intervals:"
+        f"On {(~is_ood).sum()} in-scope and {is_ood.sum()} out-of-scope rows of {rows.source}, "
+        "each held out with its repeats, with 95% intervals:"
     )
     return "\n".join(
-        [heading, *(f"{name:<30}{first:<24}{second}" for name, first, second in lines)]
+        [heading, *(f"{name:<32}{first:<24}{second}" for name, first, second in lines)]
     )
 
 

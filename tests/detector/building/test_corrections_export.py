@@ -21,7 +21,7 @@ def rejected(detector, texts):
 def test_the_reach_shrinks_until_one_more_point_of_rows_is_rejected(budget, limit):
     """Of the scores 1 to 199, a budget of 5% rejects those above 190, and 6% two more."""
     near = ((195, 9.0), (150, 3.0), (140, 2.0), (130, 1.0), (20, 0.5))
-    found = Calibrator(np.arange(1.0, 200), near).nearness_limit(budget)
+    found = Calibrator(np.arange(1.0, 200), near).cutoffs(budget).nearness_limit
     assert found == pytest.approx(limit, abs=1e-3)
 
 

@@ -24,6 +24,7 @@ HEADER = "On Mon, 3 Mar 2025 at 09:14, Shop <help@shop.example> wrote:"
         "please dont renew the books",
         "I changed my mind, don\N{RIGHT SINGLE QUOTATION MARK}t renew my loan",
         "no, I don't want to renew my loan",
+        "I no longer want to renew my loan",
         "no need to renew my books, thanks",
         "I never asked you to renew my loan",
     ],
@@ -44,6 +45,12 @@ def test_a_refusal_is_rejected(exported, text):
         "I don't want this, cancel my order",
         "the app does not open",
         "no refund has come",
+        "Please refund me. Do not send a replacement.",
+        "don't cancel it, just change the address",
+        "I didn't ask to be charged twice",
+        "I don't want this order anymore",
+        "I no longer need my order",
+        "do not disturb on",
     ],
 )
 def test_another_negation_is_no_refusal(text):
@@ -56,6 +63,23 @@ def test_a_bot_that_has_refusals_gets_them_and_still_rejects_others():
     benchmark.fit(texts, labels, sentences=False, **CHARACTERS).save("detector")
     answers = Detector.load("detector").predict(["do not send reminders", "do not renew my loan"])
     assert [(a["intent"], a["reason"]) for a in answers] == [("mute", None), (None, "refusal")]
+
+
+@pytest.mark.parametrize(("refusals", "reason"), [(1, "refusal"), (30, None)])
+def test_a_rule_that_would_cost_traffic_over_a_point_is_turned_off(exported, refusals, reason):
+    log = [(f"{text} today", intent) for text, intent in demo_rows(ood=False)]
+    log += [("don't let my loan run out, renew my books", "renew_loan")] * refusals
+    benchmark.calibrate(exported, "calibrated", data=write_rows("log.csv", log))
+    answers = Detector.load("calibrated").predict([text for text, _ in log])
+    assert answers[-1]["reason"] == reason
+    assert sum(answer["ood"] for answer in answers) <= 0.06 * len(log)
+
+
+def test_an_intent_of_key_words_is_no_command():
+    hours = [(text, "hours") for text in ("store open today", "opening times", "open on sunday")]
+    rows = [(row["text"], row["intent"]) for row in read_csv(FILES / "home.csv")] + hours
+    detector = benchmark.fit(*zip(*rows, strict=True), **CHARACTERS)
+    assert detector.predict(["is the store open today"])[0]["intent"] == "hours"
 
 
 def test_a_question_about_a_state_fires_no_command_but_reaches_an_intent_of_questions():
@@ -74,7 +98,7 @@ def test_a_question_about_a_state_fires_no_command_but_reaches_an_intent_of_ques
         (f"renew my loan\n\n{HEADER}\n> Your fine is due.", "renew my loan"),
         (f"{HEADER}\n> Your fine is due.\n\nrenew my loan", "renew my loan"),
         (
-            "renew my loan\r\n\r\nFrom: Desk\r\nSent: Monday\r\n\r\nYour fine is due.",
+            "renew my loan\r\n\r\nFrom: Desk\r\nSent: Monday 09:14\r\n\r\nYour fine is due.",
             "renew my loan",
         ),
         ("Dear team,\n\nrenew my loan\n\nKind regards,\nA. Reader\nTel 555 0100", "renew my loan"),
@@ -82,6 +106,8 @@ def test_a_question_about_a_state_fires_no_command_but_reaches_an_intent_of_ques
         ("renew these:\n- Dracula\n- Emma", "renew these:\n- Dracula\n- Emma"),
         ("I got it\nThanks, but is my loan renewed", "I got it\nThanks, but is my loan renewed"),
         ("Hello\nThanks,\nrenew my loan", "renew my loan"),
+        ("a flight\nFrom: London\nTo: Paris", "a flight\nFrom: London\nTo: Paris"),
+        ("Got it.\nRegards,\nA\nPS: renew my loan", "Got it.\nRegards,\nA\nPS: renew my loan"),
         ("> renew my loan\n> today", "> renew my loan\n> today"),
         (f"{'long ' * 80}renew it\n\n{HEADER}\n> Hello", f"{'long ' * 80}renew it"),
     ],
@@ -107,6 +133,8 @@ def test_one_or_two_intents_make_a_detector(count):
     answers = detector.predict([f"{rows[0][0]} today", "zebras gallop quickly"])
     assert [answer["intent"] for answer in answers] == [rows[0][1], None]
     assert detector.card.scorer["name"] == "knn"
+    named = benchmark.export("detector", data="bot.csv", out="named", **CHARACTERS).detector
+    assert named.threshold == detector.threshold
 
 
 @pytest.mark.thorough

@@ -29,7 +29,8 @@ NEAR_OOD = [
     for thing in ("passport", "passport today", "visa", "work visa", "car permit", "old permit")
 ]
 SECRET = ("renew the books of Zebulon Quixtrom, card 99887766, zq@mail.example", "renew_loan")
-LOG = [*IN_SCOPE, *NEAR_OOD, SECRET]
+RETRY = ("Zebulon Quixtrom here, renew my books", "renew_loan")
+LOG = [*IN_SCOPE, *NEAR_OOD, SECRET, RETRY]
 
 
 @pytest.fixture(scope="module")
@@ -45,21 +46,21 @@ def learned(tmp_path_factory):
 def test_the_threshold_comes_from_the_logs_in_scope_rows_alone(learned):
     _, made = learned
     card = made.detector.card
-    assert (card.calibration_rows, card.traffic_rows) == (len(IN_SCOPE) + 1, len(LOG))
+    assert (card.calibration_rows, card.traffic_rows) == (len(IN_SCOPE) + 2, len(LOG))
     assert card.rows_above == int(0.05 * (card.calibration_rows + 1)) - 1
 
 
 def test_the_export_prints_the_folds_figures_beside_those_without_the_log(learned):
     root, made = learned
     lines = made.paragraphs[-1].splitlines()[2:]
-    figures = {line[:30].strip(): re.findall(r"([\d.]+)% \(", line) for line in lines}
+    figures = {line[:32].strip(): re.findall(r"([\d.]+)% \(", line) for line in lines}
     plain = benchmark.export(data=root / "bot.csv", out="plain", **CHARACTERS).detector
     found = benchmark.evaluate(plain, root / "log.csv")
     expected = [f"{found[name]:.1f}" for name in ("false_rejects", "ood_recall")]
     assert figures["Without the log"] == expected
     false_rejects, recall = map(float, figures["With the log"])
     assert false_rejects <= 6
-    assert recall > float(figures["With only its threshold"][1]) + 50
+    assert recall > float(figures["Calibrated on it, not trained"][1]) + 50
 
 
 def test_a_logs_out_of_scope_rows_teach_and_the_folder_answers_alike(learned):
@@ -160,6 +161,12 @@ def test_a_log_that_is_too_small_is_refused_with_the_size_that_it_needs(cli):
     said.refuses("19", "57 rows")
 
 
+def test_a_label_that_the_bot_lacks_is_refused(cli):
+    log = write_rows("log.csv", [*IN_SCOPE, ("renew all of them", "ok")])
+    said = cli("export", "--data", write_rows("bot.csv", BOT), "--traffic", log, "--out", "out")
+    said.refuses("'ok'")
+
+
 def test_one_phrase_for_each_intent_takes_its_threshold_from_traffic(cli):
     bot = write_rows("bot.csv", {intent: (text, intent) for text, intent in BOT}.values())
     export = ["export", "--data", bot, "--only", "encoder=Characters", "--out", "detector"]
@@ -236,6 +243,7 @@ def test_review_draws_a_sample_that_is_a_log_once_it_is_filled_in(cli, exported)
         "out",
     )
     assert f"{len(rows) - 40} row(s) have no intent" in said.err
+    assert "suggested" not in said.err
     assert Detector.load("out").card.traffic_rows == 40
 
     with pytest.raises(InputError, match="someone's work"):
