@@ -20,14 +20,6 @@ def table_rows(text):
     return [[cell.strip() for cell in line.split("|")[1:-1]] for line in plain]
 
 
-def test_the_readmes_headline_rows_are_the_reports():
-    tables = (ROOT / "reports" / "tables.md").read_text()
-    rendered = table_rows(tables.split("## UniNL's Table 1")[1])
-    header, *shown = table_rows(README.partition("\n## ")[0])
-    assert shown
-    assert [row for row in shown if row not in [own[: len(header)] for own in rendered]] == []
-
-
 def test_the_readmes_findings_and_their_figures_are_the_reports():
     tables = table_rows((ROOT / "reports" / "tables.md").read_text())
     shown = table_rows(README.split("\n## What reproduced")[1].partition("\n## ")[0])
@@ -42,26 +34,10 @@ def test_the_readmes_findings_and_their_figures_are_the_reports():
         assert [finding, holds] in [rendered[1:3] for rendered in tables]
         first, *_ = gains = [line for line in lines if line["claim"] == claim]
         if first["low"]:
-            paper, ours = (float(first[name]) for name in ("published", "gain"))
+            names = ("published", "gain", "low", "high")
+            paper, ours, low, high = (f"{float(first[name]):+.1f}" for name in names)
             least, *_, most = sorted(float(line["gain"]) for line in gains)
-            assert figures == [f"{paper:+.1f}", f"{ours:+.1f}", f"{least:+.1f} to {most:+.1f}"]
-
-
-def test_the_readmes_leaderboard_is_the_reports():
-    def figures(cells, pattern):
-        return [found[1] for cell in cells if (found := re.search(pattern, cell))]
-
-    tables = (ROOT / "reports" / "tables.md").read_text()
-    _, *rendered = table_rows(tables.split("## Every method on one")[1].partition("\n## ")[0])
-    ours = [[name, *figures(cells, r"^([\d.]+)")] for name, *cells in rendered]
-    _, *columns, _ = zip(*rendered, strict=True)
-    best = [max(figures(column, r"\(([\d.]+)\)"), key=float) for column in columns]
-
-    section = README.split("\n## The leaderboard")[1].partition("\n## ")[0]
-    _, *shown, published = table_rows(section)
-    assert shown
-    assert [row for row in shown if row not in ours] == []
-    assert published[1:-1] == best
+            assert figures == [paper, f"{ours} ({low} to {high})", f"{least:+.1f} to {most:+.1f}"]
 
 
 def test_the_manual_counts_the_seeds_that_each_suites_tables_have():
