@@ -25,6 +25,7 @@ KEYWORDS = {
     "--allow-host": "allow_hosts=",
     "--open": "open=True",
 }
+_COMMAND = re.compile(r"(`python -m benchmark [^`]*`)")
 _FLAG = re.compile(r"(?<![\w'/-])--[a-z0-9-]+")
 _VALUE = r"(?:(?:'[^']*'|\"'\")+|(?!(?:and|or)\b)[^\s']*[^\s'.,])"
 """One word of a shell, in quotes or up to the sentence's punctuation."""
@@ -35,9 +36,12 @@ _FLAGS_WITH_VALUES = re.compile(
 
 
 def with_keywords(message: str) -> str:
-    """`give --ood-label misc` becomes `give ood_label='misc'`."""
-    message = _FLAGS_WITH_VALUES.sub(_as_argument, message)
-    return _FLAG.sub(lambda flag: KEYWORDS.get(flag[0], flag[0]), message)
+    """`give --ood-label misc` becomes `give ood_label='misc'`. A whole command stays as it is."""
+    pieces = _COMMAND.split(message)
+    for place in range(0, len(pieces), 2):
+        with_values = _FLAGS_WITH_VALUES.sub(_as_argument, pieces[place])
+        pieces[place] = _FLAG.sub(lambda flag: KEYWORDS.get(flag[0], flag[0]), with_values)
+    return "".join(pieces)
 
 
 def _as_argument(found: re.Match[str]) -> str:

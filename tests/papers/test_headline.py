@@ -39,7 +39,7 @@ def test_a_bare_report_has_the_four_tables_in_their_papers_layouts():
     for name in FOUR:
         for folder in ("tables", "tables/ours"):
             source = Path("runs/report", folder, f"{name}.tex").read_text()
-            assert source.count(r"\begin{tabular}") == 1
+            assert source.count(r"\toprule") == 1
             assert "Departures: " in source
     assert "GRU" in Path("runs/report/tables/clinc_full.tex").read_text()
     assert not Path("runs/report/tables/leaderboard.tex").exists()
