@@ -68,7 +68,12 @@ def _budget(card: Card) -> str:
         f"of new in-domain texts that are drawn like those rows, at most {100 * most:g}% are "
         f"rejected on average, give or take {wobble:.1f} points for this one detector"
     )
-    if card.calibration in ("cross", "traffic folds"):
+    if card.calibration == "traffic folds":
+        return (
+            f"Measured: {measured}. The aim: {promise}. It is no guarantee, and real bots have "
+            "passed it by some points: measure it on a later sample, or `calibrate` it on one."
+        )
+    if card.calibration == "cross":
         return (
             f"Measured: {measured}. The aim: {promise}. It is no strict guarantee, since those "
             "rows were scored by models with four fifths of the data."

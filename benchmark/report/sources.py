@@ -66,7 +66,7 @@ def stored_suites(results: Path | None = None, beside_partial: bool = False) -> 
         where = f" --results {results}" if results else ""
         raise InputError(
             f"{results or paths.RESULTS} holds no results yet. Run a suite first, such as: "
-            f"python -m benchmark run quickstart{where}"
+            f"`python -m benchmark run quickstart{where}`"
         )
     return sorted(found, key=_own_first)
 
