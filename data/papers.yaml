@@ -7,9 +7,9 @@ claims:
     table: 1
     text: KNCL beats CE and SCL
     finding: >-
-      It holds in AUROC unless CE is tuned, but never at the paper's thresholds: a tuned or plain CE
-      is ahead in recall at 5%, and against a tuned one the threshold rule sets the sign in OOD F1.
-    outcomes: "????+ ????+ ???-+ ?-+-?"
+      It holds only in AUROC, and not with the lab's loss or a tuned CE: a tuned or plain CE is ahead
+      in recall at 5%, and against a tuned one the threshold rule sets the sign in OOD F1.
+    outcomes: "????+ ????+ ???-+ ????? ?-+-?"
     pairs: &kncl_pairs
       MSP / KNCL: [MSP / CE, MSP / SCL]
       LOF / KNCL: [LOF / CE, LOF / SCL]
@@ -21,7 +21,7 @@ claims:
     finding: >-
       KNN leads in recall at 5% and in AUROC in every run, but its lead in OOD F1 depends on the
       threshold rule and on what GDA reads.
-    outcomes: "?+?++ +++++ ??+++ ??+++"
+    outcomes: "?+?++ +++++ ??+++ ?+?++ ??+++"
     pairs:
       KNN / CE: [MSP / CE, LOF / CE, GDA / CE]
       KNN / SCL: [MSP / SCL, LOF / SCL, GDA / SCL]
@@ -31,8 +31,8 @@ claims:
     text: IND accuracy does not suffer
     finding: >-
       With KNN, a drop of one point is ruled out in the main run but not when CE is tuned, and under
-      the plain recipe it depends on the threshold rule.
-    outcomes: "++ ?+ ??"
+      the plain recipe or the lab's loss it depends on the threshold rule.
+    outcomes: "++ ?+ ?+ ??"
     metric: ind_acc
     needed: -1
     pairs:
