@@ -13,7 +13,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from benchmark.core import paths, stamps
+from benchmark.core import paths, spelling, spreadsheet
 from benchmark.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -367,7 +367,7 @@ def discover(
     from benchmark.detector.building import discovery
 
     if out is not None:
-        _check_csv_is_replaceable(Path(out))
+        spreadsheet.check_replaceable(Path(out))
     queries = logs.queries(logs.unlabelled(data, **reading))
     found = discovery.discover(_detector(detector, plugins), queries, min_size)
     if out is not None:
@@ -393,11 +393,11 @@ def review(
     from benchmark.detector.building import review
 
     if out is not None:
-        _check_csv_is_replaceable(Path(out))
+        spreadsheet.check_replaceable(Path(out))
     queries = logs.queries(logs.unlabelled(data, **reading))
     rows = review.sample(_detector(detector, plugins), queries, size)
     if out is not None:
-        review.write(rows, Path(out))
+        spreadsheet.write(Path(out), review.COLUMNS, rows)
     return rows
 
 
@@ -462,18 +462,10 @@ def _taken_reading_options(keywords: dict[str, Any]) -> dict[str, Any]:
     return {name: keywords.pop(name) for name in ReadOptions.model_fields if name in keywords}
 
 
-def _check_csv_is_replaceable(path: Path) -> None:
-    """An earlier list may go, but never once a person has changed it."""
-    if path.suffix.lower() != ".csv":
-        raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
-    stamps.check_replaceable(path)
-
-
 def _share(budget: float | str) -> float:
     """A budget as `--max-false-rejects` takes it: `0.05` or `5%`."""
-    text = str(budget).strip()
     try:
-        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+        return spelling.share(str(budget).strip())
     except ValueError:
         raise InputError(f"max_false_rejects is a share such as 0.05, not {budget!r:.40}") from None
 

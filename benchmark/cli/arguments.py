@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from benchmark import __version__
 from benchmark.cli import reading
 from benchmark.core import paths
+from benchmark.core.spelling import share
 from benchmark.core.terminal import inert
 
 SUITE_HELP = "a YAML file, or the name of a shipped suite"
@@ -43,11 +44,6 @@ def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
-
-
-def share(text: str) -> float:
-    """Parse a share, written as `0.05` or `5%`."""
-    return float(text.removesuffix("%")) / 100 if text.endswith("%") else float(text)
 
 
 def duration(text: str) -> float:

@@ -6,7 +6,6 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import vstack
 
 Array = NDArray[Any]
 Sparse: TypeAlias = Any
@@ -124,12 +123,6 @@ def joined(blocks: Sequence[Outputs]) -> Outputs:
         sparse=sparse,
         unknown=np.all(unknown, axis=0) if len(unknown) == len(blocks) else None,
     )
-
-
-def stacked(first: Outputs, second: Outputs) -> Outputs:
-    """The features of some rows, and under them those of others."""
-    sparse = None if first.sparse is None else vstack([first.sparse, second.sparse], format="csr")
-    return Outputs(np.vstack([first.embeddings, second.embeddings]), sparse=sparse)
 
 
 def text_array(texts: Sequence[str]) -> Array:

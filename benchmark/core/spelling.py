@@ -36,6 +36,11 @@ def parse(text: str) -> dict[str, Any]:
     return {"name": call[1].strip()} | {key.strip(): _value(value) for key, _, value in pairs}
 
 
+def share(text: str) -> float:
+    """Parse a share, written as `0.05` or `5%`."""
+    return float(text.removesuffix("%")) / 100 if text.endswith("%") else float(text)
+
+
 def split(text: str, separator: str) -> list[str]:
     """Split at each separator that stands outside all brackets."""
     cuts = [-1, *_outside_brackets(text, separator), len(text)]

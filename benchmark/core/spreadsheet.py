@@ -3,6 +3,22 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from benchmark.core import stamps
+from benchmark.core.errors import InputError
+
+
+def check_replaceable(path: Path) -> None:
+    """An earlier list may go, but never once a person has changed it."""
+    if path.suffix.lower() != ".csv":
+        raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
+    stamps.check_replaceable(path)
+
+
+def write(path: Path, columns: Sequence[str], lines: Iterable[Mapping[str, object]]) -> None:
+    """Write a list for a person to edit, with the byte-order mark that Excel takes for UTF-8."""
+    stamps.write(path.parent, {path.name: as_csv(columns, lines).encode("utf-8-sig")})
 
 
 def as_csv(columns: Sequence[str], lines: Iterable[Mapping[str, object]]) -> str:

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.sparse import vstack
 
-from benchmark.core.features import Array, Examples, Features, Outputs, stacked
+from benchmark.core.features import Array, Examples, Features, Outputs
 from benchmark.data.split import Split, carve
 from benchmark.data.wording import tidier_for
 from benchmark.engine.fitting import TrainedPipeline, fit
@@ -169,7 +170,7 @@ class Fitter:
         if not len(logged):
             return None
         labels = np.r_[features.train.labels, np.full(len(logged), len(classes))]
-        rows = Examples(**vars(stacked(features.train, logged)), labels=labels)
+        rows = Examples(**vars(_stacked(features.train, logged)), labels=labels)
         return OodClass((self.training.recipe.solver or Logistic()).solve(rows))
 
     def _phrases(self) -> Phrases | None:
@@ -178,6 +179,12 @@ class Fitter:
         places = {intent: place for place, intent in enumerate(self.split.classes)}
         labels = [places.get(intent, REJECTED) for intent in given.intents]
         return Phrases.of(given.texts, labels, self.split.is_private)
+
+
+def _stacked(first: Outputs, second: Outputs) -> Outputs:
+    """The features of some rows, and under them those of others."""
+    sparse = None if first.sparse is None else vstack([first.sparse, second.sparse], format="csr")
+    return Outputs(np.vstack([first.embeddings, second.embeddings]), sparse=sparse)
 
 
 def training_bank(fitted: FittedScorer, train: Examples) -> Bank:

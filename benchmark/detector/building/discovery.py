@@ -13,10 +13,9 @@ from scipy.sparse import vstack
 from sklearn.cluster import HDBSCAN
 from sklearn.decomposition import TruncatedSVD
 
-from benchmark.core import stamps
+from benchmark.core import spreadsheet
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array, unit_length
-from benchmark.core.spreadsheet import as_csv
 from benchmark.core.text import canonical
 from benchmark.detector.detector import Detector
 
@@ -127,9 +126,7 @@ def _words(text: str) -> set[str]:
 
 
 def write(found: dict[str, Any], path: Path) -> None:
-    """Write the clusters as CSV, with the byte-order mark that Excel takes to mean UTF-8."""
-    content = as_csv(["text", "intent"], _lines(found)).encode("utf-8-sig")
-    stamps.write(path.parent, {path.name: content})
+    spreadsheet.write(path, ["text", "intent"], _lines(found))
 
 
 def _lines(found: dict[str, Any]) -> Iterator[dict[str, str]]:

@@ -2,14 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from pathlib import Path
 
-from benchmark.core import stamps
 from benchmark.core.errors import InputError
-from benchmark.core.spreadsheet import as_csv
 from benchmark.detector.detector import Detector
 from benchmark.sources.columns import SUGGESTED
 from benchmark.sources.corpus import OUT_OF_SCOPE
+
+COLUMNS = ("text", "intent", SUGGESTED)
 
 
 def sample(detector: Detector, queries: Sequence[str], size: int) -> list[dict[str, str]]:
@@ -29,9 +28,3 @@ def sample(detector: Detector, queries: Sequence[str], size: int) -> list[dict[s
         }
         for answer in detector.predict(shuffled[:size])
     ]
-
-
-def write(rows: Sequence[dict[str, str]], path: Path) -> None:
-    """Write the rows as CSV, with the byte-order mark that Excel takes to mean UTF-8."""
-    content = as_csv(["text", "intent", SUGGESTED], rows).encode("utf-8-sig")
-    stamps.write(path.parent, {path.name: content})
