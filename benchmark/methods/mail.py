@@ -25,7 +25,9 @@ def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
         kept = (line for line in text.splitlines() if not line.startswith(">"))
         return "\n".join(whole_lines.get(line, line) for line in kept).strip()
 
-    message, signature = unquoted(latest.full_body), unquoted(latest.signatures or "")
+    # The parser counts the line under a block of headers as one of them, so such a block stays.
+    body = latest.content if "\n" in (latest.headers or "") else latest.full_body
+    message, signature = unquoted(body), unquoted(latest.signatures or "")
     if _is_signature(signature):
         return message.removesuffix(signature).strip(), signature
     return message, ""

@@ -108,6 +108,7 @@ def test_a_question_about_a_state_fires_no_command_but_reaches_an_intent_of_ques
         ("Hello\nThanks,\nrenew my loan", "renew my loan"),
         ("a flight\nFrom: London\nTo: Paris", "a flight\nFrom: London\nTo: Paris"),
         ("Got it.\nRegards,\nA\nPS: renew my loan", "Got it.\nRegards,\nA\nPS: renew my loan"),
+        ("From: Oslo\nTo: Rome\na flight\nfor two", "From: Oslo\nTo: Rome\na flight\nfor two"),
         ("> renew my loan\n> today", "> renew my loan\n> today"),
         (f"{'long ' * 80}renew it\n\n{HEADER}\n> Hello", f"{'long ' * 80}renew it"),
     ],
