@@ -41,7 +41,8 @@ tables:
   - note: >-
       The files have 10 to 127 model-written queries each, so the figures give a direction and are no
       rates. A file with no out-of-scope query gets ten off-topic ones. The rules for refusals, questions
-      and e-mails were written with these files in view, and are off without tidying.
+      and e-mails were written with these files in view, and are off without tidying. The recipe for one or two
+      intents, and its bound, were chosen with them in view too.
     rows: [dataset]
     columns: encoder
     metrics: [ind_acc, ood_recall]
