@@ -34,6 +34,20 @@ def test_the_fast_path_equals_torchs_layer_in_outputs_and_gradients(cell, length
     torch.testing.assert_close(found, expected, atol=tolerance, rtol=tolerance)
 
 
+def clipped_gradients(function, cell):
+    torch.manual_seed(0)
+    layer = cell(12, 8, bidirectional=True)
+    function(layer, torch.randn(20, 12), torch.tensor([3, 7, 1, 7, 2])).sum().backward()
+    assert torch.nn.utils.clip_grad_norm_(layer.parameters(), 0.25) > 1
+    return [weights.grad for weights in layer.parameters()]
+
+
+@pytest.mark.parametrize("cell", [torch.nn.LSTM, torch.nn.GRU])
+def test_clipping_scales_each_gradient_once(cell):
+    expected = clipped_gradients(recurrence.torch_final_states, cell)
+    torch.testing.assert_close(clipped_gradients(recurrence.our_final_states, cell), expected)
+
+
 @pytest.mark.parametrize(("texts", "path"), [(1, "torch"), (200, "our")])
 def test_nn_lstm_takes_the_batches_on_which_it_is_faster(texts, path, monkeypatch):
     for name in ("torch", "our"):
@@ -120,12 +134,12 @@ def test_minilm_vectors_are_scaled_and_depend_on_no_other_word(tiny_model, monke
     monkeypatch.setattr(vectors, "MINILM", tiny_model())
     monkeypatch.setattr(vectors, "WIDTH", 6)
     source = vectors.MiniLm()
-    own = source.lookup(list("abcdefghijklmnopqrstuvwxyz"))
-    assert own.std().item() == pytest.approx(0.38, abs=1e-4)
-    torch.testing.assert_close(own.mean(0), torch.zeros(6), atol=1e-4, rtol=0)
+    letters = source.lookup(list("abcdefghijklmnopqrstuvwxyz"))
+    assert letters.std().item() == pytest.approx(0.38, abs=1e-4)
+    torch.testing.assert_close(letters.mean(0), torch.zeros(6), atol=1e-4, rtol=0)
     source.save(Path("saved"))
     moved = vectors.MiniLm(Path("saved")).lookup(["antelope", "b", "\N{SNOWMAN}"])
-    torch.testing.assert_close(moved[1], own[1], atol=1e-4, rtol=0)
+    torch.testing.assert_close(moved[1], letters[1], atol=1e-4, rtol=0)
     assert not moved[2].any()
 
 

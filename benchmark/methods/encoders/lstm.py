@@ -24,7 +24,8 @@ def _stacked_weights(lstm: nn.LSTM) -> tuple[Tensor, Tensor]:
     directions: Any = lstm.all_weights
     inputs, states, input_bias, state_bias = map(torch.stack, zip(*directions, strict=True))
     scale = torch.tensor([1.0, 1.0, 2.0, 1.0]).repeat_interleave(lstm.hidden_size)[:, None]
-    bias = (input_bias + state_bias)[..., None]
+    # A plain sum hands both biases the same gradient tensor, which clipping would scale twice.
+    bias = (input_bias + 1.0 * state_bias)[..., None]
     return torch.cat([inputs, bias], dim=2) * scale, states * scale
 
 
