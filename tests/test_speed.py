@@ -36,7 +36,9 @@ def test_the_recurrent_rows_stand_beside_torchs_packed_layer(tmp_path, monkeypat
     recipe = loading.load(suite_file()).cells[0].recipe
     monkeypatch.setattr(epochs, "_recipe", lambda *_: recipe)
     monkeypatch.setattr(epochs, "_epoch", packed_inputs)
-    assert {(row.ours, row.baseline) for row in epochs.bilstm(tmp_path)} == {(1, 2)}
+    measured = list(epochs.bilstm(tmp_path))
+    assert {(row.ours, row.baseline) for row in measured[::2]} == {(1, 2)}
+    assert all(products.ours > 0 for products in measured[1::2])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="`speed` measures processes as Linux does")

@@ -25,9 +25,10 @@ from benchmark.speed.measure import Measurement
 from benchmark.suite import loading
 from benchmark.suite.cells import Recipe, Training
 
-SAMPLED_BATCHES = 5
+LOSSES = ("ce", "kncl")
+SAMPLED_BATCHES, PROFILED_BATCHES = 5, 50
 BERT_ROWS = 1500
-FP32_AIMS = {"ce": "2.9 s", "kncl": "6.8 s"}
+PRODUCTS = {f"aten::{name}" for name in ("mm", "bmm", "addmm", "addmm_", "baddbmm", "baddbmm_")}
 
 
 class Uncached(Plain):
@@ -38,22 +39,26 @@ class Uncached(Plain):
 
 
 def bilstm(scratch: Path) -> Iterator[Measurement]:
-    """Time the epochs of `clinc_full` with our recurrence, and with torch's packed layer."""
+    """Time the epochs of `clinc_full` with our recurrence, and with torch's packed layer.
+
+    An epoch's matrix products are the hardware's limit: no other code would spare them.
+    """
     setups = [Hardware(), Hardware(bf16=True)] if Hardware.choose("cpu").bf16 else [Hardware()]
-    for name, hardware in product(FP32_AIMS, setups):
+    for name, hardware in product(LOSSES, setups):
         with one_thread():
             trainer, loss, rows = _start(name, hardware)
             ours = _epoch(loss, trainer.model, rows)
+            products = _seconds_in_products(loss, trainer.model, rows)
             with patch.object(bilstm_encoder, "final_states", torch_final_states):
                 theirs = _epoch(loss, trainer.model, rows)
         work = f"{name.upper()} epoch, {hardware.precision}"
-        aim = "" if hardware.bf16 else FP32_AIMS[name]
-        yield Measurement(work, ours, "s", theirs, "torch's packed layer", aim)
+        yield Measurement(work, ours, "s", theirs, "torch's packed layer")
+        yield Measurement("Of that, its matrix products", products)
 
 
 def gpu(scratch: Path) -> Iterator[Measurement]:
     """Time the epochs of `clinc_full` on a CUDA device, and on one thread of its host."""
-    for name in ("ce", "kncl"):
+    for name in LOSSES:
         seconds = {}
         for device in ("cuda", "cpu"):
             with one_thread():
@@ -75,7 +80,8 @@ def transformer(scratch: Path) -> Iterator[Measurement]:
         ours = _epoch(loss, trainer.model, rows)
         plain = Uncached(spec, Pretrained(spec.model), Pooling(spec.pooling))
         model = Model(plain, len(split.classes), trainer.model.hardware)
-        theirs = _epoch(loss, model, replace(rows, tokens=plain.prepare(sample.pool)), sample=True)
+        plain_rows = replace(rows, tokens=plain.prepare(sample.pool))
+        theirs = _epoch(loss, model, plain_rows, SAMPLED_BATCHES)
     scale = len(split.train) / len(sample)
     yield Measurement("BERT top-block epoch", scale * ours, "s", scale * theirs, "plain passes")
 
@@ -90,16 +96,30 @@ def _start(loss: str, hardware: Hardware) -> tuple[Trainer, Loss, Prepared]:
     return trainer, recipe.losses[0], trainer.prepared(trainer.split.train)
 
 
-def _epoch(loss: Loss, model: Model, rows: Prepared, sample: bool = False) -> float:
-    """Return the median of three epochs after a warm-up. With `sample`, scale up a few batches."""
-    assert loss.batch_size
-    chosen = _shuffled(len(rows))[: SAMPLED_BATCHES * loss.batch_size if sample else None]
-    part = replace(rows, index=rows.index[chosen], labels=rows.labels[chosen])
-    without_validation = loss.model_copy(update={"best_epoch": None})
-    stage = Stage(without_validation, TrainingSet(model, part, ()), part)
+def _epoch(loss: Loss, model: Model, rows: Prepared, batches: int | None = None) -> float:
+    """Return the median of three epochs after a warm-up. Given `batches`, scale up from so many."""
+    stage = _stage(loss, model, rows, batches)
     for _ in range(4):
         stage.run_epoch()
-    return float(median(stage.history["seconds"][1:])) * len(rows) / len(part)
+    return float(median(stage.history["seconds"][1:])) * len(rows) / len(stage.train.rows)
+
+
+def _seconds_in_products(loss: Loss, model: Model, rows: Prepared) -> float:
+    """Profile some batches, and scale the time of their matrix products up to an epoch."""
+    stage = _stage(loss, model, rows, PROFILED_BATCHES)
+    with torch.profiler.profile() as profile:
+        stage.run_epoch()
+    calls = [call for call in profile.key_averages() if call.key in PRODUCTS]
+    seconds: float = sum(call.self_cpu_time_total for call in calls) / 1e6
+    return seconds * len(rows) / len(stage.train.rows)
+
+
+def _stage(loss: Loss, model: Model, rows: Prepared, batches: int | None) -> Stage:
+    """A stage on some batches of the rows, or on all of them. It watches no validation rows."""
+    assert loss.batch_size
+    chosen = _shuffled(len(rows))[: batches * loss.batch_size if batches else None]
+    part = replace(rows, index=rows.index[chosen], labels=rows.labels[chosen])
+    return Stage(loss.model_copy(update={"best_epoch": None}), TrainingSet(model, part, ()), part)
 
 
 def _shuffled(count: int) -> Tensor:

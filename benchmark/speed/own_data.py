@@ -1,21 +1,28 @@
-"""From a CSV file of Banking77 rows to a detector: its time, memory and size."""
+"""From public rows, given as a user's, to a detector: its time, memory and size."""
 
+import os
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
 from statistics import fmean
+from unittest.mock import patch
 
 import numpy as np
 
+from benchmark import api
 from benchmark.data.catalogue import catalogue
 from benchmark.detector.detector import Detector
 from benchmark.methods.bank import Bank
 from benchmark.methods.metrics import ranking_metrics
 from benchmark.methods.scorers import FittedScorer
+from benchmark.sources.corpus import OOD
 from benchmark.speed.measure import Measurement, cache_without_trainings, command
 from benchmark.speed.samples import banking, pairs, write_pairs
 
 ROWS = 2000
+ROWS_AN_INTENT = 20
 SMALL, LARGE = 5000, 50_000
 HYBRID = "encoder=MiniLM + characters"
 
@@ -26,6 +33,29 @@ def export(scratch: Path) -> Iterator[Measurement]:
     cache, out = cache_without_trainings(scratch), scratch / "detector"
     usage = command("export", "--data", data, "--results", cache, "--out", out, cache=cache)
     yield Measurement("Default export of 2,000 rows", usage.seconds, aim="60 s")
+    yield Measurement("Its peak memory", usage.gigabytes, "GB")
+
+
+def intents(scratch: Path) -> Iterator[Measurement]:
+    """Time `fit` on 15 of CLINC's intents and on all 150, with the same rows for each intent."""
+    rows = catalogue()["clinc_full"].load().train
+    texts_by_intent = defaultdict(list)
+    for text, intent in pairs(rows.take(rows.intents != OOD)):
+        texts_by_intent[intent].append(text)
+
+    def cpu_seconds(count: int) -> float:
+        chosen = list(texts_by_intent)[:count]
+        texts = [text for intent in chosen for text in texts_by_intent[intent][:ROWS_AN_INTENT]]
+        labels = [intent for intent in chosen for _ in range(ROWS_AN_INTENT)]
+        with patch.dict(os.environ, BENCHMARK_CACHE=str(cache_without_trainings(scratch))):
+            started = time.process_time()
+            api.fit(texts, labels)
+            return time.process_time() - started
+
+    cpu_seconds(3)  # so that neither timing pays for the imports
+    few, many = cpu_seconds(15), cpu_seconds(150)
+    work = f"CPU time of fit, 150 intents of {ROWS_AN_INTENT} rows"
+    yield Measurement(work, many, "s", few, "15 intents", "12 times the cost")
 
 
 def scale(scratch: Path) -> Iterator[Measurement]:

@@ -24,6 +24,7 @@ PARTS = {
     "scoring": scoring.scoring,
     "startup": commands.startup,
     "export": own_data.export,
+    "intents": own_data.intents,
     "scale": own_data.scale,
     "serving": serving.serving,
     "memory": serving.memory,

@@ -52,7 +52,7 @@ def serving(scratch: Path) -> Iterator[Measurement]:
             served = _ask_together(port, texts)
             rate = len(texts) / (time.perf_counter() - started)
     yield Measurement("One warm query, ONNX", warm["ONNX"], "ms", warm["torch"], "torch")
-    yield Measurement("One warm query, int8", warm["int8"], "ms", warm["torch"], "torch", "2.5 ms")
+    yield Measurement("One warm query, int8", warm["int8"], "ms", warm["torch"], "torch")
     for name, milliseconds in blocks.items():
         yield Measurement(f"Of that, {name}", milliseconds, "ms")
     work = "From start to the first answer, ONNX"

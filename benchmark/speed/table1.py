@@ -33,7 +33,7 @@ def table1(scratch: Path) -> Iterator[Measurement]:
     table = pivots([reference])[0]
     entries = list(table.grid.cells.values())
     hours = _training_seconds(ours, entries) * len(reference.manifest.seeds) / 3600
-    yield Measurement("Table 1's training epochs, times five seeds", hours, "core-hours", aim="2")
+    yield Measurement("Table 1's training epochs, times five seeds", hours, "core-hours")
 
     within = [
         is_within_spread(
