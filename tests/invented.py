@@ -29,5 +29,11 @@ def invent(name, figure, results="runs/results", seeds=5, on_validation=None, **
                 evaluation = template | {"key": entry.scorer, "decisions": [decision]}
                 trainings.setdefault(entry.training(seed), []).append(evaluation)
         for key, evaluations in trainings.items():
-            own = {"key": key, "seed": seed, "rows": ROWS, "evaluations": evaluations, "probes": []}
-            store.add(Record.model_validate(SAMPLE.content() | own))
+            fields = {
+                "key": key,
+                "seed": seed,
+                "rows": ROWS,
+                "evaluations": evaluations,
+                "probes": [],
+            }
+            store.add(Record.model_validate(SAMPLE.content() | fields))

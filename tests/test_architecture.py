@@ -41,9 +41,9 @@ def importers(library):
 
 def test_imports_point_one_way():
     for path in (ROOT / "benchmark").rglob("*.py"):
-        own = path.relative_to(ROOT / "benchmark").parts[0].removesuffix(".py")
+        home = path.relative_to(ROOT / "benchmark").parts[0].removesuffix(".py")
         used = {name.split(".")[1] for name in imports(path) if name.startswith("benchmark.")}
-        assert [name for name in used - {own, "__version__"} if ROW[name] >= ROW[own]] == [], path
+        assert [name for name in used - {home, "__version__"} if ROW[name] >= ROW[home]] == [], path
 
 
 def test_every_imported_library_is_declared():

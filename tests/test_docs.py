@@ -64,7 +64,7 @@ def test_links_lead_to_files_and_headings(page):
         assert path.exists()
         if anchor:
             headings = re.findall("^#+ (.*)", path.read_text().lower(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", own).replace(" ", "-") for own in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in headings]
 
 
 def manual_commands(start):
@@ -74,5 +74,5 @@ def manual_commands(start):
 
 @pytest.mark.parametrize("command", manual_commands("run smoke"))
 def test_the_manuals_runs_of_smoke_are_valid_as_written(cli, command):
-    arguments = [ROOT / own if own.endswith(".py") else own for own in shlex.split(command)[3:]]
+    arguments = [ROOT / word if word.endswith(".py") else word for word in shlex.split(command)[3:]]
     assert cli(*arguments, "--dry-run").code == 0

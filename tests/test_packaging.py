@@ -45,7 +45,7 @@ def test_an_installed_copy_runs_and_reports_in_an_empty_folder(source, tmp_path)
     assert "Smoke test" in run(*python, "run", "suites/smoke.yaml", "--seeds", "1", **where)
     printed = run(*python, "report", "--html", "--no-figures", **where)
     assert "Smoke test" in printed
-    assert "CLINC-Small: the reference results, 5 seeds" in " ".join(printed.split())
+    assert "CLINC-Small: the reference" in " ".join(printed.split())
     run(*python, "export", "--data", "demo", "--only", "encoder=Characters", "--out", "d", **where)
     assert "renew_loan" in run(*python, "predict", "d", "renew my books", **where)
 

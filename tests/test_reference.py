@@ -39,8 +39,11 @@ def test_scikit_learn_gives_table_1s_figures_from_the_shipped_rows():
     stored = stored.merge(rows[["loss", "scorer", "threshold", "seed"]].drop_duplicates())
     assert len(stored)
     for cell in stored.itertuples():
-        own = rows[rows.seed == cell.seed]
-        shares = roc_auc_score(own.is_ood, own.score), f1_score(own.is_ood, own.rejected)
+        of_seed = rows[rows.seed == cell.seed]
+        shares = (
+            roc_auc_score(of_seed.is_ood, of_seed.score),
+            f1_score(of_seed.is_ood, of_seed.rejected),
+        )
         assert (cell.auroc / 100, cell.ood_f1 / 100) == pytest.approx(shares, abs=1e-5)
 
 
@@ -64,9 +67,9 @@ def test_without_any_rows_the_reference_gives_the_same_comparison(cli):
     cli("report", "clinc_full", "--results", "no_rows", "--no-figures", "--csv")
     lines = Path("runs/report/operating_points.csv").read_text().splitlines()
     shipped = (paths.REFERENCE.parent / "operating_points.csv").read_text().splitlines()
-    own = [line for line in lines if line.startswith("uninl,1,clinc_full")]
-    assert len(own) == 12
-    assert set(own) <= set(shipped)
+    table1 = [line for line in lines if line.startswith("uninl,1,clinc_full")]
+    assert len(table1) == 12
+    assert set(table1) <= set(shipped)
     with pytest.raises(InputError, match="--results NEW_FOLDER"):
         load_rows("clinc_full", results="no_rows")
 

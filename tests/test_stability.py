@@ -47,12 +47,12 @@ def fingerprints():
 
     trained = {loss: features(encoder=TINY, loss=loss) for loss in LOSSES}
     trained["tfidf"] = features(encoder="tfidf", loss=None)
-    found = {f"features of {name}": mix(own.test.embeddings) for name, own in trained.items()}
-    own = trained["n_plus_one"]
+    found = {f"features of {name}": mix(done.test.embeddings) for name, done in trained.items()}
+    model = trained["n_plus_one"]
     plain = [name for name, scorer in SCORERS.items() if name != "sum" and not scorer.needs_layers]
     for name in [*plain, "sum(of=[energy,knn])"]:
-        fitted = FittedScorer.fit(SCORERS.build(name), own.train, own.known_validation)
-        found[f"scores of {name}"] = mix(fitted.scores(own.test))
+        fitted = FittedScorer.fit(SCORERS.build(name), model.train, model.known_validation)
+        found[f"scores of {name}"] = mix(fitted.scores(model.test))
     return found
 
 

@@ -87,12 +87,12 @@ def pack_folder(folder: Path, members: dict[str, list[Path]]) -> None:
     """Leave these packs in the folder, and no other record or suite."""
     before = packs.Folder(folder)
     contents = {
-        folder / f"{name}{packs.SUFFIX}": {path.name: before.read(path) for path in own}
-        for name, own in members.items()
-        if own
+        folder / f"{name}{packs.SUFFIX}": {path.name: before.read(path) for path in packed}
+        for name, packed in members.items()
+        if packed
     }
-    for pack, own in contents.items():
-        packs.write(pack, own)
+    for pack, by_name in contents.items():
+        packs.write(pack, by_name)
     for path in {*folder.glob("*.json"), *folder.glob(f"*{packs.SUFFIX}")} - contents.keys():
         path.unlink()
 
@@ -102,7 +102,7 @@ def trim_rows(sources: Iterable[Source]) -> None:
     shown = {pair for source in sources for pair in shown_rows(source)}
     for path, record in Store(paths.REFERENCE).records().items():
         stored = sound_rows(path, record)
-        kept = {scorer: own for scorer, own in stored.items() if (path, scorer) in shown}
+        kept = {scorer: by_part for scorer, by_part in stored.items() if (path, scorer) in shown}
         if kept and len(kept) < len(stored):
             files.write(path.with_suffix(".npz"), rows.pack(kept))
     for path in set(RECORDS.glob("*.npz")) - {path.with_suffix(".npz") for path, _ in shown}:
