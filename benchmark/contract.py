@@ -139,6 +139,7 @@ def _equal(first: Examples, second: Examples) -> bool:
 
 
 def _recipe_around(part: Objective | Encoder) -> Recipe:
+    """A recipe that trains this loss or encoder on the demo set in seconds."""
     task = Task(dataset=Dataset(name=DEMO), known_ratio=0.75)
     if isinstance(part, Encoder):
         stages = [LOSSES.build("ce(epochs=2)")] if part.trains else []
@@ -162,22 +163,17 @@ def _check_recipe(recipe: Recipe, scratch: Path) -> None:
     fitted = replace(made.estimator.fitted, rejects_unknown=False)
     made = replace(made, estimator=replace(made.estimator, fitted=fitted))
     made = replace(made, card=made.card.model_copy(update={"unknown_words": "scored"}))
-    texts = list(QUERIES)
-    together = _scores(made, texts)
-    alone = np.concatenate([_scores(made, [text]) for text in texts])
+    together = made.judge(QUERIES).scores
+    alone = np.concatenate([made.judge([text]).scores for text in QUERIES])
     _require_same(alone, together, f"{name} answers differently alone and in a batch")
     save(made, scratch / "detector")
     loaded = Detector.load(scratch / "detector")
-    _require_same(_scores(loaded, texts), together, f"{name} changes when saved and loaded")
-
-
-def _scores(detector: Detector, texts: list[str]) -> Array:
-    return detector.judge(texts).scores
+    _require_same(loaded.judge(QUERIES).scores, together, f"{name} changes when saved and loaded")
 
 
 def _check_resuming(training: Training, name: str) -> None:
     split = training.recipe.split(0)
-    split = replace(split, out_of_scope=split.outside)  # the demo set trains on none of its own
+    split = replace(split, out_of_scope=split.outside)  # the demo set has no such training rows
     unbroken = Trainer(training, split, Hardware(), resume=False)
     rows = unbroken.prepared(split.train)
     before = rows.tokens.values.clone()
@@ -195,8 +191,8 @@ def _check_resuming(training: Training, name: str) -> None:
         raise AssertionError(f"{name} ends differently when its stage is resumed")
 
 
-def _require_same(first: Array, second: Array, otherwise: str) -> None:
+def _require_same(first: Array, second: Array, message: str) -> None:
     """Raise if two arrays differ by more than rounding, relative to each row's spread."""
     allowed = 1e-3 * second.std(-1, keepdims=True) + 1e-5 * np.abs(second)
     if (np.abs(first - second) > allowed).any():
-        raise AssertionError(otherwise)
+        raise AssertionError(message)

@@ -83,7 +83,7 @@ class Unlocking(Scorer):
 class Scribbling(Loss):
     name = "scribbling"
 
-    def before_epoch(self, own, train):
+    def before_epoch(self, module, train):
         train.rows.tokens.values[0] += 1
 
     def compute(self, batch):
@@ -122,15 +122,15 @@ class Unsaved(Loss):
     name = "unsaved"
 
     def build(self, width, classes):
-        own = nn.Linear(width, len(classes))
-        own.shift = torch.zeros(1)
-        return own
+        module = nn.Linear(width, len(classes))
+        module.shift = torch.zeros(1)
+        return module
 
-    def before_epoch(self, own, train):
-        own.shift = torch.ones(1)
+    def before_epoch(self, module, train):
+        module.shift = torch.ones(1)
 
-    def logits(self, own, features):
-        return own(features) + own.shift
+    def logits(self, module, features):
+        return module(features) + module.shift
 
     def compute(self, batch):
         return cross_entropy(self.logits(batch.own, batch.features), batch.labels)
@@ -142,9 +142,9 @@ class Counting(Loss):
     name = "counting"
 
     def build(self, width, classes):
-        own = nn.Module()
-        own.steps = itertools.count(1)
-        return own
+        module = nn.Module()
+        module.steps = itertools.count(1)
+        return module
 
     def compute(self, batch):
         return cross_entropy(batch.logits * next(batch.own.steps), batch.labels)

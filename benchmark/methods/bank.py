@@ -25,7 +25,7 @@ class Bank:
     rows: Array
     sparse: Sparse | None = None
     centres: Array | None = None
-    """Those of an approximate index over the dense columns. Without them, a search is exact."""
+    """The list centres of an approximate index over the dense columns, or None for exact search."""
 
     @classmethod
     def of(cls, train: Outputs, approximate_above: int | None = None) -> "Bank":
@@ -64,7 +64,7 @@ class Bank:
         for start in range(0, len(dense), step):
             span = slice(start, start + step)
             part = dense[span], sparse if sparse is None or len(dense) <= step else sparse[span]
-            cosines, among = self._all(*part) if self.centres is None else self._some(*part, k)
+            cosines, among = self._compare(*part, k)
             if weights is not None:
                 cosines = cosines * weights[among]
             best = smallest(-cosines, k)
@@ -72,21 +72,20 @@ class Bank:
             rows[span] = np.take_along_axis(np.broadcast_to(among, cosines.shape), best, 1)
         return values, rows
 
-    def _all(self, dense: Array, sparse: Sparse | None) -> tuple[Array, Array]:
+    def _compare(self, dense: Array, sparse: Sparse | None, k: int) -> tuple[Array, Array]:
+        """The queries' cosines to the rows that may be their nearest, and those rows."""
+        if self.centres is not None:
+            cosines, among = self._index.search(dense, min(max(CANDIDATES, k), len(self)))
+            if (among >= 0).all():  # or else the lists that were searched hold too few rows
+                if sparse is not None and self.sparse is not None:
+                    queries = np.repeat(np.arange(len(dense)), among.shape[1])
+                    products = self.sparse[among.ravel()].multiply(sparse[queries]).sum(1)
+                    cosines += products.reshape(among.shape)
+                return cosines, among
         cosines = dense @ self.rows.T
         if sparse is not None:
             cosines += (sparse @ self._by_column).toarray()
         return cosines, np.arange(len(self))
-
-    def _some(self, dense: Array, sparse: Sparse | None, k: int) -> tuple[Array, Array]:
-        cosines, among = self._index.search(dense, min(max(CANDIDATES, k), len(self)))
-        if (among < 0).any():  # the lists that were searched hold too few rows
-            return self._all(dense, sparse)
-        if sparse is not None and self.sparse is not None:
-            queries = np.repeat(np.arange(len(dense)), among.shape[1])
-            products = self.sparse[among.ravel()].multiply(sparse[queries]).sum(1)
-            cosines += products.reshape(among.shape)
-        return cosines, among
 
     @cached_property
     def _by_column(self) -> Sparse:
@@ -113,7 +112,10 @@ def as_distances(cosines: Array) -> Array:
 
 
 def _at_unit_length(rows: Outputs) -> tuple[Array, Sparse | None]:
-    """A sparse block counts as having length 1: what it lacks of that lies in unseen terms."""
+    """Scale each row's dense and sparse columns together to length 1.
+
+    The sparse ones count as having length 1 already, since their unseen n-grams have no column.
+    """
     if rows.sparse is None:
         return unit_length(rows.embeddings), None
     scales = 1 / np.sqrt((rows.embeddings**2).sum(1) + 1)

@@ -10,7 +10,7 @@ HOOKS = ("build", "before_epoch", "logits", "constrain", "classify")
 
 
 def misfit_hooks(part: Part, base: type[Part]) -> list[str]:
-    """The hooks of `base` whose names this part gives to something with other arguments."""
+    """The hooks of `base` that this part overrides with another number of arguments."""
 
     def arguments(owner: type[Part], name: str) -> int | None:
         member = getattr(owner, name, None)
@@ -31,6 +31,6 @@ def refuse_clashes(part: Part, base: type[Part]) -> None:
     for subclass in takewhile(lambda ancestor: ancestor is not base, type(part).mro()):
         for option in base.added_options.keys() & get_annotations(subclass).keys():
             raise InputError(
-                f"{part.name} declares `{option}`, which the harness applies to each of its kind. "
+                f"{part.name} declares `{option}`, which the harness already has, and applies. "
                 "Rename it or, if that is what you want, delete it and set it in the suite"
             )

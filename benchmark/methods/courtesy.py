@@ -26,12 +26,12 @@ class Courtesy:
     opening: Sequence[str]
     closing: Sequence[str]
     set_off: Sequence[str]
-    """At either end, where punctuation parts them from the rest."""
+    """These are dropped at either end, but only where punctuation parts them from the rest."""
     anywhere: Sequence[str] = ()
-    """Inside a sentence too. Only a stored detector of format 3 has any."""
+    """These are dropped inside a sentence too. Only a stored detector of format 3 has any."""
 
     def dropped_from(self, text: str) -> str:
-        """The text without courtesy or outer punctuation. Courtesy that is all of it stays."""
+        """Drop courtesy and outer punctuation. A text that is nothing but courtesy is kept."""
         text = trimmed(text)
         for _ in range(MOST_DROPPED):
             if self.is_all_of(text):
@@ -43,50 +43,35 @@ class Courtesy:
         return text
 
     def is_all_of(self, text: str) -> bool:
-        return bool(self._whole.fullmatch(text))
+        return bool(self._patterns["whole"].fullmatch(text))
 
     def _without_one(self, text: str) -> Iterator[str]:
         """The text without one phrase, for each place where one stands. The surest come first."""
-        near_the_end = max(0, len(text) - LONGEST_PHRASE)
-        if found := self._first_clause.match(text):
+        patterns, near_the_end = self._patterns, max(0, len(text) - LONGEST_PHRASE)
+        if found := patterns["first clause"].match(text):
             yield text[found.end() :]
-        for pattern in (self._last_clause, self._last_words):
-            if found := pattern.search(text, near_the_end):
+        for place in ("last clause", "last words"):
+            if found := patterns[place].search(text, near_the_end):
                 yield text[: found.start()]
-        if found := self._first_words.match(text):
+        if found := patterns["first words"].match(text):
             rest = text[found.end() :]
             if len(WORD.findall(rest)) > 1:  # one word may be a name, as in "hello Max"
                 yield rest
-        if found := self._inner_words.search(text):
+        if found := patterns["inner words"].search(text):
             yield f"{text[: found.start()].rstrip(', ')} {text[found.end() :].lstrip(', ')}"
 
-    @property
-    def _any_phrase(self) -> str:
-        return one_of([*self.anywhere, *self.opening, *self.closing, *self.set_off])
-
     @cached_property
-    def _whole(self) -> regex.Pattern[str]:
-        return _compiled(rf"{self._any_phrase}\W*")
-
-    @cached_property
-    def _first_clause(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_EMOJI}{self._any_phrase} ?{_PAUSE}")
-
-    @cached_property
-    def _last_clause(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_PAUSE}\s*{self._any_phrase}\W*$")
-
-    @cached_property
-    def _first_words(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_EMOJI}{one_of(self.opening)}{_WORD_END}")
-
-    @cached_property
-    def _last_words(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_WORD_START}{one_of(self.closing)}\W*$")
-
-    @cached_property
-    def _inner_words(self) -> regex.Pattern[str]:
-        return _compiled(rf"{_WORD_START}{one_of(self.anywhere)}{_WORD_END}")
+    def _patterns(self) -> dict[str, regex.Pattern[str]]:
+        """A pattern for each place in a text. A clause is set off by punctuation."""
+        any_phrase = one_of([*self.anywhere, *self.opening, *self.closing, *self.set_off])
+        return {
+            "whole": _compiled(rf"{any_phrase}\W*"),
+            "first clause": _compiled(rf"{_EMOJI}{any_phrase} ?{_PAUSE}"),
+            "last clause": _compiled(rf"{_PAUSE}\s*{any_phrase}\W*$"),
+            "first words": _compiled(rf"{_EMOJI}{one_of(self.opening)}{_WORD_END}"),
+            "last words": _compiled(rf"{_WORD_START}{one_of(self.closing)}\W*$"),
+            "inner words": _compiled(rf"{_WORD_START}{one_of(self.anywhere)}{_WORD_END}"),
+        }
 
 
 def has_phrase(text: str, phrase: str) -> bool:

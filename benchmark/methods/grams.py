@@ -44,9 +44,9 @@ class Grams:
         return np.asarray(1 + np.log((1 + self.texts) / (1 + np.r_[list(self.counts.values()), 0])))
 
     def read(self, texts: Sequence[str]) -> Outputs:
-        """An unseen n-gram has no column, but counts in the length that a row is divided by.
+        """Return each text's weights, divided by their length.
 
-        So the more of a text is new, the less like any training row it is.
+        An unseen n-gram adds to that length, but has no column. So new wording lowers all cosines.
         """
         found_columns, found_counts, sizes = array("i"), array("i"), []
         for text in texts:

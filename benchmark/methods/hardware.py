@@ -92,7 +92,7 @@ def settings_restored() -> Iterator[None]:
         undo(setattr, cudnn, "benchmark", cudnn.benchmark)
         for kind in (cudnn.conv, cudnn.rnn):  # type: ignore[attr-defined]
             undo(setattr, kind, "fp32_precision", kind.fp32_precision)
-        with suppress(RuntimeError):  # it has no value once the caller has set the two above apart
+        with suppress(RuntimeError):  # reading it fails if `conv` and `rnn` have different settings
             undo(setattr, cudnn, "allow_tf32", cudnn.allow_tf32)
         yield
 

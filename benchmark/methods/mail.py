@@ -1,4 +1,4 @@
-"""An e-mail's own words, without the thread that it quotes."""
+"""Parting an e-mail's latest message from its signature and from the thread that it quotes."""
 
 import re
 from collections.abc import Sequence
@@ -34,6 +34,6 @@ def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
 
 
 def _is_signature(text: str) -> bool:
-    """The parser also takes a line such as `Thanks, but where is my order?` for a sign-off."""
+    """Check the parser, which takes even `Thanks, but where is my order?` for a sign-off."""
     is_sign_off = len(text.partition("\n")[0].split()) <= MOST_SIGN_OFF_WORDS
     return is_sign_off and "?" not in text and not _POSTSCRIPT.search(text)

@@ -82,7 +82,7 @@ def _mcc(hits: Array, actual: Array, claimed: Array) -> float:
 
 
 def _average_precision(positives: Array, negatives: Array) -> float:
-    """Both arrays are sorted, and a low value means positive."""
+    """Average precision, from two sorted arrays in which a low value means positive."""
     true, false = (np.searchsorted(rows, positives, "right") for rows in (positives, negatives))
     return float(np.mean(true / (true + false)))
 

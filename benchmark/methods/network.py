@@ -54,7 +54,7 @@ class Tokens:
 
     def split(self, size: int) -> list["Tokens"]:
         lengths = self.lengths.split(size)
-        return list(map(Tokens, self.values.split([int(own.sum()) for own in lengths]), lengths))
+        return list(map(Tokens, self.values.split([int(part.sum()) for part in lengths]), lengths))
 
     def with_values(self, values: Tensor) -> "Tokens":
         return replace(self, values=values)
@@ -70,6 +70,8 @@ class Network(nn.Module):
     """Three steps: `prepare` runs once per text, and `embed` and `encode` once per batch."""
 
     width: int
+    reads_any_word = False
+    """Whether its features tell texts apart even if it `knows` no word of them."""
 
     def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
         """Tokenise, and run any frozen layers. With `cache`, keep slow work on disk."""
@@ -86,16 +88,12 @@ class Network(nn.Module):
         return self.encode(self.embed(tokens))
 
     def layers(self, pool: Sequence[str], index: Tensor, *, cache: bool = False) -> Tensor:
-        """The texts at `index`, by layers, by width. Only an encoder that `has_layers` has them."""
+        """Each layer's output for the texts of `pool` at `index`, if the encoder `has_layers`."""
         raise NotImplementedError
 
     def knows(self, text: str) -> bool:
         """Whether the text has any word that means something to this network."""
         return bool(text.strip())
-
-    def unknown(self, texts: Sequence[str]) -> list[bool]:
-        """For each text, whether its features say nothing, as when no word of it is known."""
-        return [not self.knows(text) for text in texts]
 
     def save(self, folder: Path) -> None:
         """Write what `Encoder.load` needs, other than the trainable weights."""
@@ -109,7 +107,7 @@ class Model(nn.Module):
         self.network = network
         self.head = nn.Linear(network.width, n_classes)
         self.open_head = nn.Linear(network.width, 1)
-        self.owned = nn.ModuleDict()  # what losses have built for themselves
+        self.owned = nn.ModuleDict()  # the modules from each `Loss.build`
         self.hardware = hardware
         self.to(hardware.device)
 
@@ -124,7 +122,7 @@ class Model(nn.Module):
 
 @dataclass(frozen=True)
 class Prepared:
-    """Labelled rows, each pointing at a prepared text."""
+    """Labelled rows. `index` says which text of `tokens` each row has."""
 
     tokens: Tokens
     index: Tensor
@@ -143,7 +141,7 @@ def trainable(module: nn.Module) -> dict[str, Tensor]:
 
 
 def dropout(values: Tensor, rate: float, training: bool) -> Tensor:
-    """Dropout that cuts each 64-bit draw in four: drawing is most of its cost on a CPU."""
+    """Dropout that takes four random numbers from each 64-bit draw, since drawing is slow."""
     if not training or not rate:
         return values
     draws = torch.empty(-(-values.numel() // 4), dtype=torch.int64, device=values.device)

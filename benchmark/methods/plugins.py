@@ -35,7 +35,7 @@ class Plugin(Spec):
 
     @property
     def version_alone(self) -> str:
-        """The version of the file without its modules, which a detector of format 1 names."""
+        """The hash of the file without its modules. Detectors of format 1 store this version."""
         return hashlib.sha256(self.source.encode()).hexdigest()[:12]
 
     @property
@@ -50,7 +50,7 @@ class Plugin(Spec):
     def install(self) -> None:
         """Register each named encoder, loss and scorer of the file, versioned by its source.
 
-        One may take a built-in's name. Its version keeps it from that built-in's records.
+        One may take a built-in's name. Its version differs, so it reuses no record of that one.
         """
         siblings.offer(Path(self.file).parent, self.modules)
         module = sys.modules.get(MODULE_PREFIX + self.version) or self._execute()

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import regex
@@ -38,10 +37,5 @@ class SentenceKinds:
 
 
 def _matches(texts: Sequence[str], patterns: Sequence[str]) -> Array:
-    pattern = _compiled(tuple(patterns))
+    pattern = regex.compile(one_of(patterns), regex.IGNORECASE)  # the library caches it
     return np.array([bool(pattern.search(text)) for text in texts], bool)
-
-
-@cache
-def _compiled(patterns: tuple[str, ...]) -> regex.Pattern[str]:
-    return regex.compile(one_of(patterns), regex.IGNORECASE)

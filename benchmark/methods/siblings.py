@@ -4,6 +4,7 @@ import ast
 import site
 import sys
 from collections.abc import Iterator, Mapping
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path, PurePosixPath
 from types import ModuleType
@@ -39,13 +40,14 @@ def _imports(path: PurePosixPath, source: str) -> Iterator[list[str]]:
 
 
 def _is_installed(name: str) -> bool:
-    """A file beside a plug-in must not hide an installed module of the same name."""
+    """Whether a module of this name is installed. A file beside a plug-in must not hide it."""
     if name == "benchmark" or name in sys.stdlib_module_names:
         return True
     return bool(PathFinder.find_spec(name, [*site.getsitepackages(), site.getusersitepackages()]))
 
 
 def _files_of(name: list[str]) -> Iterator[PurePosixPath]:
+    """Yield each file that importing this dotted name could run."""
     for length in range(1, len(name) + 1):
         path = PurePosixPath(*name[:length])
         yield from (path.with_suffix(".py"), path / "__init__.py")
@@ -68,7 +70,7 @@ def offer(folder: Path, modules: Mapping[str, str]) -> None:
         sys.meta_path.insert(0, _IMPORTER)
 
 
-class _Importer:
+class _Importer(Loader):
     """Imports modules from their sources in memory, since a worker may not have the files."""
 
     def __init__(self) -> None:
@@ -78,10 +80,7 @@ class _Importer:
         if name not in self.sources:
             return None
         is_package = self.sources[name][0].name == "__init__.py"
-        return ModuleSpec(name, self, is_package=is_package)  # type: ignore[arg-type]
-
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
+        return ModuleSpec(name, self, is_package=is_package)
 
     def exec_module(self, module: ModuleType) -> None:
         file, source = self.sources[module.__name__]

@@ -25,7 +25,7 @@ class Evidence:
     validation: Scored
     native: float | None = None
     test: Scored | None = None
-    """Given to the oracle alone."""
+    """Only the rules that give an upper bound get the test rows."""
 
 
 class Rule(Part):
@@ -152,7 +152,7 @@ EVERY_RULE = [rule.name for rule in (ValIndF1, ValOodF1, Native, IndQuantile, Or
 
 
 def _best_cut(rows: Scored, value_by_cut: Callable[[Scored], Array]) -> float:
-    """Try every cut between distinct scores in one sort. Of equal cuts, reject the fewest rows."""
+    """Return the threshold with the best value. On a tie, take the one that rejects least."""
     if rows.is_ood.all() or not rows.is_ood.any():
         kind = "in-domain" if rows.is_ood.any() else "out-of-domain"
         raise CannotCalibrateError(f"there are no {kind} rows to calibrate on")

@@ -32,6 +32,7 @@ class Tidier:
 
     courtesy: Courtesy
     fragments: Sequence[str]
+    """Function words that are no query when they stand alone."""
     fillers: Sequence[str]
     spared: Sequence[str] = ()
     """The `phrase_key` of each training phrase that is neither shortened nor rejected."""
@@ -49,7 +50,7 @@ class Tidier:
         """Drop the courtesy, unless that is what the text says, as in `wow, thanks`."""
         if self.mail_languages and "\n" in text.strip():
             text = self._request_in(text)
-        if self.spared and phrase_key(text) in self._spared:
+        if self.spared and phrase_key(text) in self.spared:
             return text
         for answer in self._answers:
             if found := answer.fullmatch(trimmed(text)):
@@ -75,7 +76,7 @@ class Tidier:
         return cls(courtesy, **saved, kinds=kinds)
 
     def _request_in(self, text: str) -> str:
-        """What follows a sign-off is no signature if only a greeting stands before it."""
+        """Drop an e-mail's thread, and its signature unless only a greeting would be left."""
         message, signature = mail.parts_of(text, self.mail_languages)
         if not WORD.search(message) or self.courtesy.is_all_of(trimmed(message)):
             message = f"{message}\n{signature}".strip()
@@ -84,12 +85,13 @@ class Tidier:
     def _says_little(self, text: str) -> bool:
         """Whether it is a fragment, or small talk with one other word at most."""
         plain = canonical(text)
-        rest = " ".join(word for word in plain.split() if word not in self._fillers)
-        if not rest or rest in self._fragments:
+        rest = " ".join(word for word in plain.split() if word not in self.fillers)
+        if not rest or rest in self.fragments:
             return True
         if not self.small_talk:
             return False
-        is_small_talk = [word in self._small_talk for word in WORD.findall(plain)]
+        words = WORD.findall(plain)
+        is_small_talk = [word in self.small_talk or word in self.fillers for word in words]
         return any(is_small_talk) and is_small_talk.count(False) <= 1
 
     def _is_foreign(self, text: str) -> bool:
@@ -97,27 +99,11 @@ class Tidier:
             return False
         characters = beyond_ascii(text)
         new = sum(character not in self.alphabet for character in characters)
-        return new > len(characters) / 2 and phrase_key(text) not in self._spared
+        return new > len(characters) / 2 and phrase_key(text) not in self.spared
 
     def _is_fragment(self, text: str) -> bool:
-        is_empty = canonical(text) in self._fragments or _ONLY_MARKS.fullmatch(text)
-        return bool(is_empty) and phrase_key(text) not in self._spared
-
-    @cached_property
-    def _spared(self) -> frozenset[str]:
-        return frozenset(self.spared)
-
-    @cached_property
-    def _fragments(self) -> frozenset[str]:
-        return frozenset(self.fragments)
-
-    @cached_property
-    def _fillers(self) -> frozenset[str]:
-        return frozenset(self.fillers)
-
-    @cached_property
-    def _small_talk(self) -> frozenset[str]:
-        return frozenset([*self.small_talk, *self.fillers])
+        is_empty = canonical(text) in self.fragments or _ONLY_MARKS.fullmatch(text)
+        return bool(is_empty) and phrase_key(text) not in self.spared
 
     @cached_property
     def _answers(self) -> list[regex.Pattern[str]]:
@@ -130,5 +116,5 @@ def beyond_ascii(text: str) -> set[str]:
 
 
 def phrase_key(text: str) -> str:
-    """A hash, so that a detector that leaves its sentences out holds none here."""
+    """Hash a phrase, so that a saved tidier gives away no training sentence."""
     return content_key(canonical(text))

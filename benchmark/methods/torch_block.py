@@ -23,7 +23,7 @@ class TorchBlock:
     """The loss that says how to read the model's logits, if they are wanted."""
     with_layers: bool = False
     by_whole_words: bool = False
-    """Whether a text is unknown by the rule of format 1: when no word of it was trained on."""
+    """For a detector of format 1, where `tfidf` too rejects a text with no known word."""
 
     def read(self, texts: Sequence[str]) -> Outputs:
         network, index = self.model.network, torch.arange(len(texts))
@@ -32,15 +32,15 @@ class TorchBlock:
         return replace(rows, layers=layers, unknown=self.unknown(texts))
 
     def unknown(self, texts: Sequence[str]) -> Array:
+        """For each text, whether its features say nothing, because no word of it is known."""
         network = self.model.network
-        if self.by_whole_words:
-            return np.array([not network.knows(text) for text in texts], bool)
-        return np.array(network.unknown(texts), bool)
+        is_checked = self.by_whole_words or not network.reads_any_word
+        return np.array([is_checked and not network.knows(text) for text in texts], bool)
 
     @torch.no_grad()
     def outputs(self, tokens: Tokens, index: Tensor, dropout: bool = False) -> Outputs:
         """The outputs for the prepared texts at `index`, in full precision."""
-        if not len(index):  # one row tells the widths
+        if not len(index):  # compute one row and drop it, to get arrays of the right widths
             return self.outputs(tokens, torch.zeros(1, dtype=torch.long)).take(slice(0))
         self.model.train(dropout)
         found: dict[str, Any] = {}

@@ -36,7 +36,7 @@ def test_unseen_n_grams_shorten_a_row():
 def test_a_search_equals_cosines_of_the_columns_side_by_side(weighted):
     train, queries = hybrid(TEXTS, 0), hybrid(TEXTS[:40], 1)
     weights = np.linspace(1, 3, len(train)) if weighted else np.ones(len(train))
-    left, right = (np.hstack([own.embeddings, own.sparse.toarray()]) for own in (queries, train))
+    left, right = (np.hstack([part.embeddings, part.sparse.toarray()]) for part in (queries, train))
     products = left @ right.T / 2 * weights
     values, rows = Bank.of(train).search(queries, 4, weights if weighted else None)
     np.testing.assert_allclose(values, -np.sort(-products)[:, :4], atol=1e-5)

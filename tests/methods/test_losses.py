@@ -61,8 +61,8 @@ def random_views():
 
 def terms(anchor, label, members):
     """-log softmax of each positive among (vector, label) members, at temperature 0.1."""
-    weights = [(math.exp(anchor @ vector / 0.1), own) for vector, own in members]
-    return [-math.log(w / sum(w for w, _ in weights)) for w, own in weights if own == label]
+    weights = [(math.exp(anchor @ vector / 0.1), other) for vector, other in members]
+    return [-math.log(w / sum(w for w, _ in weights)) for w, other in weights if other == label]
 
 
 def test_kncl_with_views_equals_its_equation_written_as_loops():
@@ -82,9 +82,9 @@ def test_kncl_in_the_labs_form_equals_loops_over_both_views():
     clean, total = views[0], 0
     for i in range(12):
         near = sorted((j for j in range(12) if j != i), key=lambda j: -clean[i] @ clean[j])[:3]
-        shared = [(view[j], labels[j]) for view in views for j in near]
-        for own, other in (views, views.flip(0)):
-            total += np.mean(terms(own[i], labels[i], [*shared, (other[i], labels[i])]))
+        shared = [(rows[j], labels[j]) for rows in views for j in near]
+        for view, other in (views, views.flip(0)):
+            total += np.mean(terms(view[i], labels[i], [*shared, (other[i], labels[i])]))
     found = LOSSES.build("kncl(k=3,form=lab)").contrast(views, labels)
     assert found.item() == pytest.approx(total / 12, rel=1e-5)
 
@@ -152,8 +152,8 @@ def test_lmcl_follows_its_equation(batch):
     cosines = (normalize(batch.features) @ normalize(batch.model.head.weight).T).double()
     total = 0
     for row, label in zip(cosines.tolist(), batch.labels.tolist(), strict=True):
-        own = math.exp(30 * (row.pop(label) - 0.35))
-        total -= math.log(own / (own + sum(math.exp(30 * cosine) for cosine in row)))
+        true = math.exp(30 * (row.pop(label) - 0.35))
+        total -= math.log(true / (true + sum(math.exp(30 * cosine) for cosine in row)))
     assert LOSSES.build("lmcl").compute(batch).item() == pytest.approx(total / 6, rel=1e-5)
 
 

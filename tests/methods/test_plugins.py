@@ -139,7 +139,7 @@ class Long(Scorer):
     ("loss", "scorer", "advice"),
     [
         ("weight_decay: float = 0.5", "", "declares `weight_decay`"),
-        ("def logits(self, batch): ...", "", "logits(self, own, features)"),
+        ("def logits(self, batch): ...", "", "logits(self, module, features)"),
         ("def constrain(self): ...", "", "constrain(self, model)"),
         ("", "def classify(self, row): ...", "classify(self, state, rows)"),
     ],

@@ -100,7 +100,7 @@ def test_a_decoder_is_read_at_its_last_token(cli, tiny_model):
     model.save_pretrained("model")
     tokenizer = transformers.AutoTokenizer.from_pretrained("model")
     ids = [torch.tensor([tokenizer(text)["input_ids"]]) for text in TEXTS]
-    expected = torch.cat([model(own).last_hidden_state[:, -1] for own in ids])
+    expected = torch.cat([model(row).last_hidden_state[:, -1] for row in ids])
     torch.testing.assert_close(features(frozen("model", pooling="auto")), expected)
     cli("run", suite_file(encoder=frozen("model"), loss=None)).refuses("decoder", "pooling: last")
 

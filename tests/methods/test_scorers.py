@@ -24,7 +24,7 @@ def blobs(count, seed, spread=1.0):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, own in SCORERS.items() if not (own.needs_head or own.needs_layers)]
+    "name", [name for name, kind in SCORERS.items() if not (kind.needs_head or kind.needs_layers)]
 )
 def test_every_scorer_ranks_far_rows_above_near_ones_whatever_the_batch(name):
     scorer = SCORERS.build("sum(of=[energy,knn])" if name == "sum" else name)
@@ -130,8 +130,8 @@ def test_doc_sets_a_limit_for_each_class():
     def logit(p):
         return np.log(np.divide(p, np.subtract(1, p)))
 
-    own = logit([[0.9, 0.1], [0.9, 0.1], [0.1, 0.6], [0.1, 0.6]])
-    train = examples([(0, 0)] * 4, [0, 0, 1, 1], logits=own)
+    logits = logit([[0.9, 0.1], [0.9, 0.1], [0.1, 0.6], [0.1, 0.6]])
+    train = examples([(0, 0)] * 4, [0, 0, 1, 1], logits=logits)
     found = logit_scores("doc", logit([[0.65, 0.1], [0.1, 0.65]]), train)
     assert found == pytest.approx([0.7 - 0.65, 0.5 - 0.65], abs=1e-6)
 

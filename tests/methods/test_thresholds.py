@@ -73,5 +73,5 @@ def test_a_rule_with_nothing_to_work_from_says_why(rule, label, reason):
 
 def test_a_fixed_threshold_warns_if_it_rejects_nothing_or_everything(cli):
     said = cli("run", suite_file(threshold=["fixed(value=9)", "fixed(value=-9)"]))
-    assert "fixed(value=9) rejects no test row" in said.err
-    assert "fixed(value=-9) rejects every test row" in said.err
+    assert "fixed(value=9) rejects no" in said.err
+    assert "fixed(value=-9) rejects every" in said.err

@@ -66,8 +66,8 @@ def test_courtesy_is_dropped_unless_it_is_the_whole_text(text, expected):
     ],
 )
 def test_the_training_rows_languages_bring_their_own_courtesy(texts, text, expected):
-    own = tidier_for(Rows.of(texts, ["a", "b", "c"], "test"))
-    assert own.tidied(text) == expected
+    made = tidier_for(Rows.of(texts, ["a", "b", "c"], "test"))
+    assert made.tidied(text) == expected
     assert tidier().tidied(text) != expected
 
 

@@ -23,7 +23,7 @@ def build(model, **options):
     return spec.build(TEXTS, np.arange(len(TEXTS))).eval()
 
 
-def own_pass(folder, pooling):
+def plain_pass(folder, pooling):
     """The model as `transformers` runs it, with its own padding."""
     pretrained = Pretrained(folder)
     model = pretrained.model.requires_grad_(True)
@@ -41,7 +41,7 @@ def test_every_path_equals_the_plain_forward_and_backward_pass(
 ):
     monkeypatch.setattr(blocks, "TEXTS_PADDED_TOGETHER", 2)
     network = build(tiny_model(kind), pooling=pooling, trainable_layers=layers)
-    model, expected = own_pass(tiny_model(kind), pooling)
+    model, expected = plain_pass(tiny_model(kind), pooling)
     found = network(network.prepare(TEXTS, cache=True))
     torch.testing.assert_close(found, expected, atol=1e-5, rtol=1e-4)
     if layers:

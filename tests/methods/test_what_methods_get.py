@@ -150,14 +150,14 @@ def test_a_loss_that_claims_the_classifier_and_never_trains_it_fails(cli, classi
     plugin = write("idle.py", IDLE.format(classifies))
     said = cli("run", suite_file(loss="idle(epochs=1)"), "--plugin", plugin)
     assert said.code == classifies
-    assert ("idle never trains the classifier" in said.err) == classifies
+    assert ("idle never trains" in said.err) == classifies
 
 
 def test_the_manuals_vim_is_the_built_in_one(cli):
     path = suite_file(scorer=["my_vim", "vim(dimensions=8)"])
     assert cli("run", path, "--plugin", EXAMPLES / "vim.py").code == 0
     rows = benchmark.load_rows("mine")
-    first, second = (list(own.score) for _, own in rows.groupby("scorer", observed=True))
+    first, second = (list(group.score) for _, group in rows.groupby("scorer", observed=True))
     assert first == pytest.approx(second, abs=1e-3)
 
 

@@ -29,10 +29,10 @@ def started(spelling, rows):
     model = Model(network, 2, Hardware())
     train = TrainingSet(model, prepared, ("pay_bill", "stop"))
     loss.attach(model, train.classes)
-    own = loss.own(model)
+    module = loss.own(model)
     with torch.no_grad():
-        loss.before_epoch(own, train)
-    return loss, Batch(model, *prepared.take(torch.tensor(rows), "cpu"), train, own)
+        loss.before_epoch(module, train)
+    return loss, Batch(model, *prepared.take(torch.tensor(rows), "cpu"), train, module)
 
 
 def test_seg_stretches_the_true_distance_and_pulls_towards_the_class_name():
@@ -97,8 +97,8 @@ def test_mixtures_lie_between_rows_of_different_classes_and_carry_gradients():
 def test_the_authors_margin_comes_after_a_softmax():
     loss, batch = started("lmcl(form=authors)", [0])
     batch.model.head.weight.data = torch.tensor([[1.0, 0], [0, 1]])  # the cosines are 1 and 0
-    own, other = exp(1) / (exp(1) + 1), 1 / (exp(1) + 1)
-    expected = log(1 + exp(30 * (other - (own - 0.35))))
+    true, other = exp(1) / (exp(1) + 1), 1 / (exp(1) + 1)
+    expected = log(1 + exp(30 * (other - (true - 0.35))))
     assert loss.compute(batch).item() == pytest.approx(expected, rel=1e-4)
     assert loss.read(batch.model, batch.features)["logits"].tolist() == [[1, 0]]
 
@@ -108,8 +108,8 @@ def test_the_open_class_under_the_authors_margin_is_one_more_cosine():
     batch.model.head.weight.data = torch.tensor([[0.0, 1], [-1, 0]])
     batch.model.open_head.weight.data = torch.tensor([[1.0, 0]])  # the cosines are 0, -1 and 1
     batch.labels = torch.tensor([2])
-    first, second, own = np.exp([0, -1, 1]) / np.exp([0, -1, 1]).sum()
-    expected = log(1 + exp(30 * (first - own + 0.35)) + exp(30 * (second - own + 0.35)))
+    first, second, true = np.exp([0, -1, 1]) / np.exp([0, -1, 1]).sum()
+    expected = log(1 + exp(30 * (first - true + 0.35)) + exp(30 * (second - true + 0.35)))
     assert loss.compute(batch).item() == pytest.approx(expected, rel=1e-4)
     read = loss.read(batch.model, batch.features)
     assert (read["logits"].tolist(), read["open_logits"].tolist()) == ([[0, -1]], [1])

@@ -1,24 +1,23 @@
-"""What an encoder is."""
+"""The base class of encoders."""
 
 import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar
 
 import numpy as np
 import torch
 from pydantic import Field
-from torch import Tensor, nn
+from torch import Tensor
 
 from benchmark.core.features import Array
 from benchmark.core.spec import Part, Registry
 from benchmark.methods import tidier
-from benchmark.methods.network import Network, Tokens, dropout
+from benchmark.methods.network import Network, Tokens
 
 log = logging.getLogger(__name__)
 
 Rate = Annotated[float, Field(ge=0, le=0.99)]
-T = TypeVar("T")
 
 ENCODERS: "Registry[Encoder]" = Registry("encoder")
 
@@ -54,7 +53,7 @@ class Encoder(Part):
 
     @property
     def cost(self) -> float:
-        """A rough price of one epoch per row, where the BiLSTM's is 1. It orders the work."""
+        """The rough time to train on one row, where the BiLSTM's is 1. Estimates of work use it."""
         return 1.0
 
     @property
@@ -97,19 +96,6 @@ class _FixedVectors(Network):
 
     def encode(self, vectors: Tokens) -> Tensor:
         return vectors.values
-
-
-class Dropout(nn.Dropout):
-    """This is torch's dropout, but it draws its random numbers faster."""
-
-    def forward(self, input: Tensor) -> Tensor:
-        return dropout(input, self.p, self.training)
-
-
-def cut(texts: Sequence[list[T]], limit: int) -> list[list[T]]:
-    """Each text's first tokens, with a notice if any is lost."""
-    warn_if_cut(sum(len(tokens) > limit for tokens in texts), limit)
-    return [tokens[:limit] for tokens in texts]
 
 
 def warn_if_cut(count: int, limit: int) -> None:

@@ -10,12 +10,15 @@ from torch import Tensor, nn
 
 from benchmark.core import tensorfile
 from benchmark.core.features import Array
-from benchmark.methods.encoders.base import Dropout, Encoder, Rate, cut
+from benchmark.methods.encoders.base import Encoder, Rate, warn_if_cut
 from benchmark.methods.encoders.keras_lstm import KerasLstm
 from benchmark.methods.encoders.recurrence import RecurrentLayer, final_states
 from benchmark.methods.encoders.vectors import SPREAD, Vectors, open_vectors, vectors_identity
 from benchmark.methods.encoders.words import words
-from benchmark.methods.network import Network, Tokens
+from benchmark.methods.network import Network, Tokens, dropout
+
+NO_WORD = ""
+"""Stands in for a text without words. It has no pretrained vector."""
 
 
 class BiLstm(Encoder):
@@ -74,7 +77,7 @@ class BiLstm(Encoder):
     def load(self, folder: Path) -> Network:
         tensors, vocabulary = tensorfile.read(folder / "words.safetensors")
         source = open_vectors(self.vectors, folder)
-        source.lookup(["hello"])  # so that it reads its files now, before an export replaces them
+        source.lookup(["hello"])  # read its files now, before a later export replaces them
         return Recurrent(self, source, vocabulary, tensors["table"])
 
 
@@ -83,28 +86,27 @@ class Recurrent(Network):
 
     def __init__(self, spec: BiLstm, source: Vectors, vocabulary: list[str], table: Tensor):
         super().__init__()
-        self.source, self.max_length, self.width = source, spec.max_length, 2 * spec.hidden
+        self.spec, self.source, self.width = spec, source, 2 * spec.hidden
         self.ids = {word: row for row, word in enumerate(vocabulary)}
         self.table = nn.Parameter(table, requires_grad=spec.trains_vectors)
-        self.cell, self.punctuation = spec.cell, spec.punctuation
-        # Stored weights carry the layer's name.
-        self.add_module(spec.cell, _layer(spec, source.width))
-        # Keras's layer drops out its own input.
-        self.word_dropout = Dropout(0.0 if spec.cell == "keras_lstm" else spec.dropout)
-        self.feature_dropout = Dropout(spec.feature_dropout)
+        self.add_module(spec.cell, _layer(spec, source.width))  # stored weights carry this name
 
     @property
     def layer(self) -> RecurrentLayer | KerasLstm:
-        layer: RecurrentLayer | KerasLstm = getattr(self, self.cell)
+        layer: RecurrentLayer | KerasLstm = getattr(self, self.spec.cell)
         return layer
 
     def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
-        sentences = cut([_sentence(text, self.punctuation) for text in texts], self.max_length)
-        listed = _distinct_words(texts, self.punctuation)
+        sentences = [_sentence(text, self.spec.punctuation) for text in texts]
+        limit = self.spec.max_length
+        warn_if_cut(sum(len(sentence) > limit for sentence in sentences), limit)
+        listed = sorted({word for sentence in sentences for word in sentence})
         if not cache:
             listed = [word for word in listed if word not in self.ids]
         ids = {word: len(self.ids) + row for row, word in enumerate(listed)} | self.ids
-        tokens = Tokens.from_ids([[ids[word] for word in sentence] for sentence in sentences])
+        tokens = Tokens.from_ids(
+            [[ids[word] for word in sentence[:limit]] for sentence in sentences]
+        )
         return Tokens(tokens.values, tokens.lengths, self.source.lookup(listed, cache=cache))
 
     def embed(self, tokens: Tokens) -> Tokens:
@@ -112,14 +114,16 @@ class Recurrent(Network):
         vectors = self.table.index_select(0, ids.clamp(max=size - 1))
         if tokens.unseen is not None and (outside := ids >= size).any():
             vectors[outside] = tokens.unseen[ids[outside].cpu() - size].to(vectors.device)
-        return tokens.with_values(self.word_dropout(vectors))
+        if self.spec.cell != "keras_lstm":  # that layer drops out its own input
+            vectors = dropout(vectors, self.spec.dropout, self.training)
+        return tokens.with_values(vectors)
 
     def encode(self, vectors: Tokens) -> Tensor:
         if isinstance(self.layer, KerasLstm):
             states = self.layer(vectors.values, vectors.lengths)
         else:
             states = final_states(self.layer, vectors.values, vectors.lengths)
-        return self.feature_dropout.forward(states)
+        return dropout(states, self.spec.feature_dropout, self.training)
 
     def knows(self, text: str) -> bool:
         found = words(text)
@@ -137,11 +141,8 @@ def _layer(spec: BiLstm, width: int) -> nn.Module:
     return kind(width, spec.hidden, bidirectional=True)
 
 
-_NO_WORD = ""  # stands in for a text without words, and has no pretrained vector
-
-
 def _sentence(text: str, punctuation: bool) -> list[str]:
-    return words(text, punctuation) or [_NO_WORD]
+    return words(text, punctuation) or [NO_WORD]
 
 
 def _distinct_words(texts: Sequence[str], punctuation: bool) -> list[str]:

@@ -129,7 +129,7 @@ def _by_step(sizes: list[int], *tensors: Tensor) -> list[tuple[Tensor, ...]]:
 
 
 def _slopes(sums: Tensor, earlier_state: Tensor) -> Tensor:
-    """Each token's new state, derived by its four sums."""
+    """The derivatives of each token's new state with respect to its four sums."""
     state_share, reset, keep, candidate = sums.chunk(4, dim=2)
     slopes = reset.new_empty(2, reset.shape[1], 4, reset.shape[2])
     by_state_share, by_reset, by_keep, by_input_share = slopes.unbind(2)

@@ -1,9 +1,9 @@
-"""How a transformer's token vectors become one, and how the model's makers meant them to."""
+"""How a transformer's token vectors become one vector a text."""
 
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,39 +11,24 @@ from torch import Tensor
 
 from benchmark.core import files
 from benchmark.core.errors import InputError, first_line
-from benchmark.methods.encoders.pretrained import Pretrained, first_token, last_token, mean_pool
-from benchmark.methods.network import Tokens
 
 FILE = "pooling.json"
-POOLS = {"cls": first_token, "mean": mean_pool, "last": last_token}
+MODES = ("cls", "mean", "last")
 _OUR_NAMES = {"cls_token": "cls", "mean_tokens": "mean", "lasttoken": "last"}
 
 
 @dataclass(frozen=True)
 class Pooling:
-    """How a text becomes one vector. Only `auto` sets more than the mode."""
+    """One of `MODES`. Under `pooling: auto`, a model's own settings fill in the other fields."""
 
     mode: str
-    """A key of `POOLS`."""
     normalize: bool = False
     prompt: str = ""
     max_length: int | None = None
     lower_case: bool = False
 
-    def apply_to(self, pretrained: Pretrained) -> None:
-        """Have the model read texts as its makers did. A `prefix` that the user gave stands."""
-        pretrained.prefix = pretrained.prefix or self.prompt
-        pretrained.max_length = min(pretrained.max_length, self.max_length or pretrained.max_length)
-        if self.lower_case:
-            pretrained.fold_case()
-
-    def pool(self, hidden: Tokens) -> Tensor:
-        return POOLS[self.mode](hidden)
-
     def save(self, folder: Path) -> None:
-        files.write(
-            folder / FILE, json.dumps({key: value for key, value in asdict(self).items() if value})
-        )
+        files.write(folder / FILE, json.dumps(asdict(self)))
 
     @classmethod
     def load(cls, folder: Path) -> "Pooling":
@@ -51,80 +36,69 @@ class Pooling:
 
 
 def pool_padded(hidden: Tensor, mask: Tensor, mode: str) -> Tensor:
-    """What `POOLS[mode]` gives, for texts that are padded to one length, as ONNX takes them."""
+    """Pool texts by positions by width. `mask` tells the tokens from the padding after them."""
     if mode == "cls":
         return hidden[:, 0]
     if mode == "last":
         mask = mask * (mask.cumsum(1) == mask.sum(1, keepdim=True))
-    weights = mask[:, :, None].to(hidden.dtype)
-    return (hidden * weights).sum(1) / weights.sum(1)
+    return (hidden * mask[:, :, None]).sum(1) / mask.sum(1, keepdim=True)
 
 
-def choose_pooling(asked: str, model: str, revision: str | None, loaded: Pretrained) -> Pooling:
-    """The pooling that was asked for or, for `auto`, the model's own."""
+def choose_pooling(asked: str | None, usual: str, model: str, revision: str | None) -> Pooling:
+    """Return the pooling to use. `usual` is the mode that suits the model's architecture.
+
+    `asked` is None if the user named none, which means `cls`. A model that was trained with another
+    mode is then refused, since its vectors would be poor.
+    """
     if asked == "auto":
-        return _trained_pooling(model, revision) or Pooling(_usual_mode(loaded))
-    if asked == "cls" and loaded.is_decoder:
+        return _trained_pooling(model, revision) or Pooling(usual)
+    mode, trained = asked or "cls", None
+    if mode == "cls" and usual == "last":
         raise InputError(
             f"{model} is a decoder, whose first token sees no other, so `cls` pooling would give "
             "all texts one vector. Use `pooling: last`"
         )
-    return Pooling(asked)
-
-
-def _usual_mode(model: Pretrained) -> str:
-    if model.is_decoder:
-        return "last"
-    return "mean" if model.config.is_encoder_decoder else "cls"
-
-
-def refuse_other_pooling(assumed: str, model: str, revision: str | None) -> None:
-    """Raise if the model was trained with another pooling, since its vectors would be poor."""
-    trained = None
     with suppress(InputError):
-        trained = _trained_pooling(model, revision)
-    if trained and trained.mode != assumed:
+        trained = None if asked else _trained_pooling(model, revision)
+    if trained and trained.mode != mode:
         raise InputError(
-            f"{model} was trained with {trained.mode} pooling, and the default is {assumed}. Give "
-            f"`pooling: auto` to follow the model, or `pooling: {assumed}` if you mean that"
+            f"{model} was trained with {trained.mode} pooling, and the default is {mode}. Give "
+            f"`pooling: auto` to follow the model, or `pooling: {mode}` if you mean that"
         )
+    return Pooling(mode)
 
 
 def _trained_pooling(model: str, revision: str | None) -> Pooling | None:
-    """The pooling of a sentence-transformers model, from its list of modules."""
-    if not (modules := _settings(model, revision, "modules.json")):
-        return None
-    folders = {module["type"].rpartition(".")[2]: module["path"] for module in modules}
+    """Read the pooling of a sentence-transformers model. Any other model has none."""
+    read = partial(_read_settings, model, revision)
+    folders = {module["type"].rpartition(".")[2]: module["path"] for module in read("modules.json")}
     if "Pooling" not in folders:
         return None
-    settings = _settings(model, revision, f"{folders['Pooling']}/config.json") or {}
+    settings = read(f"{folders['Pooling']}/config.json")
     flags = [key for key, on in settings.items() if key.startswith("pooling_mode_") and on]
     mode = settings.get("pooling_mode") or "+".join(f.removeprefix("pooling_mode_") for f in flags)
     mode = _OUR_NAMES.get(str(mode), str(mode))
     others = sorted(folders.keys() - {"Transformer", "Pooling", "Normalize"})
-    if others or mode not in POOLS:
+    if others or mode not in MODES:
         what = f"a {others[0]} module" if others else f"{mode or 'unknown'} pooling"
         raise InputError(f"{model} has {what}, which `pooling: auto` can't follow: name a pooling")
-    prompt = _default_prompt(model, revision)
+    general = read("config_sentence_transformers.json")
+    prompt = str((general.get("prompts") or {}).get(general.get("default_prompt_name")) or "")
     if prompt and not settings.get("include_prompt", True):
         raise InputError(
             f"{model} leaves its prompt out of the pooling, which `pooling: auto` can't follow: "
             "name a pooling"
         )
-    reading = _settings(model, revision, "sentence_bert_config.json") or {}
+    reading = read("sentence_bert_config.json")
     length, lower_case = reading.get("max_seq_length"), bool(reading.get("do_lower_case"))
     return Pooling(mode, "Normalize" in folders, prompt, length, lower_case)
 
 
-def _default_prompt(model: str, revision: str | None) -> str:
-    settings = _settings(model, revision, "config_sentence_transformers.json") or {}
-    return str((settings.get("prompts") or {}).get(settings.get("default_prompt_name")) or "")
-
-
-def _settings(model: str, revision: str | None, name: str) -> Any:
+def _read_settings(model: str, revision: str | None, name: str) -> Any:
+    """Parse one of a model's JSON files. One that the model lacks counts as empty."""
     path = Path(model, name) if Path(model).is_dir() else _download(model, revision, name)
     try:
-        return json.loads(path.read_bytes()) if path and path.is_file() else None
+        return (json.loads(path.read_bytes()) or {}) if path and path.is_file() else {}
     except ValueError as error:
         raise InputError(f"{name} of {model} is not JSON: {first_line(error)}") from None
 

@@ -1,6 +1,6 @@
 """A model and its tokenizer from the hub or a folder. The only user of `transformers`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from benchmark.core.errors import InputError, first_line
 from benchmark.core.progress import announced
 from benchmark.methods.encoders.base import warn_if_cut
+from benchmark.methods.encoders.pooling import Pooling, pool_padded
 from benchmark.methods.network import Tokens
 
 TOKENS_AT_ONCE = 2048
@@ -35,28 +36,31 @@ class Pretrained(nn.Module):
             getattr(self.config, "max_position_embeddings", max_length + 2) - 2,
         )
 
-    def fold_case(self) -> None:
-        """Have the tokenizer lower the case of every text first."""
+    def follow(self, pooling: Pooling) -> None:
+        """Read texts with the prompt, length and case of `pooling`. The user's prefix wins."""
         from tokenizers.normalizers import Lowercase, Sequence
 
-        backend = self.tokenizer.backend_tokenizer
-        backend.normalizer = Sequence([Lowercase(), *filter(None, [backend.normalizer])])
+        self.prefix = self.prefix or pooling.prompt
+        self.max_length = min(self.max_length, pooling.max_length or self.max_length)
+        if pooling.lower_case:
+            backend = self.tokenizer.backend_tokenizer
+            backend.normalizer = Sequence([Lowercase(), *filter(None, [backend.normalizer])])
 
     @property
     def encoder(self) -> Any:
         return self.model.get_encoder() if self.config.is_encoder_decoder else self.model
 
     @property
-    def is_decoder(self) -> bool:
-        """Whether a token sees only those before it, so that the first one sees nothing."""
+    def usual_pooling(self) -> str:
+        """The mode that suits the architecture. In a decoder, only the last token sees them all."""
         from transformers.models.auto import modeling_auto as kinds
 
-        kind = self.config.model_type
-        causal = kind in kinds.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
-        masked = kind in kinds.MODEL_FOR_MASKED_LM_MAPPING_NAMES
         if self.config.is_encoder_decoder:
-            return False
-        return (causal and not masked) or bool(getattr(self.config, "is_decoder", False))
+            return "mean"
+        causal = self.config.model_type in kinds.MODEL_FOR_CAUSAL_LM_MAPPING_NAMES
+        masked = self.config.model_type in kinds.MODEL_FOR_MASKED_LM_MAPPING_NAMES
+        is_decoder = (causal and not masked) or getattr(self.config, "is_decoder", False)
+        return "last" if is_decoder else "cls"
 
     def tokenize(self, texts: Sequence[str]) -> Tokens:
         texts = [self.prefix + text for text in texts]
@@ -67,54 +71,43 @@ class Pretrained(nn.Module):
         return Tokens.from_ids([row or [0] for row in ids])
 
     def knows(self, text: str) -> bool:
-        return any(map(str.isalnum, self._as_read(text)))
+        return any(map(str.isalnum, self._round_trip(text)))
 
     def unread_share(self, texts: Sequence[str]) -> float:
         """The share of letters that are lost on the way to tokens and back."""
         given = sum(map(_letters, texts))
-        kept = sum(min(_letters(self._as_read(text)), _letters(text)) for text in texts)
+        kept = sum(min(_letters(self._round_trip(text)), _letters(text)) for text in texts)
         return 1 - kept / given if given else 0.0
 
-    def _as_read(self, text: str) -> str:
+    def _round_trip(self, text: str) -> str:
         ids = self.tokenizer(text, verbose=False)["input_ids"]
         return str(self.tokenizer.decode(ids, skip_special_tokens=True))
 
     def embed(self, ids: Tokens) -> Tokens:
         return ids.with_values(self.model.get_input_embeddings()(ids.values))
 
-    def forward(self, vectors: Tokens, layer: int | None = None) -> Tokens:
-        """Each token's last hidden state, or the one that enters `layer`."""
-        output = self._run(vectors, every_layer=layer is not None)
-        hidden = output.last_hidden_state if layer is None else output.hidden_states[layer]
-        return vectors.with_values(hidden[vectors.mask])
-
-    def _run(self, vectors: Tokens, every_layer: bool) -> Any:
+    def forward(self, vectors: Tokens, every_layer: bool = False) -> Any:
+        """Run the model on embedded tokens. The hidden states in its output are padded."""
         return self.encoder(
             inputs_embeds=vectors.pad(vectors.values),
             attention_mask=vectors.mask.long(),
             output_hidden_states=every_layer,
         )
 
-    def pooled(self, texts: Sequence[str], pool: Callable[[Tokens], Tensor]) -> Tensor:
+    def pooled(self, texts: Sequence[str], mode: str) -> Tensor:
         """One vector a text, from the whole frozen model."""
         vectors = torch.empty(len(texts), self.config.hidden_size)
-        for rows, hidden in self._frozen_pass(self.tokenize(texts), None):
-            vectors[rows] = pool(hidden).float().cpu()
+        for rows, mask, output in self._frozen_pass(self.tokenize(texts), every_layer=False):
+            vectors[rows] = pool_padded(output.last_hidden_state, mask, mode).float().cpu()
         return vectors
 
-    @torch.no_grad()
     def layers(self, texts: Sequence[str]) -> Tensor:
         """Texts by layers by width: the mean over the tokens of each layer's output."""
         found = torch.empty(len(texts), self.config.num_hidden_layers, self.config.hidden_size)
         if not texts:
             return found
-        self.eval()
-        ids = self.tokenize(texts)
-        title = f"{self.config.name_or_path}: every layer over {len(texts):,} texts"
-        for rows in announced(list(_by_length(ids.lengths)), title):
-            vectors = self.embed(ids.take(rows, self.model.device))
-            hidden = self._run(vectors, every_layer=True).hidden_states[1:]
-            means = [mean_pool(vectors.with_values(layer[vectors.mask])) for layer in hidden]
+        for rows, mask, output in self._frozen_pass(self.tokenize(texts), every_layer=True):
+            means = [pool_padded(layer, mask, "mean") for layer in output.hidden_states[1:]]
             found[rows] = torch.stack(means, dim=1).float().cpu()
         return found
 
@@ -122,12 +115,12 @@ class Pretrained(nn.Module):
         """One vector a token, from the frozen layers below `layer`."""
         ids = self.tokenize(texts)
         states = torch.empty(len(ids.values), self.config.hidden_size, dtype=dtype)
-        for rows, hidden in self._frozen_pass(ids, layer):
-            states[ids.positions(rows)] = hidden.values.to("cpu", dtype)
+        for rows, mask, output in self._frozen_pass(ids, every_layer=True):
+            states[ids.positions(rows)] = output.hidden_states[layer][mask].to("cpu", dtype)
         return ids.with_values(states)
 
     def pieces(self, lengths: Tensor) -> list[Tensor]:
-        """Texts of these lengths, in runs of whole batches that take some seconds each."""
+        """Group texts of these lengths into pieces of whole batches, some seconds of work each."""
         batches, weights = list(_by_length(lengths)), sum(w.numel() for w in self.parameters())
         size = max(1, PIECE // (weights * TOKENS_AT_ONCE))
         return [torch.cat(batches[at : at + size]) for at in range(0, len(batches), size)]
@@ -138,26 +131,13 @@ class Pretrained(nn.Module):
         self.tokenizer.save_pretrained(folder)
 
     @torch.no_grad()
-    def _frozen_pass(self, ids: Tokens, layer: int | None) -> Iterator[tuple[Tensor, Tokens]]:
+    def _frozen_pass(self, ids: Tokens, every_layer: bool) -> Iterator[tuple[Tensor, Tensor, Any]]:
+        """Yield each batch's rows, its mask and the model's output, with dropout off."""
         self.eval()
         title = f"{self.config.name_or_path}: frozen layers over {len(ids.lengths):,} texts"
         for rows in announced(list(_by_length(ids.lengths)), title):
-            yield rows, self(self.embed(ids.take(rows, self.model.device)), layer)
-
-
-def mean_pool(hidden: Tokens) -> Tensor:
-    """The mean of each text's vectors."""
-    return hidden.pad(hidden.values).sum(1) / hidden.mask.sum(1, keepdim=True)
-
-
-def first_token(hidden: Tokens) -> Tensor:
-    """Each text's first vector: `[CLS]`."""
-    return hidden.values[hidden.starts]
-
-
-def last_token(hidden: Tokens) -> Tensor:
-    """Each text's last vector, the only one of a decoder that has seen all."""
-    return hidden.values[hidden.starts + hidden.lengths - 1]
+            vectors = self.embed(ids.take(rows, self.model.device))
+            yield rows, vectors.mask, self(vectors, every_layer)
 
 
 def _letters(text: str) -> int:

@@ -45,6 +45,8 @@ class Tfidf(Encoder):
 class Hashed(Network):
     """Term counts of the training texts, which is all that TF-IDF learns."""
 
+    reads_any_word = True
+
     def __init__(self, width: int, counts: Counter[str], texts: int) -> None:
         super().__init__()
         self.width, self.counts, self.texts = width, counts, texts
@@ -64,11 +66,8 @@ class Hashed(Network):
     def knows(self, text: str) -> bool:
         return any(f" {word} " in self.counts for word in words(text))
 
-    def unknown(self, texts: Sequence[str]) -> list[bool]:
-        return [False] * len(texts)  # hashing gives every word a direction
-
     def save(self, folder: Path) -> None:
-        """Sorted, because terms in the order first seen would spell the training sentences."""
+        """The terms are sorted, because their first order would spell the training sentences."""
         saved = {"texts": self.texts, "counts": self.counts}
         files.write(folder / "terms.json", json.dumps(saved, sort_keys=True))
 

@@ -18,11 +18,11 @@ from benchmark.core.files import content_hash
 from benchmark.core.progress import announced
 from benchmark.core.spec import content_key
 from benchmark.methods.encoders import blocks
-from benchmark.methods.encoders.base import Dropout, Encoder, Rate
-from benchmark.methods.encoders.pooling import Pooling, choose_pooling, refuse_other_pooling
+from benchmark.methods.encoders.base import Encoder, Rate
+from benchmark.methods.encoders.pooling import Pooling, choose_pooling, pool_padded
 from benchmark.methods.encoders.pretrained import Pretrained
 from benchmark.methods.letters import has_plain_letters
-from benchmark.methods.network import Network, Tokens
+from benchmark.methods.network import Network, Tokens, dropout
 
 log = logging.getLogger(__name__)
 
@@ -72,9 +72,8 @@ class Transformer(Encoder):
 
     def build(self, pool: Sequence[str], train: Array) -> Network:
         pretrained = self._pretrained(self.model, self.revision)
-        pooling = choose_pooling(self.pooling, self.model, self.revision, pretrained)
-        if "pooling" not in self.model_fields_set:
-            refuse_other_pooling(self.pooling, self.model, self.revision)
+        asked = self.pooling if "pooling" in self.model_fields_set else None
+        pooling = choose_pooling(asked, pretrained.usual_pooling, self.model, self.revision)
         return self._network(pretrained, pooling)
 
     def weight_bytes(self) -> int:
@@ -89,7 +88,7 @@ class Transformer(Encoder):
         return Pretrained(name, revision, self.max_length, self.prefix)
 
     def _network(self, pretrained: Pretrained, pooling: Pooling) -> Network:
-        pooling.apply_to(pretrained)
+        pretrained.follow(pooling)
         if self.trainable_layers == 0:
             return Frozen(self, pretrained, pooling)
         if self.trainable_layers != "all" and blocks.fits(pretrained.config):
@@ -98,13 +97,12 @@ class Transformer(Encoder):
 
 
 class Plain(Network):
-    """The model's own forward pass, for every batch."""
+    """Runs every batch through the whole model, as `transformers` does."""
 
     def __init__(self, spec: Transformer, pretrained: Pretrained, pooling: Pooling) -> None:
         super().__init__()
         self.spec, self.pretrained, self.pooling = spec, pretrained, pooling
         self.width = pretrained.config.hidden_size
-        self.dropout = Dropout(spec.dropout)
         self.projection = nn.Linear(self.width, self.width, bias=False) if spec.projection else None
         if self.projection:
             nn.init.zeros_(self.projection.weight)
@@ -141,13 +139,14 @@ class Plain(Network):
         """Turn pooled vectors into features."""
         if self.spec.normalize or self.pooling.normalize:
             pooled = nn.functional.normalize(pooled)
-        features: Tensor = self.dropout(self.dense(pooled))
+        features = dropout(self.dense(pooled), self.spec.dropout, self.training)
         if self.projection:
             features = features + self.projection(features)
         return features
 
     def pooled(self, vectors: Tokens) -> Tensor:
-        return self.pooling.pool(self.pretrained(vectors))
+        hidden = self.pretrained(vectors).last_hidden_state
+        return pool_padded(hidden, vectors.mask, self.pooling.mode)
 
     def layers(self, pool: Sequence[str], index: Tensor, *, cache: bool = False) -> Tensor:
         return self.pretrained.layers([pool[row] for row in index.tolist()])
@@ -164,12 +163,15 @@ class Plain(Network):
 class _Cached(Plain):
     """`prepare` runs the frozen layers, and training starts from their output."""
 
+    @property
+    def in_bf16(self) -> bool:
+        return torch.is_autocast_enabled(self.pretrained.model.device.type)
+
     def prepare(self, texts: Sequence[str], *, cache: bool = False) -> Tokens:
         if not cache:
             return self.frozen(texts, torch.float32)
-        reduced = torch.is_autocast_enabled(self.pretrained.model.device.type)
-        dtype = torch.bfloat16 if reduced and self.spec.trainable_layers else torch.float32
-        key = self.cache_key(texts, reduced)
+        dtype = torch.bfloat16 if self.in_bf16 and self.spec.trainable_layers else torch.float32
+        key = self.cache_key(texts, self.in_bf16)
         stored = tensorfile.cached("frozen", key, lambda: self._in_pieces(texts, dtype, key))
         for piece in paths.cached("frozen", key).parent.glob(f"{key}-*.safetensors"):
             piece.unlink(missing_ok=True)
@@ -177,8 +179,10 @@ class _Cached(Plain):
 
     def _in_pieces(self, texts: Sequence[str], dtype: torch.dtype, key: str) -> tensorfile.Tensors:
         """Run `frozen` piece by piece, and save each piece, so that a stopped run can resume."""
-        token_counts = self.pretrained.tokenize(texts).lengths
-        pieces, lengths = self.pretrained.pieces(token_counts), self.lengths_kept(token_counts)
+        lengths = self.pretrained.tokenize(texts).lengths
+        pieces = self.pretrained.pieces(lengths)
+        if not self.spec.trainable_layers:  # only the pooled vector is kept
+            lengths = torch.ones_like(lengths)
         whole = Tokens(torch.empty(int(lengths.sum()), self.width, dtype=dtype), lengths)
         title = f"Encoding {len(texts):,} texts with {self.spec.model}"
         if len(pieces) > 1:
@@ -194,17 +198,14 @@ class _Cached(Plain):
             whole.values[whole.positions(rows)] = values
         return {"values": whole.values, "lengths": lengths}
 
-    def lengths_kept(self, token_counts: Tensor) -> Tensor:
-        """How many vectors `frozen` gives for each text."""
-        return token_counts
-
     def cache_key(self, texts: Sequence[str], variant: object) -> str:
         settings = self.spec.identity()
-        deciding = [settings[key] for key in ("version", "model", "revision", "trainable_layers")]
+        weights = [settings[key] for key in ("version", "model", "revision", "trainable_layers")]
         reading = [self.pooling.mode, self.pooling.lower_case, self.pretrained.max_length]
-        return content_key([deciding, reading, variant, self.pretrained.prefix, list(texts)])
+        return content_key([weights, reading, variant, self.pretrained.prefix, list(texts)])
 
     def frozen(self, texts: Sequence[str], dtype: torch.dtype) -> Tokens:
+        """The output of the frozen layers."""
         raise NotImplementedError
 
     def embed(self, tokens: Tokens) -> Tokens:
@@ -217,16 +218,12 @@ class Frozen(_Cached):
     def layers(self, pool: Sequence[str], index: Tensor, *, cache: bool = False) -> Tensor:
         if not cache:
             return super().layers(pool, index)
-        reduced = torch.is_autocast_enabled(self.pretrained.model.device.type)
-        key = self.cache_key(pool, ["layers", reduced])
+        key = self.cache_key(pool, ["layers", self.in_bf16])
         stored = tensorfile.cached("frozen", key, lambda: {"layers": self.pretrained.layers(pool)})
         return stored["layers"][index]
 
-    def lengths_kept(self, token_counts: Tensor) -> Tensor:
-        return torch.ones_like(token_counts)
-
     def frozen(self, texts: Sequence[str], dtype: torch.dtype) -> Tokens:
-        return Tokens.one_each(self.pretrained.pooled(texts, self.pooling.pool))
+        return Tokens.one_each(self.pretrained.pooled(texts, self.pooling.mode))
 
     def pooled(self, vectors: Tokens) -> Tensor:
         return vectors.values
@@ -250,4 +247,5 @@ class TopBlocks(_Cached):
             vectors = block.all_tokens(vectors, bias, self.training)
         if self.pooling.mode == "cls":
             return top.first_token(vectors, bias, self.training)
-        return self.pooling.pool(top.all_tokens(vectors, bias, self.training))
+        hidden = top.all_tokens(vectors, bias, self.training)
+        return pool_padded(hidden.pad(hidden.values), hidden.mask, self.pooling.mode)

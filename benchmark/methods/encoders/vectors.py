@@ -13,16 +13,14 @@ from benchmark.core import tensorfile
 from benchmark.core.errors import InputError, first_line, unknown
 from benchmark.core.files import content_hash
 from benchmark.core.spec import content_key
-from benchmark.methods.encoders.pretrained import Pretrained, mean_pool
+from benchmark.methods.encoders.pretrained import Pretrained
 
 WIDTH = 300
 SPREAD = 0.38  # the standard deviation of GloVe's entries
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-GLOVE_REPOSITORY, GLOVE_ARCHIVE, GLOVE_FILE = (
-    "stanfordnlp/glove",
-    "glove.6B.zip",
-    "glove.6B.300d.txt",
-)
+GLOVE_REPOSITORY = "stanfordnlp/glove"
+GLOVE_ARCHIVE = "glove.6B.zip"
+GLOVE_FILE = "glove.6B.300d.txt"
 BUILT_IN = ("minilm", "glove", "random")
 SAVED = "vectors.safetensors"
 
@@ -81,7 +79,7 @@ class MiniLm(Vectors):
             return super().lookup(words)
         known = torch.tensor([self.model.knows(word) for word in words])
         with torch.autocast("cpu", enabled=False):
-            centred = self.model.pooled(words, mean_pool) - self.reduction["mean"]
+            centred = self.model.pooled(words, "mean") - self.reduction["mean"]
             return centred @ self.reduction["axes"] * known[:, None]
 
     def save(self, folder: Path) -> None:
@@ -90,7 +88,7 @@ class MiniLm(Vectors):
 
     def _fit_reduction(self) -> tensorfile.Tensors:
         entries = sorted(filter(str.isalpha, self.model.tokenizer.get_vocab()))
-        vectors = self.model.pooled(entries, mean_pool).double()
+        vectors = self.model.pooled(entries, "mean").double()
         centred = vectors - vectors.mean(0)
         axes = torch.linalg.eigh(centred.T @ centred).eigenvectors.flip(1)[:, :WIDTH]
         axes *= axes.gather(0, axes.abs().argmax(0, keepdim=True)).sign()  # the same on any LAPACK
@@ -99,7 +97,7 @@ class MiniLm(Vectors):
 
 
 def vectors_identity(name: str) -> str:
-    """A built-in name stands for itself, and a file for its content."""
+    """What a key holds of the option `vectors`: a built-in name, or the hash of a file."""
     if name in BUILT_IN:
         return name
     if not Path(name).is_file():

@@ -33,9 +33,9 @@ class Arpl(Loss):
     def build(self, width: int, classes: Sequence[str]) -> _ReciprocalPoints:
         return _ReciprocalPoints(width, len(classes))
 
-    def logits(self, own: _ReciprocalPoints, features: Tensor) -> Tensor:
-        distances = squared_distances(features, own.points) / features.shape[1]
-        return (distances - features @ own.points.T) / 2
+    def logits(self, module: _ReciprocalPoints, features: Tensor) -> Tensor:
+        distances = squared_distances(features, module.points) / features.shape[1]
+        return (distances - features @ module.points.T) / 2
 
     def compute(self, batch: Batch) -> Tensor:
         classification = cross_entropy(self.logits(batch.own, batch.features), batch.labels)

@@ -1,4 +1,4 @@
-"""What a loss is."""
+"""The base classes of losses."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -15,7 +15,7 @@ LOSSES: "Registry[Objective]" = Registry("loss")
 
 
 class Objective(Part):
-    """One stage of training: a `Loss` that Adam minimises, or one that a solver does."""
+    """One stage of training: a `Loss`, which Adam minimises, or `logistic`, which has a solver."""
 
     registry: ClassVar["Registry[Objective]"] = LOSSES
 
@@ -33,7 +33,7 @@ class Loss(Objective):
     takes_out_of_scope: ClassVar[bool] = False
     """Whether it reads `batch.train.out_of_scope`. Tables then mark it as having seen OOD rows."""
     cost: ClassVar[float] = 1.0
-    """A rough price of one epoch, where cross-entropy's is 1. It orders the work."""
+    """The rough time of one epoch, where cross-entropy's is 1. Estimates of work use it."""
     added_options: ClassVar[Mapping[str, object]] = {
         "weight_decay": 0.0,
         "optimiser": "fresh",
@@ -68,10 +68,10 @@ class Loss(Objective):
         """This loss's own module. Its parameters are trained, and its buffers kept with them."""
         return None
 
-    def before_epoch(self, own: Any, train: TrainingSet) -> None:
+    def before_epoch(self, module: Any, train: TrainingSet) -> None:
         """Refresh the buffers of the module from `build`. Gradients are off."""
 
-    def logits(self, own: Any, features: Tensor) -> Tensor | None:
+    def logits(self, module: Any, features: Tensor) -> Tensor | None:
         """The logits of this loss's own head, to take the place of the linear classifier's."""
         return None
 
@@ -113,6 +113,7 @@ class Loss(Objective):
                     model.owned[loss.module_key] = module.to(model.hardware.device)
 
     def own(self, model: Model) -> nn.Module | None:
+        """The module that `build` made for this model."""
         return getattr(model.owned, self.module_key, None)
 
     @cached_property
@@ -123,7 +124,7 @@ class Loss(Objective):
 
     def criterion(self, model: Model, train: Prepared) -> nn.Module:
         """A module from a batch to its loss. Its weights are trained, and end with the stage."""
-        return _Computing(self)
+        return _Criterion(self)
 
     def read(self, model: Model, features: Tensor) -> dict[str, Tensor]:
         """The fields of `Outputs`, from a model whose classifier this loss trained."""
@@ -139,7 +140,7 @@ class Loss(Objective):
         return model.head.weight, model.head.bias
 
 
-class _Computing(nn.Module):
+class _Criterion(nn.Module):
     def __init__(self, loss: Loss) -> None:
         super().__init__()
         self.loss = loss

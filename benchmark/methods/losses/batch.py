@@ -56,7 +56,7 @@ class Batch:
     labels: Tensor
     train: TrainingSet
     own: Any = None
-    """The module that the loss now computing has built for itself."""
+    """The module from `build` of the loss that is being computed."""
 
     @cached_property
     def vectors(self) -> Tokens:

@@ -26,7 +26,7 @@ class CrossEntropy(Loss):
 
 
 class EarlyStopped(Loss):
-    """The schedule of Xu et al. (2020)."""
+    """A loss whose default schedule is that of Xu et al. (2020), which stops early."""
 
     epochs: PositiveInt = 200
     lr: PositiveFloat | None = 3e-3

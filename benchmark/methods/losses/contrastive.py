@@ -36,6 +36,13 @@ class _Contrastive(Loss):
         """The loss of unit-length features, views by rows by width. The clean view is first."""
         raise NotImplementedError
 
+    def _over_sets(self, views: Tensor, labels: Tensor, members: Tensor) -> Tensor:
+        """The loss in this `form`, where `members` marks the rows in each anchor's set."""
+        if self.form == "nt_xent":
+            return self._nt_xent(views, labels, members)
+        mean = self._mean_over_positives(views, labels, members)
+        return len(views) * mean if self.form == "lab" else mean
+
     def _log_probabilities(self, similarities: Tensor, members: Tensor) -> Tensor:
         return (similarities / self.temperature).masked_fill(~members, LEFT_OUT).log_softmax(1)
 
@@ -74,10 +81,7 @@ class Scl(_Contrastive):
 
     def contrast(self, views: Tensor, labels: Tensor) -> Tensor:
         others = ~torch.eye(len(views) * len(labels), dtype=torch.bool, device=labels.device)
-        if self.form == "nt_xent":
-            return self._nt_xent(views, labels, others)
-        mean = self._mean_over_positives(views, labels, others)
-        return len(views) * mean if self.form == "lab" else mean
+        return self._over_sets(views, labels, others)
 
 
 class Kncl(_Contrastive):
@@ -102,10 +106,8 @@ class Kncl(_Contrastive):
         near = torch.zeros_like(itself).scatter(1, clean.topk(min(self.k, size - 1)).indices, True)
         # Anchors by members, each in all views. No anchor is a member of its own set.
         members = (near | itself).repeat(len(views), len(views)).fill_diagonal_(False)
-        if self.form == "nt_xent":
-            return self._nt_xent(views, labels, members)
-        if self.form == "lab":
-            return len(views) * self._mean_over_positives(views, labels, members)
+        if self.form != "paper":
+            return self._over_sets(views, labels, members)
         members = members[:size]
         positives = members & (labels[:, None] == labels.repeat(len(views)))
         losses = -(self._log_probabilities(similarities, members) * positives).sum(1)

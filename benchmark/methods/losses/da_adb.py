@@ -35,16 +35,18 @@ class DaAdb(Loss):
     def build(self, width: int, classes: Sequence[str]) -> _CosineHead:
         return _CosineHead(width, len(classes))
 
-    def before_epoch(self, own: _CosineHead, train: TrainingSet) -> None:
+    def before_epoch(self, module: _CosineHead, train: TrainingSet) -> None:
         members = one_hot(train.labels, len(train.classes)).T.float()
-        own.centroids.copy_(members @ train.features() / members.sum(1, keepdim=True).clamp(min=1))
+        module.centroids.copy_(
+            members @ train.features() / members.sum(1, keepdim=True).clamp(min=1)
+        )
 
-    def logits(self, own: _CosineHead, features: Tensor) -> Tensor:
-        nearest = squared_distances(features, own.centroids).topk(2, largest=False).values.sqrt()
+    def logits(self, module: _CosineHead, features: Tensor) -> Tensor:
+        nearest = squared_distances(features, module.centroids).topk(2, largest=False).values.sqrt()
         lead = nearest[:, 1:] - nearest[:, :1]
         log_length = features.norm(dim=1, keepdim=True).clamp(min=1e-12).log() + lead
         squashed: Tensor = log_length.sigmoid()  # ‖x‖ / (1 + ‖x‖), where exp(lead) can't overflow
-        return self.scale * squashed * (normalize(features) @ normalize(own.directions).T)
+        return self.scale * squashed * (normalize(features) @ normalize(module.directions).T)
 
     def compute(self, batch: Batch) -> Tensor:
         return cross_entropy(self.logits(batch.own, batch.features), batch.labels)

@@ -30,8 +30,8 @@ class KPlusOne(Loss):
         linear = nn.Linear(width, len(classes) + 1)
         return nn.Sequential(nn.ReLU(), nn.Dropout(self.dropout), linear)
 
-    def logits(self, own: nn.Module, features: Tensor) -> Tensor:
-        outputs: Tensor = own(features)
+    def logits(self, module: nn.Module, features: Tensor) -> Tensor:
+        outputs: Tensor = module(features)
         return outputs / self.temperature
 
     def compute(self, batch: Batch) -> Tensor:

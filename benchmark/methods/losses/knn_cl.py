@@ -47,9 +47,7 @@ class KnnCl(Loss):
 
 
 class _Queue(nn.Module):
-    keys: Tensor
-    owners: Tensor
-    position: Tensor
+    """The keys with their classes, and the slow copy of the encoder that makes new ones."""
 
     def __init__(self, loss: KnnCl, model: Model, train: Prepared) -> None:
         super().__init__()
@@ -59,9 +57,9 @@ class _Queue(nn.Module):
         self.slow_project = copy.deepcopy(self.project).requires_grad_(False)
         copies = [weight.detach().clone() for weight in trainable(model.network).values()]
         self.slow_weights = nn.ParameterList(copies).requires_grad_(False)
-        self.register_buffer("keys", torch.zeros(loss.queue, width))
-        self.register_buffer("owners", torch.full((loss.queue,), EMPTY))
-        self.register_buffer("position", torch.tensor(0))
+        self.keys = nn.Buffer(torch.zeros(loss.queue, width))
+        self.owners = nn.Buffer(torch.full((loss.queue,), EMPTY))
+        self.position = nn.Buffer(torch.tensor(0))
         self.by_class, self.sizes = train.labels.argsort(stable=True), train.labels.bincount()
 
     def forward(self, batch: Batch) -> Tensor:
@@ -90,4 +88,4 @@ class _Queue(nn.Module):
 
         slots = (self.position + torch.arange(len(labels), device=labels.device)) % self.loss.queue
         self.keys[slots], self.owners[slots] = normalize(self.slow_project(features)), labels
-        self.position += len(labels)
+        self.position.add_(len(labels))

@@ -39,12 +39,12 @@ class Seg(Loss):
     def build(self, width: int, classes: Sequence[str]) -> _Mixture:
         return _Mixture(width, len(classes))
 
-    def before_epoch(self, own: _Mixture, train: TrainingSet) -> None:
+    def before_epoch(self, module: _Mixture, train: TrainingSet) -> None:
         counts = train.labels.bincount(minlength=len(train.classes)).clamp(min=1)
-        own.log_priors.copy_((counts / counts.sum()).log())
+        module.log_priors.copy_((counts / counts.sum()).log())
 
-    def logits(self, own: _Mixture, features: Tensor) -> Tensor:
-        return own.log_priors - squared_distances(features, own.means) / 2
+    def logits(self, module: _Mixture, features: Tensor) -> Tensor:
+        return module.log_priors - squared_distances(features, module.means) / 2
 
     def compute(self, batch: Batch) -> Tensor:
         distances = squared_distances(batch.features, batch.own.means) / 2

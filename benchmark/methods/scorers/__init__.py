@@ -4,14 +4,13 @@ from benchmark.methods.scorers.adb import Adb
 from benchmark.methods.scorers.as_the_lab import GdaLoop, LofKdTree
 from benchmark.methods.scorers.base import SCORERS, Scorer, State
 from benchmark.methods.scorers.combined import Sum
-from benchmark.methods.scorers.confidence import Entropy, Gen, MaxLogit
 from benchmark.methods.scorers.fdbd import Fdbd
 from benchmark.methods.scorers.fitted import FittedScorer
 from benchmark.methods.scorers.gda import Gda
 from benchmark.methods.scorers.kl_matching import KlMatching
 from benchmark.methods.scorers.knn import Knn, NnGuide
 from benchmark.methods.scorers.lof import Lof
-from benchmark.methods.scorers.logits import Doc, Energy, Msp, OpenClass
+from benchmark.methods.scorers.logits import Doc, Energy, Entropy, Gen, MaxLogit, Msp, OpenClass
 from benchmark.methods.scorers.mdf import Mdf
 from benchmark.methods.scorers.openmax import OpenMax
 from benchmark.methods.scorers.relative_mahalanobis import RelativeMahalanobis

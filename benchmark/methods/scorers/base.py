@@ -1,4 +1,4 @@
-"""What a scorer is."""
+"""The base class of scorers."""
 
 from typing import Any, ClassVar
 
@@ -23,21 +23,21 @@ class Scorer(Part):
     needs_logits: ClassVar[bool] = False
     needs_open_logits: ClassVar[bool] = False
     needs_head: ClassVar[bool] = False
-    """`rows.head.weight` and `rows.head.bias`, of a linear classifier."""
+    """Whether it reads a linear classifier's `rows.head.weight` and `rows.head.bias`."""
     needs_layers: ClassVar[bool] = False
-    """`rows.layers`, of a transformer."""
+    """Whether it reads a transformer's `rows.layers`."""
     needs_texts: ClassVar[bool] = False
-    """`rows.texts`, which every cell can supply."""
+    """Whether it reads `rows.texts`. Every cell can supply them."""
     needs_validation: ClassVar[bool] = False
-    """Validation rows in `fit`. Without this, an export trains on them."""
+    """Whether `fit` reads validation rows. If not, an export trains on them."""
     takes_sparse: ClassVar[bool] = False
-    """Whether it also reads `rows.sparse`, or no features at all."""
+    """Whether it suits `char_tfidf`: it reads `rows.sparse` too, or reads only logits."""
     by_centroid: ClassVar[bool] = False
     """Whether an accepted row goes to the nearest centroid even where there is a classifier."""
 
     @property
     def reads_logits(self) -> bool:
-        """`needs_logits`, for a scorer whose options decide it."""
+        """Whether it reads logits. A scorer overrides this if its options decide that."""
         return self.needs_logits or self.needs_head
 
     @property

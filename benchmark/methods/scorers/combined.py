@@ -18,10 +18,11 @@ class Sum(Scorer):
 
     def fit(self, train: Examples, validation: Examples) -> State:
         state: State = {}
+        usual_rows = (validation if len(validation) > 1 else train).unlabelled()
         for position, scorer in enumerate(self.of):
-            own = scorer.fit(train, validation)
-            scores = scorer.score(own, (validation if len(validation) > 1 else train).unlabelled())
-            state |= prefixed(str(position), own)
+            learned = scorer.fit(train, validation)
+            scores = scorer.score(learned, usual_rows)
+            state |= prefixed(str(position), learned)
             state[f"scale.{position}"] = np.array([scores.mean(), scores.std() or 1.0])
         return state
 

@@ -7,7 +7,7 @@ from scipy.sparse import hstack
 
 from benchmark.core.arrayfile import Arrays
 from benchmark.core.errors import InputError
-from benchmark.core.features import Array, Examples, Head, Outputs, class_means, nearest_centre
+from benchmark.core.features import Array, Examples, Head, Outputs, class_means
 from benchmark.core.prefixes import prefixed, unprefixed
 from benchmark.methods.bank import Bank
 from benchmark.methods.clashes import misfit_hooks
@@ -27,7 +27,7 @@ class FittedScorer:
     centroids: Array | None
     """Each class's mean features, where they and not the logits name the class."""
     rejects_unknown: bool = False
-    """Whether a text with no known word gets `UNKNOWN_SCORE`: not if a training row is one."""
+    """Whether a text with no known word gets `UNKNOWN_SCORE`. False if a training row has none."""
     asks_scorer: bool = True
     """False where a stored detector's plug-in has a helper of its own called `classify`."""
 
@@ -48,7 +48,7 @@ class FittedScorer:
         return next((value for value in self.state.values() if isinstance(value, Bank)), None)
 
     def scores(self, rows: Outputs, cosines: Array | None = None) -> Array:
-        """`cosines` are those to each row's nearest training rows, if they have been found."""
+        """Score the rows. Pass the `cosines` to their nearest training rows to save a search."""
         found = None
         if cosines is not None:
             found = scores_from_cosines(self.scorer, self.state, rows, cosines)
@@ -64,9 +64,6 @@ class FittedScorer:
     def classes(self, rows: Outputs) -> Array:
         if self.asks_scorer and (named := self.scorer.classify(self.state, rows)) is not None:
             return np.asarray(named)
-        if self.goes_by_centroid(rows) and rows.sparse is None:
-            assert self.centroids is not None
-            return nearest_centre(rows.embeddings, self.centroids)[0]
         return np.asarray(self.affinities(rows).argmax(1))
 
     def affinities(self, rows: Outputs) -> Array:

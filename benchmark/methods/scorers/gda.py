@@ -71,9 +71,7 @@ class Gda(Scorer):
         return vectors @ state["whitening"] if "whitening" in state else vectors
 
     def _vectors(self, rows: Outputs) -> Array:
-        vectors = rows.embeddings
-        if self.input == "probabilities":
-            vectors = probabilities(rows)
+        vectors = probabilities(rows) if self.input == "probabilities" else rows.embeddings
         return unit_length(vectors) if self.normalize else vectors
 
     def _whitening(self, vectors: Array, labels: Array) -> Array:
@@ -85,7 +83,7 @@ class Gda(Scorer):
         return np.asarray(axes / np.sqrt(variances))
 
     def _discriminant(self, vectors: Array, labels: Array) -> State:
-        """Each class's log posterior is linear in a row, but for a term that all share."""
+        """The linear classifier whose logits are the log posteriors, up to a shared term."""
         whitening = self._whitening(vectors, labels)
         means = class_means(vectors, labels) @ whitening
         log_priors = np.log(np.bincount(labels) / len(labels))

@@ -27,6 +27,6 @@ class KlMatching(ByLogits):
         return {"log_templates": np.log(np.maximum(templates, LEAST_PROBABILITY))}
 
     def score(self, state: State, rows: Outputs) -> Array:
-        own = probabilities(rows)
-        cross_entropies = -own @ state["log_templates"].T
-        return np.asarray(cross_entropies.min(1) - entr(own).sum(1))
+        shares = probabilities(rows)
+        cross_entropies = -shares @ state["log_templates"].T
+        return np.asarray(cross_entropies.min(1) - entr(shares).sum(1))

@@ -11,6 +11,7 @@ from scipy.special import logsumexp
 from benchmark.core.features import Array, Examples, Outputs
 from benchmark.methods.bank import Bank, as_distances
 from benchmark.methods.scorers.base import Scorer, State
+from benchmark.methods.scorers.logits import precise_logits
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +72,7 @@ class NnGuide(_ByNeighbours):
         return np.asarray(-self._confidence(rows) * guides.mean(1))
 
     def _confidence(self, rows: Outputs) -> Array:
-        logits = np.asarray(rows.logits, np.float64)
+        logits = precise_logits(rows)
         return np.asarray(logsumexp(logits, 1) if self.confidence == "energy" else logits.max(1))
 
 

@@ -8,8 +8,8 @@ from benchmark.core.features import Array, Examples, Outputs, unit_length
 from benchmark.core.neighbours import nearest
 from benchmark.methods.scorers.base import Scorer, State
 
-# Rows that differ by rounding alone would make a neighbourhood infinitely dense. None counts as
-# tighter than this share of the median one.
+# Rows that differ by rounding alone would make a neighbourhood infinitely dense. So no radius
+# may be smaller than this share of the median radius.
 TIGHTEST = 1e-3
 
 
@@ -66,5 +66,5 @@ def _density(distances: Array, radii: Array) -> Array:
 
 
 def _factors(state: State, distances: Array, indexes: Array) -> Array:
-    own = _density(distances, state["radii"][indexes])
-    return np.asarray(state["densities"][indexes].mean(1) / own)
+    densities = _density(distances, state["radii"][indexes])
+    return np.asarray(state["densities"][indexes].mean(1) / densities)

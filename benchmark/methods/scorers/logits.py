@@ -3,8 +3,8 @@
 from typing import Literal
 
 import numpy as np
-from pydantic import Field
-from scipy.special import logsumexp, softmax
+from pydantic import Field, PositiveFloat, PositiveInt
+from scipy.special import entr, logsumexp, softmax
 
 from benchmark.core.features import Array, Examples, Outputs
 from benchmark.methods.scorers.base import Scorer, State
@@ -50,6 +50,42 @@ class Energy(ByLogits):
         return np.asarray(-logsumexp(precise_logits(rows), axis=1))
 
 
+class MaxLogit(ByLogits):
+    """Minus the top logit (Hendrycks et al., 2022)."""
+
+    name = "max_logit"
+    paper = "hendrycks2022scaling"
+
+    def score(self, state: State, rows: Outputs) -> Array:
+        return np.asarray(-precise_logits(rows).max(1))
+
+
+class Entropy(ByLogits):
+    """The entropy of the softmax, -Σ p log p (Hendrycks and Gimpel, 2017)."""
+
+    name = "entropy"
+    paper = "hendrycks2017baseline"
+
+    def score(self, state: State, rows: Outputs) -> Array:
+        return np.asarray(entr(probabilities(rows)).sum(1))
+
+
+class Gen(ByLogits):
+    """The generalised entropy of the softmax (Liu et al., 2023).
+
+    It is Σ (p (1 - p))^gamma over the `top` largest probabilities.
+    """
+
+    name = "gen"
+    paper = "liu2023gen"
+    gamma: PositiveFloat = 0.1
+    top: PositiveInt = 100
+
+    def score(self, state: State, rows: Outputs) -> Array:
+        largest = np.sort(probabilities(rows), axis=1)[:, -self.top :]
+        return np.asarray(((largest * (1 - largest)) ** self.gamma).sum(1))
+
+
 class Doc(ByLogits):
     """How far the top class's probability falls short of that class's limit (Shu et al., 2017).
 
@@ -63,8 +99,8 @@ class Doc(ByLogits):
     sigmas: float = Field(3.0, gt=0)
 
     def fit(self, train: Examples, validation: Examples) -> State:
-        own = self._probabilities(train)[np.arange(len(train)), train.labels]
-        spread = np.sqrt(np.bincount(train.labels, (1 - own) ** 2) / np.bincount(train.labels))
+        shortfalls = 1 - self._probabilities(train)[np.arange(len(train)), train.labels]
+        spread = np.sqrt(np.bincount(train.labels, shortfalls**2) / np.bincount(train.labels))
         return {"limits": np.maximum(0.5, 1 - self.sigmas * spread)}
 
     def score(self, state: State, rows: Outputs) -> Array:

@@ -34,8 +34,8 @@ class OpenMax(ByLogits):
         logits = precise_logits(train)
         means = class_means(logits, train.labels)
         distances = _cosine_distances(logits, means)
-        by_class = (distances[train.labels == label, label] for label in range(len(means)))
-        locations, spreads = np.array([_fit(np.sort(own)[-self.tail :]) for own in by_class]).T
+        tails = (np.sort(distances[train.labels == k, k])[-self.tail :] for k in range(len(means)))
+        locations, spreads = np.array([_fit(tail) for tail in tails]).T
         return {"means": means, "locations": locations.copy(), "spreads": spreads.copy()}
 
     def probabilities(self, state: State, rows: Outputs) -> Array:
@@ -47,7 +47,7 @@ class OpenMax(ByLogits):
         by_rank = np.maximum(1 - places / min(self.ranks, logits.shape[1]), 0)
         given_up = logits * extremeness * by_rank
         revised = np.column_stack([logits - given_up, given_up.sum(1)])
-        return np.asarray(softmax(revised.astype(np.float64), axis=1))
+        return np.asarray(softmax(revised, axis=1))
 
     def score(self, state: State, rows: Outputs) -> Array:
         return np.asarray(-self.probabilities(state, rows)[:, :-1].max(1))

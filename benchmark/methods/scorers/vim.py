@@ -9,7 +9,7 @@ from benchmark.methods.scorers.logits import precise_logits
 
 # A direction with less than this share of the largest second moment holds only rounding errors.
 LEAST_MOMENT = 1e-12
-# The same for the weights' singular values. Those of `logistic` sum to zero, but for rounding.
+# The same share for the classifier's singular values. Under `logistic`, one is only rounding error.
 LEAST_SINGULAR_VALUE = 1e-4
 
 
