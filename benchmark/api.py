@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from benchmark.data.dataset import Dataset
-    from benchmark.detector.building.export import Export, Exported
+    from benchmark.detector.building.export import Exported
     from benchmark.detector.detector import Detector
     from benchmark.engine.job import Job
     from benchmark.report.contents import Report
@@ -49,7 +49,7 @@ def plan(
     from benchmark.engine.job import Job, Request
     from benchmark.suite import overrides
 
-    reading = _taken_reading_options(how)
+    reading = _pop_reading_options(how)
     overrides.refuse_repeats(_listed(settings), has_data=data is not None)
     request = Request(
         suite,
@@ -234,8 +234,7 @@ def export(
     if suite is None and data is None:
         raise InputError("export needs your intents: give --data, or name a suite")
     check_replaceable(Path(out))
-    wanted = _export(max_false_rejects, calibration, sentences, onnx, int8)
-    made = _built(suite, data, traffic, wanted, how)
+    made = _built(suite, data, traffic, max_false_rejects, calibration, sentences, onnx, int8, how)
     made.detector.save(out)
     return made
 
@@ -263,14 +262,15 @@ def fit(
     from benchmark.sources import frames
     from benchmark.suite import overrides
 
-    wanted = _export(max_false_rejects, calibration, sentences, onnx, int8)
     texts, labels = frames.as_list(texts, "texts"), frames.as_list(labels, "labels")
     on_data, how["settings"] = overrides.on_dataset(_listed(how.get("settings", ())))
-    data = Dataset.of_lists(texts, labels, **(_taken_reading_options(how) | on_data))
+    data = Dataset.of_lists(texts, labels, **(_pop_reading_options(how) | on_data))
     with tempfile.TemporaryDirectory() as name, paths.default_cache(scratch := Path(name)):
         # No worker could read the lists, so a comparison runs in this process.
         how = {"results": scratch / "results"} | how | {"jobs": 1, "scheduler": None}
-        made = _built(suite, data, traffic, wanted, how)
+        made = _built(
+            suite, data, traffic, max_false_rejects, calibration, sentences, onnx, int8, how
+        )
     log.info("%s", "\n\n".join(made.paragraphs))
     return made.detector.with_labels({frames.name_of(label): label for label in labels})
 
@@ -297,18 +297,19 @@ def evaluate(
 
     requirements = [Requirement.parse(text, METRICS) for text in _listed(require)]
     loaded = _detector(detector, plugins)
-    rows = _traffic(loaded, data, reading)
+    rows = _labelled_log(loaded, data, reading)
     is_new = freshness.new_rows_to_measure(loaded, rows, _name(detector))
-    new = Assessment.of(loaded, rows)
-    findings, compared = new.findings(), {"This detector": new}
+    new, old = Assessment.of(loaded, rows), None
+    findings = new.findings()
     if against is not None:
         older = _detector(against, plugins)
         is_new &= freshness.new_rows_to_measure(older, rows, _name(against, "the older detector"))
         old = Assessment.of(older, rows, loaded.card.intents)
-        findings["against"], compared["The older one"] = new.changes_from(old), old
+        findings["against"] = new.changes_from(old)
     if not is_new.all():
-        findings["new_rows"] = new.findings_on(is_new, compared.get("The older one"))
+        findings["new_rows"] = new.findings_on(is_new, old)
     if plot is not None:
+        compared = {"This detector": new} | ({"The older one": old} if old else {})
         assessment_views.plot(compared, Path(plot))
     outcomes = [requirement.check(findings) for requirement in requirements]
     return findings | {"requirements": outcomes, "passed": all(bound["met"] for bound in outcomes)}
@@ -330,6 +331,7 @@ def calibrate(
     """
     from benchmark.detector import folder
     from benchmark.detector.building import freshness, recalibration
+    from benchmark.detector.building.self_check import self_checked
     from benchmark.detector.notice import notice
 
     old, traffic = _detector(detector, plugins), None
@@ -337,9 +339,11 @@ def calibrate(
         recalibration.check_apart(Path(detector), Path(out))
     folder.check_replaceable(Path(out))
     if data is not None:
-        traffic = freshness.rows_to_calibrate_on(old, _traffic(old, data, reading), _name(detector))
+        traffic = freshness.rows_to_calibrate_on(
+            old, _labelled_log(old, data, reading), _name(detector)
+        )
     budget = old.card.max_false_rejects if max_false_rejects is None else _share(max_false_rejects)
-    new = recalibration.recalibrated(old, budget, traffic)
+    new = self_checked(recalibration.recalibrated(old, budget, traffic))
     if isinstance(detector, str | Path):
         recalibration.save_as_copy(new, Path(out), Path(detector), old.card)
     else:
@@ -363,15 +367,12 @@ def discover(
     `data` may also be the queries themselves. With `out`, it writes the clusters as a CSV file
     whose intents a person has only to rename.
     """
-    from benchmark.data import logs
     from benchmark.detector.building import discovery
 
-    if out is not None:
-        spreadsheet.check_replaceable(Path(out))
-    queries = logs.queries(logs.unlabelled(data, **reading))
+    queries = _queries(data, out, reading)
     found = discovery.discover(_detector(detector, plugins), queries, min_size)
     if out is not None:
-        discovery.write(found, Path(out))
+        discovery.write(found["clusters"], Path(out))
     return found
 
 
@@ -389,12 +390,9 @@ def review(
     Each row has `text`, an empty `intent`, and the detector's answer as `suggested`. With `out`, it
     writes them as a CSV file. Filled in, that is a log for `traffic`, `evaluate` and `calibrate`.
     """
-    from benchmark.data import logs
     from benchmark.detector.building import review
 
-    if out is not None:
-        spreadsheet.check_replaceable(Path(out))
-    queries = logs.queries(logs.unlabelled(data, **reading))
+    queries = _queries(data, out, reading)
     rows = review.sample(_detector(detector, plugins), queries, size)
     if out is not None:
         spreadsheet.write(Path(out), review.COLUMNS, rows)
@@ -414,7 +412,7 @@ def serve(
 ) -> None:
     """Answer over HTTP until SIGTERM or Ctrl-C. Clients need `$BENCHMARK_TOKEN`, if it is set.
 
-    Beyond loopback it takes that token, or `open`. `allow_hosts` names the proxies before it.
+    Beyond loopback it takes that token, or `open`. `allow_hosts` names the proxies in front of it.
     """
     from benchmark.detector import server
 
@@ -425,38 +423,38 @@ def serve(
     server.serve(server.application(loaded, token, log_texts, hosts), host, port)
 
 
-def _export(
-    budget: float | str,
-    calibration: Literal["split", "cross"] | None,
-    sentences: bool,
-    onnx: bool,
-    int8: bool,
-) -> "Export":
-    from benchmark.detector.building.export import Export
-
-    if calibration not in (None, "split", "cross"):
-        raise InputError(f"calibration is split or cross, not {calibration!r}")
-    return Export(_share(budget), calibration, sentences, onnx or int8, int8)
-
-
 def _built(
     suite: str | Path | None,
     data: "Data | Dataset | None",
     traffic: "Data | None",
-    wanted: "Export",
+    max_false_rejects: float | str,
+    calibration: Literal["split", "cross"] | None,
+    sentences: bool,
+    onnx: bool,
+    int8: bool,
     how: Mapping[str, Any],
 ) -> "Exported":
+    """What `export` and `fit` share."""
     from benchmark.data.dataset import Dataset
+    from benchmark.detector.building.export import export
     from benchmark.methods.hardware import settings_restored
 
+    if calibration not in (None, "split", "cross"):
+        raise InputError(f"calibration is split or cross, not {calibration!r}")
     with settings_restored():
-        job = plan(suite or paths.DEFAULT_SUITE, data=data, needs_ood_rows=False, **how)
-        log_of_traffic = None if traffic is None else Dataset.described(traffic)
-        return wanted.run(job, log_of_traffic, is_default=suite is None)
+        return export(
+            plan(suite or paths.DEFAULT_SUITE, data=data, needs_ood_rows=False, **how),
+            None if traffic is None else Dataset.described(traffic),
+            is_default=suite is None,
+            budget=_share(max_false_rejects),
+            calibration=calibration,
+            sentences=sentences,
+            runtime="onnx int8" if int8 else "onnx" if onnx else "torch",
+        )
 
 
-def _taken_reading_options(keywords: dict[str, Any]) -> dict[str, Any]:
-    """Take the options for reading data out of some keywords, and return them."""
+def _pop_reading_options(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Remove the options for reading data from some keywords, and return them."""
     from benchmark.sources.options import ReadOptions
 
     return {name: keywords.pop(name) for name in ReadOptions.model_fields if name in keywords}
@@ -481,12 +479,21 @@ def _dataset(data: "Data | Dataset", **reading: Any) -> "Dataset":
     return data if isinstance(data, Dataset) else Dataset.named_by(data, **reading)
 
 
-def _traffic(detector: "Detector", data: Data, reading: Mapping[str, Any]) -> "Rows":
+def _labelled_log(detector: "Detector", data: Data, reading: Mapping[str, Any]) -> "Rows":
     """A log's rows, with their labels spelled as the detector's intents are."""
     from benchmark.data import logs
     from benchmark.data.dataset import Dataset
 
     return logs.labelled_rows(Dataset.described(data, **reading), detector.card.intents)
+
+
+def _queries(data: object, out: str | Path | None, reading: Mapping[str, Any]) -> list[str]:
+    """An unlabelled log's texts. It first refuses an `out` that could not be written."""
+    from benchmark.data import logs
+
+    if out is not None:
+        spreadsheet.check_replaceable(Path(out))
+    return logs.queries(logs.unlabelled(data, **reading))
 
 
 def _detector(detector: SomeDetector, plugins: Paths, device: str = "cpu") -> "Detector":

@@ -26,7 +26,7 @@ ENCODER = "encoder"
 PLUGINS = "plugins"
 SCRATCH = ".exporting-"
 INCOMING = f"{SCRATCH}whole"
-"""A whole new detector, from the moment that it counts until its files are in their places."""
+"""The subfolder that holds a whole new detector while its files replace the old one's."""
 
 Label = str | bool | int | float
 Calibration = Literal["split", "cross", "traffic", "traffic folds"]
@@ -34,7 +34,7 @@ Runtime = Literal["torch", "onnx", "onnx int8"]
 
 
 class Card(Spec):
-    """The defaults are what a detector of format 1, which lacks those fields, stands for."""
+    """A detector's settings. Format 1 lacks the fields that have defaults."""
 
     format: int
     intents: tuple[str, ...] = Field(min_length=1)
@@ -57,7 +57,7 @@ class Card(Spec):
     rows_above: int = 0
     """How many of the calibration rows score above the threshold."""
     highest_threshold: float | None = None
-    """What a small bot's threshold stays under, whatever its cross-validated scores."""
+    """The upper bound on a small bot's threshold: see `estimator/small_bots.py`."""
     self_check: dict[str, tuple[int, int]] = Field(default_factory=dict)
     """For each kind of built-in off-topic text: how many it rejects, and how many there are."""
     paraphrases_held_out: bool = False
@@ -130,6 +130,14 @@ class Card(Spec):
         with located(str(path)):
             return cls.model_validate(content)
 
+    @classmethod
+    def if_any(cls, folder: Path) -> "Card | None":
+        """The folder's card, or None if it has none that can be read."""
+        try:
+            return cls.read(folder)
+        except InputError:
+            return None
+
     def check_files(self, folder: Path) -> None:
         for name, expected in self.files.items():
             path = folder / name
@@ -160,7 +168,7 @@ class Card(Spec):
         return [by_version[version] for version in self.plugins.values()]
 
     def check_version(self, kind: str, part: Part) -> None:
-        """A built-in method reads its earlier versions' state. A plug-in has been checked."""
+        """Raise if a built-in method is older than the card's. `needed_plugins` checks plug-ins."""
         needed = self.versions.get(kind, 0)
         if isinstance(needed, int) and (isinstance(part.version, str) or needed > part.version):
             raise InputError(
@@ -169,7 +177,7 @@ class Card(Spec):
 
 
 def current(folder: Path) -> Path:
-    """Where a detector's files are whole, should an export have been cut short."""
+    """Where to read a detector: its folder or, if an export was cut short, `INCOMING` in it."""
     return folder / INCOMING if (folder / INCOMING / CARD).is_file() else folder
 
 
@@ -193,5 +201,5 @@ def block_folder(folder: Path, number: int, blocks: int) -> Path:
 
 
 def block_prefix(number: int, blocks: int) -> str:
-    """What a block's trained weights are stored under."""
+    """The prefix of the names of a block's trained weights."""
     return "model" if blocks == 1 else f"model{number}"

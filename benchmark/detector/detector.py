@@ -59,12 +59,17 @@ class Prediction(TypedDict):
 class JudgedTexts:
     """Some texts, with the decision on each."""
 
+    texts: Sequence[str]
     outputs: Outputs
     scored: Scores
     reasons: Array
     """Why each text is rejected, or else `ACCEPTED`."""
     scores: Array
     """As a prediction gives them: above the threshold exactly where a text is rejected."""
+
+    @property
+    def is_rejected(self) -> Array:
+        return np.asarray(self.reasons != ACCEPTED)
 
 
 @dataclass(frozen=True, repr=False)
@@ -74,7 +79,7 @@ class Detector(persistence.Contents):
     Several threads may share one: they take turns.
     """
 
-    _turn: threading.Lock = field(default_factory=threading.Lock)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @classmethod
     def load(
@@ -85,7 +90,7 @@ class Detector(persistence.Contents):
 
     def save(self, path: str | Path) -> None:
         """Write the folder that `export` writes. It replaces a detector there, and nothing else."""
-        with self._turn, folder.replacing(Path(path)) as fresh:
+        with self._lock, folder.replacing(Path(path)) as fresh:
             loss = lost_calibration(Path(path), self.card)
             persistence.save(self, fresh)
         if loss:
@@ -101,13 +106,15 @@ class Detector(persistence.Contents):
     def with_labels(self, labels: Mapping[str, Label]) -> "Detector":
         """The same detector, which answers with these in place of its intents' names."""
         given = tuple(labels.get(name, name) for name in self.card.intents)
-        if given == self.card.intents:
-            return self
-        return replace(self, card=self.card.model_copy(update={"labels": given}))
+        return self if given == self.card.intents else self.with_card(labels=given)
+
+    def with_card(self, **changes: Any) -> "Detector":
+        """The same detector, with other values in some fields of its card."""
+        return replace(self, card=self.card.model_copy(update=changes))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle or a copy is made from the detector's folder, so later releases open it too."""
-        with self._turn:
+        with self._lock:
             return type(self)._from_files, (parcel.files_of(self),)
 
     @classmethod
@@ -138,35 +145,37 @@ class Detector(persistence.Contents):
     @overload
     def predict(self, texts: Iterable[str]) -> Iterable[Prediction]: ...
     def predict(self, texts: Iterable[str]) -> Iterable[Prediction]:
-        """One answer a text. A list gives a list; a file or generator is answered as it is read."""
+        """Answer each text. A list gives a list; a file or generator is answered as it is read."""
         if isinstance(texts, Mapping) or hasattr(texts, "columns"):
             raise InputError("predict takes texts, such as one column of a table, and not a table")
-        answers = self._stream(_lines([texts] if isinstance(texts, str) else texts))
+        batches = self.judge_all(_lines([texts] if isinstance(texts, str) else texts))
+        answers = (answer for judged in batches for answer in self._answers(judged))
         return answers if isinstance(texts, Iterator) else list(answers)
+
+    def rejects(self, texts: Sequence[str]) -> Array:
+        """The `ood` of each text's prediction."""
+        return np.concatenate([judged.is_rejected for judged in self.judge_all(_lines(texts))])
 
     def judge(self, texts: Sequence[str]) -> JudgedTexts:
         """Tidy, encode and score one batch of texts, and decide on each."""
-        texts = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
-        with self._turn:  # a tokenizer's settings change as it works
-            outputs = self.pipeline.read(self.estimator.tidied(texts))
-            scored = self.estimator.score(texts, outputs)
+        cut = [text[:MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
+        with self._lock:  # a tokenizer's settings change as it works
+            outputs = self.pipeline.read(self.estimator.tidied(cut))
+            scored = self.estimator.score(cut, outputs)
         reasons = scored.reasons(self.card.cutoffs)
         as_rejected = np.maximum(scored.values, np.nextafter(self.threshold, np.inf))
         as_accepted = np.minimum(scored.values, self.threshold)
         scores = np.where(reasons == ACCEPTED, as_accepted, as_rejected)
-        return JudgedTexts(outputs, scored, reasons, scores)
+        return JudgedTexts(texts, outputs, scored, reasons, scores)
 
-    def judge_all(self, texts: Sequence[str]) -> Iterator[JudgedTexts]:
-        for start in range(0, len(texts), TEXTS_AT_ONCE):
-            yield self.judge(texts[start : start + TEXTS_AT_ONCE])
+    def judge_all(self, texts: Iterable[str]) -> Iterator[JudgedTexts]:
+        """Judge any number of texts, a batch at a time."""
+        waiting = iter(texts)
+        while batch := list(islice(waiting, TEXTS_AT_ONCE)):
+            yield self.judge(batch)
 
-    def _stream(self, texts: Iterator[str]) -> Iterator[Prediction]:
-        while batch := list(islice(texts, TEXTS_AT_ONCE)):
-            yield from self._answers(batch)
-
-    def _answers(self, texts: Sequence[str]) -> Iterator[Prediction]:
-        judged = self.judge(texts)
-        scores = judged.scores
+    def _answers(self, judged: JudgedTexts) -> Iterator[Prediction]:
+        texts, scores = judged.texts, judged.scores
         neighbours = None
         if self.sentences:
             neighbours = list(self.sentences.near(judged.scored, self._labels_by_name))
@@ -187,7 +196,7 @@ class Detector(persistence.Contents):
             )
 
     def _rankings(self, judged: JudgedTexts) -> list[list[Ranked]] | None:
-        """The class that a row gets stands first, even where a scorer names it."""
+        """Each text's likeliest intents. Its answer is first, even if another fits it better."""
         temperature = self.card.temperature
         if temperature is None and self.estimator.fitted.goes_by_centroid(judged.outputs):
             return None  # distances are no probabilities until a temperature is fitted

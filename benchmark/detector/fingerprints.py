@@ -8,7 +8,7 @@ import numpy as np
 from benchmark.core.features import Array
 
 SLOTS_PER_SENTENCE = 128
-"""So one in 128 of all other texts matches too, and a match is no way to guess a sentence."""
+"""One in 128 of all other texts matches too, so a match can't confirm a guessed sentence."""
 
 
 def fingerprints(keys: Iterable[str]) -> Array:

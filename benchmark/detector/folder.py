@@ -1,21 +1,19 @@
-"""Replacing a detector's folder so that it holds the old one or the new one, whole, at any moment.
+"""Replacing a detector, so that its folder always holds the whole old one or the whole new one.
 
-The new one is written in a hidden folder, and copied into a second. One rename then makes the first
-the one that counts, and the copies move into their places, which takes no more space.
+The new detector is written in a hidden folder, and copied into a second one. The first is then
+renamed to `INCOMING`, where a reader looks first. Last, the copies move into their places. Nothing
+after that rename needs disk space.
 """
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from benchmark.core import files
 from benchmark.core.errors import InputError
-from benchmark.core.spec import content_key
-from benchmark.detector.card import CARD, INCOMING, PLUGINS, SCRATCH, listing
+from benchmark.detector.card import CARD, INCOMING, PLUGINS, SCRATCH, Card, listing
 
 COPIES = f"{SCRATCH}copies"
 
@@ -31,29 +29,28 @@ def check_replaceable(folder: Path) -> None:
             raise InputError(
                 f"{folder / link} is a link, which is never followed: give another --out"
             )
-        cards = [card for place in (folder, folder / INCOMING) if (card := _card_in(place))]
+        cards = [card for place in (folder, folder / INCOMING) if (card := Card.if_any(place))]
         if present and not cards:
-            raise InputError(f"{folder} exists and is no detector, so it is left alone")
+            raise InputError(
+                f"{folder} exists and is no detector, or its {CARD} has changed since it was "
+                "saved, so it is left alone"
+            )
         for name in present:
-            listing_it = [card for card in cards if name in (CARD, *card["files"])]
-            if not listing_it:
+            if not any(name in (CARD, *card.files) for card in cards):
                 raise InputError(f"{folder} holds {name}, which is no part of its detector")
-            if not any(_is_as_saved(folder, name, card) for card in listing_it):
+            if not any(_is_as_saved(folder, name, card) for card in cards):
                 raise InputError(
                     f"{folder / name} has changed since it was saved, so the detector is left "
                     "alone: move or delete it, or give another --out"
                 )
 
 
-def _is_as_saved(folder: Path, name: str, card: dict[str, Any]) -> bool:
-    if name == CARD:
-        content = {key: value for key, value in card.items() if key != "digest"}
-        return card == _card_in(folder) and card.get("digest") in (None, content_key(content))
-    if isinstance(card["files"], dict):
-        expected = card["files"][name]
-    else:  # format 1 has the start of each plug-in's hash, and no other
-        expected = card.get("plugins", {}).get(name.removeprefix(f"{PLUGINS}/"))
-    return files.content_hash(folder / name).startswith(str(expected or ""))
+def _is_as_saved(folder: Path, name: str, card: Card) -> bool:
+    if name not in card.files:
+        return name == CARD and card == Card.if_any(folder)
+    # Format 1 has the start of each plug-in's hash, and no other hash.
+    expected = card.files[name] or card.plugins.get(name.removeprefix(f"{PLUGINS}/"), "")
+    return files.content_hash(folder / name).startswith(expected)
 
 
 @contextmanager
@@ -89,8 +86,8 @@ def _copy(detector: Path, folder: Path) -> None:
 
 def _move_copies_in(folder: Path) -> None:
     new = listing(folder / COPIES)
-    old = _card_in(folder).get("files", ())
-    outdated = [name for name in listing(folder) if name in old and name not in new]
+    old = Card.if_any(folder)
+    outdated = [name for name in listing(folder) if old and name in old.files and name not in new]
     for name in new:
         (folder / COPIES / name).replace(folder / name)
     for name in outdated:
@@ -110,12 +107,3 @@ def _remove(folder: Path, name: str) -> None:
     with suppress(OSError):  # the first folder that still holds something ends this
         for parent in Path(name).parents[:-1]:
             (folder / parent).rmdir()
-
-
-def _card_in(folder: Path) -> dict[str, Any]:
-    """The card's fields as they are stored. It has none unless it lists a detector's files."""
-    try:
-        card = json.loads((folder / CARD).read_bytes())
-        return card if "intents" in card and isinstance(card["files"], list | dict) else {}
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        return {}

@@ -25,12 +25,12 @@ def guard(app: FastAPI, hosts: Sequence[str]) -> None:
     A page in any tab can post to loopback, and by pointing its own name there can read the answer.
     """
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=MAX_BYTES)
-    app.add_middleware(_FromOwnPage, proxies=[h for h in hosts if h not in LOOPBACK_NAMES])
+    app.add_middleware(_OriginCheck, proxies=[h for h in hosts if h not in LOOPBACK_NAMES])
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)
 
 
 @dataclass(frozen=True)
-class _FromOwnPage:
+class _OriginCheck:
     """Refuses a foreign `Origin`. Any other body is read as JSON, so a bare `curl -d` works."""
 
     app: ASGIApp
@@ -39,13 +39,13 @@ class _FromOwnPage:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
             headers = MutableHeaders(scope=scope)
-            if "origin" in headers and not self._is_own(headers["origin"], headers["host"]):
+            if "origin" in headers and not self._is_allowed(headers["origin"], headers["host"]):
                 detail = "this page's origin is not the server's. --allow-host names a proxy"
                 return await JSONResponse({"detail": detail}, 403)(scope, receive, send)
             headers["content-type"] = "application/json"
         return await self.app(scope, receive, send)
 
-    def _is_own(self, origin: str, host: str) -> bool:
+    def _is_allowed(self, origin: str, host: str) -> bool:
         _, _, address = origin.lower().partition("://")
         name = address.rpartition(":")[0] or address
         return address == host.lower() or name in self.proxies

@@ -1,19 +1,39 @@
-"""A server's counts and times, for Prometheus. No label comes from what a client sends."""
+"""What an operator sees of a server: which detector it runs, and its counts and times."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
+from pydantic import BaseModel
 
+from benchmark.core.spec import content_key
 from benchmark.detector.card import Card
 from benchmark.detector.detector import Prediction
-from benchmark.detector.identity import Identity
 
 P_VALUE_BOUNDS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
 
+class Identity(BaseModel):
+    """The `digest` in a detector's `detector.json`, and what kind of detector it is."""
+
+    digest: str
+    encoder: str
+    scorer: str
+    runtime: str
+
+    @classmethod
+    def of(cls, card: Card) -> "Identity":
+        """The parts' options are left out, since one may be a path on the exporting machine."""
+        return cls(
+            digest=content_key(card.model_dump(mode="json", exclude_unset=True)),
+            encoder=card.encoder["name"],
+            scorer=card.scorer["name"],
+            runtime=card.runtime,
+        )
+
+
 class Monitor:
-    """The metrics of one served detector."""
+    """A served detector's metrics, for Prometheus. No label comes from what a client sends."""
 
     def __init__(self, card: Card) -> None:
         self.registry = registry = CollectorRegistry()
@@ -43,7 +63,7 @@ class Monitor:
         self._open = Gauge(
             "benchmark_open_requests", "Requests at the model, or waiting for it", registry=registry
         )
-        for intent in card.intents:  # a rate misses the first count of a series that starts at 1
+        for intent in card.intents:  # start each at 0, or `rate` would miss its first count
             self._answers.labels(intent)
             self._rejections.labels(intent)
 

@@ -4,7 +4,6 @@ import shlex
 import textwrap
 from pathlib import Path
 
-from benchmark.core.errors import InputError
 from benchmark.detector.card import SENTENCES, Card
 from benchmark.estimator.counterexamples import BEYOND_BUDGET, NEAR
 
@@ -28,9 +27,7 @@ def notice(card: Card) -> str:
 
 def lost_calibration(folder: Path, new: Card) -> str | None:
     """What is lost when a new detector replaces the one in this folder, and how to get it back."""
-    try:
-        old = Card.read(folder)
-    except InputError:
+    if (old := Card.if_any(folder)) is None:
         return None
     if old.traffic_rows and not new.traffic_rows:
         return (
@@ -60,13 +57,13 @@ def _self_check(card: Card) -> str:
 
 def _budget(card: Card) -> str:
     budget, count = card.max_false_rejects, card.calibration_rows
-    wobble = 100 * (budget * (1 - budget) / count) ** 0.5
-    goes_beyond = card.nearness_limit is not None or card.ruled_calibration_rows
-    most = budget + BEYOND_BUDGET if goes_beyond else budget
+    standard_error = 100 * (budget * (1 - budget) / count) ** 0.5
+    has_other_rejections = card.nearness_limit is not None or card.ruled_calibration_rows
+    most = budget + BEYOND_BUDGET if has_other_rejections else budget
     measured = f"its threshold rejects at most {100 * budget:g}% of {count} {_measured_on(card)}"
     promise = (
         f"of new in-domain texts that are drawn like those rows, at most {100 * most:g}% are "
-        f"rejected on average, give or take {wobble:.1f} points for this one detector"
+        f"rejected on average, give or take {standard_error:.1f} points for this one detector"
     )
     if card.calibration == "traffic folds":
         return (
@@ -97,8 +94,8 @@ def _measured_on(card: Card) -> str:
         return "in-domain rows of labelled traffic, each held out with its repeats"
     if card.calibration == "split":
         return "rows that took no part in training or in the choice of a method"
-    company = "with its paraphrases" if card.paraphrases_held_out else "in turn"
-    return f"training rows, each held out {company}"
+    how = "with its paraphrases" if card.paraphrases_held_out else "in turn"
+    return f"training rows, each held out {how}"
 
 
 def _cost_of_rules(card: Card) -> str:

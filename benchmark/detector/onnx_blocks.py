@@ -30,7 +30,7 @@ class OnnxBlock:
     """A folder with a tokenizer and two graphs."""
 
     def __init__(self, folder: Path, owner: object = None) -> None:
-        """`owner` is kept for as long as the block, since a temporary folder goes with it."""
+        """If the folder is temporary, `owner` is the object whose end deletes it."""
         self.folder, self._owner = folder, owner
         head, self.settings = arrayfile.read(folder / SETTINGS)
         self.head = Head(**head) if head else None
@@ -41,10 +41,10 @@ class OnnxBlock:
 
     def read(self, texts: Sequence[str]) -> Outputs:
         encoded = [self.tokenizer.encode(self.settings["prefix"] + text) for text in texts]
-        if cut := sum(bool(own.overflowing) for own in encoded):
+        if cut := sum(bool(encoding.overflowing) for encoding in encoded):
             limit = self.settings["max_length"]
             log.warning("%d text(s) were cut to the encoder's length of %d tokens", cut, limit)
-        ids = [own.ids or [0] for own in encoded]
+        ids = [encoding.ids or [0] for encoding in encoded]
         found: dict[str, Any] = {}
         for rows in self._batches(ids):
             for name, values in self._run([ids[row] for row in rows]).items():
@@ -61,7 +61,7 @@ class OnnxBlock:
         shutil.copytree(self.folder, folder)
 
     def _batches(self, ids: Sequence[list[int]]) -> Iterator[list[int]]:
-        """Texts of like length. Under int8 a vector depends on its batch, so each goes alone."""
+        """Group the rows by length. Under int8 a vector depends on its batch, so each is alone."""
         waiting = sorted(range(len(ids)), key=lambda row: -len(ids[row]))
         while waiting:
             size = 1 if self.settings["int8"] else max(1, TOKENS_AT_ONCE // len(ids[waiting[0]]))
@@ -69,7 +69,7 @@ class OnnxBlock:
             waiting = waiting[size:]
 
     def _run(self, ids: Sequence[list[int]]) -> dict[str, Array]:
-        lengths = np.array([len(own) for own in ids])
+        lengths = np.array(list(map(len, ids)))
         mask = np.arange(lengths.max()) < lengths[:, None]
         padded = np.zeros(mask.shape, np.int64)
         padded[mask] = np.concatenate(ids)
@@ -88,8 +88,8 @@ def load(folder: Path) -> list[Block]:
     encoder = folder / ENCODER
     numbered = sorted(encoder.glob("[0-9]*/"), key=lambda path: int(path.name))
     return [
-        grams.Grams.load(own) if (own / grams.FILE).exists() else OnnxBlock(own)
-        for own in numbered or [encoder]
+        grams.Grams.load(member) if (member / grams.FILE).exists() else OnnxBlock(member)
+        for member in numbered or [encoder]
     ]
 
 

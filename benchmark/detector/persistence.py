@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -62,7 +62,7 @@ def check_plugins_fit(plugins: Sequence[Plugin]) -> None:
 
 
 def save(detector: Contents, folder: Path) -> None:
-    """Into an empty folder, with a copy of each plug-in that it needs."""
+    """Write a detector into an empty folder, with a copy of each plug-in that it needs."""
     arrays, blocks = detector.estimator.arrays(), detector.pipeline.blocks
     for number, block in enumerate(blocks):
         block.save(block_folder(folder, number, len(blocks)))
@@ -93,7 +93,7 @@ def _check_graphs(card: Card, folder: Path) -> None:
 
 
 def save_calibrated(card: Card, scores: Array | None, folder: Path) -> None:
-    """The files that depend on the threshold. The card is among them, so they are written last."""
+    """Write the files that depend on the threshold. Call it last: the card lists all the others."""
     if scores is not None:  # format 1 kept none
         files.write(folder / CALIBRATION, json.dumps(np.sort(scores).tolist()))
     files.write(folder / NOTICE, notice(card) + "\n")
@@ -101,7 +101,7 @@ def save_calibrated(card: Card, scores: Array | None, folder: Path) -> None:
 
 
 def load(path: Path, plugins: Sequence[str | Path], device: str) -> Contents:
-    """An export into this folder waits until the detector has been read."""
+    """Read a detector's folder. An export into it waits until that is done."""
     with files.read_lock(path):
         return _load(current(path), plugins, device)
 
@@ -122,7 +122,7 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
         blocks = _blocks(folder, card, arrays, scorer.reads_layers, device)
         if card.contains_training_sentences:
             sentences = Sentences(json.loads((folder / SENTENCES).read_bytes()))
-    except (OSError, json.JSONDecodeError, KeyError) as error:  # format 1 has no hashes to tell by
+    except (OSError, json.JSONDecodeError, KeyError) as error:  # format 1 has no hashes to check
         raise InputError(f"the detector in {folder} is damaged: {first_line(error)}") from None
     if CALIBRATION in card.files:
         calibration = np.array(json.loads((folder / CALIBRATION).read_bytes()))
@@ -131,8 +131,8 @@ def _load(folder: Path, plugins: Sequence[str | Path], device: str) -> Contents:
         FittedScorer.from_arrays(scorer, arrays, card.unknown_words == "rejected"),
         Tidier.load(folder / TIDIER) if TIDIER in card.files else None,
         is_private=not card.contains_training_sentences,
+        rejects_unknown_words=card.unknown_words == "format 1",
     )
-    estimator = replace(estimator, rejects_unknown_words=card.unknown_words == "format 1")
     pipeline = Pipeline(blocks, Head.stored_in(arrays))
     return Contents(
         card, pipeline, estimator, sentences, calibration, arrays.get("fingerprints"), needed

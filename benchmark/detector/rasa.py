@@ -39,16 +39,17 @@ class Parser:
         self._retrieval_intents = sorted(set(map(_base_name, filter(_has_key, intents))))
 
     def of_button(self, text: str) -> ParseResult | None:
-        """None for a text that is no button's payload."""
+        """The answer to a button's payload, or None for any other text."""
         button = rasa_buttons.read(text, self._base_names)
         if button is None:
             return None
-        intent = Intent(name=button.intent, confidence=button.confidence)
+        name, confidence, entities = button
+        intent = Intent(name=name, confidence=confidence)
         return ParseResult(
             text=text.strip(),
             intent=intent,
             intent_ranking=[intent],
-            entities=button.entities,
+            entities=entities,
             response_selector=self._response_selector({}),
         )
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
@@ -20,20 +19,11 @@ class Entity(BaseModel):
     end: int
 
 
-@dataclass(frozen=True)
-class Button:
-    """What a payload says."""
-
-    intent: str
-    confidence: float
-    entities: list[Entity]
-
-
-def read(text: str, known_intents: Collection[str]) -> Button | None:
-    """None for a text that is no payload. What follows a payload is ignored.
+def read(text: str, known_intents: Collection[str]) -> tuple[str, float, list[Entity]] | None:
+    """A payload's intent, confidence and entities, or None for any other text.
 
     Rasa takes the intents in its domain, which a server does not see. A button's intent often has
-    no examples, so any one word counts here.
+    no examples, so any one word counts here. What follows a payload is ignored.
     """
     found = _PAYLOAD.match(text.strip())
     if not found:
@@ -41,7 +31,7 @@ def read(text: str, known_intents: Collection[str]) -> Button | None:
     intent = found[1].strip()
     if intent not in known_intents and not _ONE_WORD.fullmatch(intent):
         return None
-    return Button(intent, _confidence(found[2]), _entities(found[3], *found.span(3)))
+    return intent, _confidence(found[2]), _entities(found[3], *found.span(3))
 
 
 def _confidence(written: str | None) -> float:

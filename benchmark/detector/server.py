@@ -10,7 +10,6 @@ import socket
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
-from functools import partial
 from importlib import resources
 from typing import Annotated, Any
 
@@ -28,8 +27,7 @@ from benchmark.core.errors import InputError
 from benchmark.detector import guards, rasa
 from benchmark.detector.card import Label
 from benchmark.detector.detector import Detector, Prediction
-from benchmark.detector.identity import Identity
-from benchmark.detector.monitoring import Monitor
+from benchmark.detector.monitoring import Identity, Monitor
 from benchmark.detector.turns import Turns
 from benchmark.sources.limits import MAX_CHARACTERS
 
@@ -37,6 +35,7 @@ log = logging.getLogger(__name__)
 
 MAX_TEXTS = 256
 SECONDS_TO_FINISH = 30
+LOGGED_FIELDS = ("text", "intent", "score")
 
 Text = Annotated[str, Field(max_length=MAX_CHARACTERS)]
 Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
@@ -85,19 +84,18 @@ def application(
     log_texts: bool = False,
     hosts: Sequence[str] = guards.LOOPBACK_NAMES,
 ) -> FastAPI:
-    """The web application. Only `/health` and what is the same on every server need no `token`."""
+    """The web application. `/health`, the page, the schema and Rasa's file need no `token`."""
     # The interactive docs are left out, since they would load their scripts from another host.
     app = FastAPI(title="Intent detector", version=__version__, docs_url=None, redoc_url=None)
     guards.guard(app, hosts)
     app.add_exception_handler(RequestValidationError, _name_the_cause)
     page = resources.files(__package__).joinpath("page.html").read_text(encoding="utf-8")
     identity, monitor = Identity.of(detector.card), Monitor(detector.card)
-    parser = rasa.Parser(detector.intents)
-    turns = Turns(partial(_predict_and_log, detector) if log_texts else detector.predict)
+    parser, turns = rasa.Parser(detector.intents), Turns(detector)
 
-    def admit(request: Request, bearer: Bearer, in_body: str | None = None) -> None:
+    def check_token(request: Request, bearer: Bearer, in_body: str | None = None) -> None:
         offered = [bearer and bearer.credentials, request.query_params.get("token"), in_body]
-        if token and not any(_equal(own, token) for own in offered if isinstance(own, str)):
+        if token and not any(_equal(given, token) for given in offered if isinstance(given, str)):
             cause = "this server needs its token, as `Authorization: Bearer TOKEN`"
             raise HTTPException(401, cause, {"WWW-Authenticate": "Bearer"})
 
@@ -105,6 +103,9 @@ def application(
         with monitor.timing(address):
             answers = await turns.answer(texts)
         monitor.count(answers)
+        if log_texts:
+            for prediction in answers:
+                log.info("%s", json.dumps({key: prediction.get(key) for key in LOGGED_FIELDS}))
         return answers
 
     @app.get("/health")
@@ -115,25 +116,25 @@ def application(
     @app.get("/metrics", response_class=PlainTextResponse)
     async def metrics(request: Request, bearer: Bearer) -> PlainTextResponse:
         """Counts and times since the start, for Prometheus."""
-        admit(request, bearer)
+        check_token(request, bearer)
         return PlainTextResponse(generate_latest(monitor.registry), media_type=CONTENT_TYPE_LATEST)
 
     @app.get("/detector")
     async def about(request: Request, bearer: Bearer) -> About:
         """The intents, and the score above which a text is rejected."""
-        admit(request, bearer)
+        check_token(request, bearer)
         return About(intents=list(detector.intents), threshold=detector.threshold)
 
     @app.post("/predict")
     async def predict(queries: Queries, request: Request, bearer: Bearer) -> Answers:
         """One answer for each text."""
-        admit(request, bearer)
+        check_token(request, bearer)
         return Answers(answers=await answer(queries.texts, "/predict"))
 
     @app.post("/model/parse")
     async def parse(message: Message, request: Request, bearer: Bearer) -> rasa.ParseResult:
         """Rasa's NLU server protocol. A rejected text has the intent `nlu_fallback`."""
-        admit(request, bearer, message.token)
+        check_token(request, bearer, message.token)
         if pressed := parser.of_button(message.text):
             return pressed
         (prediction,) = await answer([message.text], "/model/parse")
@@ -150,21 +151,14 @@ def application(
     return app
 
 
-def _predict_and_log(detector: Detector, texts: Sequence[str]) -> list[Prediction]:
-    answers = detector.predict(texts)
-    for own in answers:
-        log.info("%s", json.dumps({key: own.get(key) for key in ("text", "intent", "score")}))
-    return answers
-
-
-def allowed_hosts(host: str, further: Sequence[str], has_token: bool, is_open: bool) -> list[str]:
-    """The names that requests may be addressed to. Raise if strangers could ask, unintended."""
-    for name in further:
+def allowed_hosts(host: str, proxies: Sequence[str], has_token: bool, is_open: bool) -> list[str]:
+    """The names that requests may be addressed to. Raise if the server is open by mistake."""
+    for name in proxies:
         if not re.fullmatch(r"[\w.-]+|\[[\da-fA-F:]+\]", name):
             raise InputError(
                 f"--allow-host takes a bare name, such as bot.example.com, not {name!r}"
             )
-    names = [*guards.LOOPBACK_NAMES, _in_address(host), *map(str.lower, further)]
+    names = [*guards.LOOPBACK_NAMES, _in_address(host), *map(str.lower, proxies)]
     if _is_loopback(host):
         return names
     if not has_token and not is_open:
@@ -172,7 +166,7 @@ def allowed_hosts(host: str, further: Sequence[str], has_token: bool, is_open: b
             f"anyone who reaches {host or 'this machine'} could read the training sentences. Set "
             "$BENCHMARK_TOKEN or, if the server is meant to be open, give --open"
         )
-    return names if further else [guards.ANY_HOST]
+    return names if proxies else [guards.ANY_HOST]
 
 
 def _is_loopback(host: str) -> bool:

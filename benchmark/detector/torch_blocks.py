@@ -26,7 +26,7 @@ def load(folder: Path, card: Card, arrays: Arrays, with_layers: bool, device: st
     with located(str(folder / CARD)):
         encoder = ENCODERS.build(card.encoder)
         classifier = LOSSES.build(card.classifier) if card.classifier else None
-    assert classifier is None or isinstance(classifier, Loss), "a solver leaves arrays alone"
+    assert classifier is None or isinstance(classifier, Loss), "a card names no solver here"
     card.check_version("encoder", encoder)
     if classifier:
         card.check_version("classifier", classifier)
@@ -39,11 +39,11 @@ def load(folder: Path, card: Card, arrays: Arrays, with_layers: bool, device: st
     members, hardware = encoder.members(), Hardware.choose(device, "fp32")
     blocks: list[Block] = []
     for number, member in enumerate(members):
-        own_folder = block_folder(folder, number, len(members))
+        member_folder = block_folder(folder, number, len(members))
         if member.gives_sparse:
-            blocks.append(Grams.load(own_folder))
+            blocks.append(Grams.load(member_folder))
             continue
-        model = Model(member.load(own_folder), len(card.intents), hardware)
+        model = Model(member.load(member_folder), len(card.intents), hardware)
         if classifier:
             classifier.attach(model, card.intents)
         block = TorchBlock(model, classifier, with_layers, card.unknown_words == "format 1")

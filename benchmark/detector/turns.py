@@ -1,20 +1,20 @@
 """Requests take short turns at the model, so that a large one holds no other up for long."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from benchmark.detector.detector import Prediction
+from benchmark.detector.detector import Detector, Prediction
 
 TEXTS_A_TURN = 16
 CHARACTERS_A_TURN = 2_000
 
 
 class Turns:
-    """One thread runs the model. After each turn, a request goes to the back of its queue."""
+    """One thread runs the model. After each turn, a request goes to the back of the queue."""
 
-    def __init__(self, predict: Callable[[Sequence[str]], list[Prediction]]) -> None:
-        self._predict = predict
+    def __init__(self, detector: Detector) -> None:
+        self._predict = detector.predict
         self._model_thread = ThreadPoolExecutor(1)
 
     async def answer(self, texts: Sequence[str]) -> list[Prediction]:

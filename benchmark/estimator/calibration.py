@@ -75,10 +75,10 @@ class Calibrator:
 
     @classmethod
     def of(cls, held_out: HeldOut, source: Literal["split", "cross", "traffic"]) -> "Calibrator":
-        """Traffic counts as it came, while a big intent of the training data is weighed down.
+        """Keep the in-scope rows' scores. Big intents are weighed down, except in traffic.
 
-        Folds of the training data can't show what a rule costs: a phrase that a rule rejects when
-        it is held out is the very one that spares such texts once it trains.
+        Under `cross`, no rule's cost is counted. A refusal among the training rows is rejected
+        while it is held out, but once it trains, it lets the texts like it in.
         """
         in_scope = ~held_out.is_ood
         scores = held_out.scores.for_calibration[in_scope]

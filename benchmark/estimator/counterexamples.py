@@ -14,8 +14,8 @@ NEAR = 0.3
 """The lowest `nearness_limit`: a counterexample is about a quarter closer than any training row."""
 BEYOND_BUDGET = 0.01
 """The counterexamples may take the false rejects this far past the budget."""
-SAME = 0.01
-"""The least distance that counts. Rounding alone can put this much between a text and its copy."""
+LEAST_DISTANCE = 0.01
+"""Smaller distances count as this one, since rounding can put it between a text and its copy."""
 APPROXIMATE_ABOVE = 20_000
 
 
@@ -25,23 +25,23 @@ class Counterexamples:
 
     bank: Bank
     weight: float = 0.0
-    """What `penalty` multiplies by. It is 0 but in a detector that was stored in format 3."""
+    """What `penalty` multiplies by. It is 0, except in a detector of format 3."""
 
     @classmethod
     def of(cls, rows: Outputs) -> "Counterexamples":
         return cls(Bank.of(_on_seen_terms(rows), APPROXIMATE_ABOVE))
 
-    def distances(self, rows: Outputs, k: int = 1) -> Array:
-        """The distance from each row to its `k`th nearest counterexample."""
-        return np.asarray(self.bank.distances(_on_seen_terms(rows), k).max(1))
+    def distances(self, rows: Outputs) -> Array:
+        """The distance from each row to its nearest counterexample."""
+        return np.asarray(self.bank.distances(_on_seen_terms(rows), 1)[:, 0])
 
-    def nearness(self, rows: Outputs, cosines: Array, k: int = 1) -> Array:
+    def nearness(self, rows: Outputs, cosines: Array) -> Array:
         """Return log(t / c), for the distances t to a training row and c to a counterexample.
 
         `cosines` are those to each row's nearest training rows.
         """
-        to_training = np.maximum(as_distances(cosines[:, 0]), SAME)
-        to_counterexample = np.maximum(self.distances(rows, k), SAME)
+        to_training = np.maximum(as_distances(cosines[:, 0]), LEAST_DISTANCE)
+        to_counterexample = np.maximum(self.distances(rows), LEAST_DISTANCE)
         return np.asarray(np.log(to_training / to_counterexample))
 
     def penalty(self, nearness: Array) -> Array:

@@ -27,9 +27,9 @@ class Estimator:
     fitted: FittedScorer
     tidier: Tidier | None = None
     training_rows: Bank | None = None
-    """They are searched once for each text, if any step reads its neighbours."""
+    """The training rows' features, if any step needs a text's neighbours among them."""
     negated_rows: Array | None = None
-    """Each training row's class if it declines something, and else -1. None if none does."""
+    """Each training row's class if its text is negated, and else -1. None if no row is negated."""
     commands: Array | None = None
     """Whether each intent is a command that changes something's state, if any is."""
     counterexamples: Counterexamples | None = None
@@ -98,7 +98,12 @@ class Estimator:
 
     @classmethod
     def from_arrays(
-        cls, arrays: Arrays, fitted: FittedScorer, tidier: Tidier | None, is_private: bool
+        cls,
+        arrays: Arrays,
+        fitted: FittedScorer,
+        tidier: Tidier | None,
+        is_private: bool,
+        rejects_unknown_words: bool,
     ) -> "Estimator":
         training, counterexamples, ood_class, phrases = (
             unprefixed(name, arrays)
@@ -113,6 +118,7 @@ class Estimator:
             Counterexamples.from_arrays(counterexamples) if counterexamples else None,
             OodClass.from_arrays(ood_class) if ood_class else None,
             Phrases.from_arrays(phrases, is_private) if phrases else None,
+            rejects_unknown_words,
         )
 
     def _search(self, outputs: Outputs) -> tuple[Array, Array]:
@@ -121,7 +127,7 @@ class Estimator:
         return self.training_rows.search(outputs, NEIGHBOURS_SEARCHED)
 
     def _fragments_and_foreign_texts(self, outputs: Outputs) -> tuple[Array, Array]:
-        """A model gives one vector to all that it can't read, be it trained on or not."""
+        """Flag lone function words or marks, and texts in signs that the model never saw."""
         is_fragment = is_foreign = np.zeros(len(outputs), bool)
         if self.tidier:
             is_fragment = self.tidier.are_fragments(_tidied_texts(outputs))
@@ -130,7 +136,7 @@ class Estimator:
         return is_fragment, is_foreign
 
     def _refusals(self, outputs: Outputs, neighbours: Array, classes: Array) -> Array:
-        """A refusal gets its intent only if the nearest training row has it, and declines too."""
+        """Flag refusals, unless the nearest training row is negated too and has the same intent."""
         if self.tidier is None:
             return np.zeros(len(outputs), bool)
         is_refusal = self.tidier.kinds.are_refusals(_tidied_texts(outputs))
@@ -139,7 +145,7 @@ class Estimator:
         return np.asarray(is_refusal & (self.negated_rows[neighbours[:, 0]] != classes))
 
     def _questions_to_commands(self, outputs: Outputs, classes: Array) -> Array:
-        """`is the door unlocked` must not unlock it."""
+        """Flag questions that would fire a command: `is the door unlocked` must not unlock it."""
         if self.tidier is None or self.commands is None:
             return np.zeros(len(outputs), bool)
         is_question = self.tidier.kinds.are_state_questions(_tidied_texts(outputs))
@@ -149,8 +155,12 @@ class Estimator:
         """The label of the row that each text copies, as it was typed or as it was tidied."""
         if self.phrases is None:
             return np.full(len(texts), NEW)
-        as_typed = self.phrases.labels_of(texts)
-        return np.where(as_typed == NEW, self.phrases.labels_of(_tidied_texts(outputs)), as_typed)
+        labels, tidied = self.phrases.labels_of(texts), _tidied_texts(outputs)
+        changed = [
+            row for row, text in enumerate(texts) if labels[row] == NEW and text != tidied[row]
+        ]
+        labels[changed] = self.phrases.labels_of([tidied[row] for row in changed])
+        return labels
 
 
 def _tidied_texts(outputs: Outputs) -> list[str]:

@@ -7,6 +7,7 @@ from scipy.special import logsumexp
 
 from benchmark.core.arrayfile import Arrays
 from benchmark.core.features import Array, Head, Outputs
+from benchmark.core.prefixes import prefixed
 from benchmark.estimator.calibration import HeldOut
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
@@ -27,11 +28,7 @@ class OodClass:
         return np.asarray(logits[:, -1] - logsumexp(logits[:, :-1], axis=1))
 
     def arrays(self) -> Arrays:
-        return {
-            "head.weight": self.head.weight,
-            "head.bias": self.head.bias,
-            "weight": np.array([self.weight]),
-        }
+        return prefixed("head", vars(self.head)) | {"weight": np.array([self.weight])}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> "OodClass":
@@ -39,7 +36,7 @@ class OodClass:
 
 
 def weight_from_folds(held_out: HeldOut) -> float:
-    """The weight that gives both the same spread, or 0 if the folds show no gain from it.
+    """The weight that gives the log-odds the scores' spread, or 0 if the folds show no gain.
 
     The sum must raise the AUROC by more than its standard error (DeLong et al., 1988).
     """
@@ -56,7 +53,7 @@ def weight_from_folds(held_out: HeldOut) -> float:
 
 
 def _shares_won(scores: Array, is_ood: Array) -> Array:
-    """For each row, the share of the other kind's rows that it is ranked rightly against."""
+    """Each row's part in the AUROC: the share of its in-scope/OOD pairs that are in order."""
     inside, outside = np.sort(scores[~is_ood]), np.sort(scores[is_ood])
     above_inside = np.searchsorted(inside, scores) / len(inside)
     below_outside = 1 - np.searchsorted(outside, scores, "right") / len(outside)

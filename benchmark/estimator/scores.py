@@ -22,7 +22,7 @@ _UNSCORED: tuple[Reason, ...] = ("blank", "fragment", "unreadable")
 
 @dataclass(frozen=True)
 class Cutoffs:
-    """What calibration settles for one budget."""
+    """The threshold for one budget, and the limits on what else may reject a text."""
 
     threshold: float
     nearness_limit: float | None = None
@@ -31,7 +31,7 @@ class Cutoffs:
 
 @dataclass(frozen=True)
 class Scores:
-    """All that is known of some texts before a threshold is chosen. Each array has a row a text."""
+    """What is known of some texts before a threshold is chosen. Each array has one row per text."""
 
     values: Array
     """The scores themselves. Higher is more out of domain."""

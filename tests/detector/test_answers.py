@@ -41,7 +41,7 @@ def test_each_rejection_has_its_reason(exported):
 def test_the_ranking_starts_with_the_nearest_intent_and_its_probabilities_fall(cli, method):
     cli("export", suite_file(encoder="tfidf", **method), "--out", "detector")
     for answer in Detector.load("detector").predict([text for text, _ in demo_rows()[::9]]):
-        probabilities = [own["probability"] for own in answer["ranking"]]
+        probabilities = [rank["probability"] for rank in answer["ranking"]]
         assert answer["ranking"][0]["intent"] == answer["nearest_intent"]
         assert probabilities == sorted(probabilities, reverse=True)
         assert 5 / 12 <= sum(probabilities) <= 1.001

@@ -14,7 +14,7 @@ from served import ask, running
 from benchmark import Detector
 from benchmark.detector import turns
 from benchmark.detector.card import Card
-from benchmark.detector.identity import Identity
+from benchmark.detector.monitoring import Identity
 from benchmark.detector.server import application
 
 STORED = ROOT / "tests" / "stored"
@@ -26,9 +26,10 @@ def samples(port):
 
 
 def total(found, name, **labels):
-    chosen = [own for own in found if own.name == name and labels.items() <= own.labels.items()]
+    named = (sample for sample in found if sample.name == name)
+    chosen = [sample for sample in named if labels.items() <= sample.labels.items()]
     assert chosen, name
-    return sum(own.value for own in chosen)
+    return sum(sample.value for sample in chosen)
 
 
 def test_health_and_the_metrics_name_the_detector(exported):
@@ -100,7 +101,7 @@ def test_a_small_query_waits_for_one_turn_of_a_large_batch(exported, monkeypatch
         while total(samples(port), "benchmark_open_requests") < 2 and not small.done():
             assert ask(port, "/health")[0] == 200
         may_go_on.set()
-        assert [own["text"] for own in large.result()[1]["answers"]] == batch
+        assert [answer["text"] for answer in large.result()[1]["answers"]] == batch
     assert judged[:2] == [batch[: turns.TEXTS_A_TURN], ["small"]]
 
 

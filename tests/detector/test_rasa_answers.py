@@ -42,7 +42,7 @@ def pairs(result):
 def test_a_buttons_payload_is_read(text, intent, confidence, entities):
     result = PARSER.of_button(text)
     assert pairs(result) == [(intent, confidence)]
-    assert [(own.entity, own.value) for own in result.entities] == entities
+    assert [(entity.entity, entity.value) for entity in result.entities] == entities
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def test_rasas_client_gets_a_parse_result(port):
     assert (kept["text"], kept["intent_ranking"][0]) == ("renew my books", kept["intent"])
     _, rejected = ask(port, f"/model/parse?token={TOKEN}", {"text": "zebra quartz"}, {})
     assert rejected["intent"]["name"] == "nlu_fallback"
-    assert all(0 <= own["confidence"] <= 1 for own in rejected["intent_ranking"])
+    assert all(0 <= rank["confidence"] <= 1 for rank in rejected["intent_ranking"])
 
 
 @pytest.mark.parametrize("headers", [{}, {"Authorization": "Bearer wrong"}])

@@ -21,8 +21,8 @@ def command(*arguments):
 
 def environment(folder, **variables):
     """No telemetry, and a home in the bot's folder, since Rasa writes its settings there."""
-    own = {"RASA_TELEMETRY_ENABLED": "false", "HOME": str(folder), "PYTHONPATH": ""}
-    return os.environ | own | variables
+    defaults = {"RASA_TELEMETRY_ENABLED": "false", "HOME": str(folder), "PYTHONPATH": ""}
+    return os.environ | defaults | variables
 
 
 def run(folder, *arguments):
@@ -49,14 +49,14 @@ class Bot:
         for message in messages:
             body = {"sender": self.sender, "message": message}
             _, said = ask(self.port, "/webhooks/rest/webhook", body, {})
-            replies.append(" ".join(own["text"] for own in said))
+            replies.append(" ".join(reply["text"] for reply in said))
         return replies
 
     def messages_that_fell_back(self):
         """Those of the last conversation."""
         _, tracker = ask(self.port, f"/conversations/{self.sender}/tracker", None, {})
         said = [event["parse_data"] for event in tracker["events"] if event["event"] == "user"]
-        return [own["text"] for own in said if own["intent"]["name"] == "nlu_fallback"]
+        return [event["text"] for event in said if event["intent"]["name"] == "nlu_fallback"]
 
     def parse(self, text):
         status, result = ask(self.port, "/model/parse", {"text": text}, {})

@@ -114,12 +114,12 @@ def test_the_component_leaves_a_slots_value_alone(with_component, serving, detec
 
 def test_a_rejection_keeps_rasas_entities_and_ranking(with_component, detector, port):
     text = "zebra quartz gold"
-    own = with_component.parse(text)
+    unjudged = with_component.parse(text)
     with running(application(detector, TOKEN), port):
         rejected = with_component.parse(text)
     fallback = {"name": "nlu_fallback", "confidence": 1 - detector.predict([text])[0]["p_value"]}
-    ranking = [fallback, *own["intent_ranking"]]
-    assert rejected == own | {"intent": fallback, "intent_ranking": ranking}
+    ranking = [fallback, *unjudged["intent_ranking"]]
+    assert rejected == unjudged | {"intent": fallback, "intent_ranking": ranking}
     assert [entity["value"] for entity in rejected["entities"]] == ["gold"]
 
 
@@ -160,7 +160,7 @@ def test_the_server_reads_a_payload_as_rasa_does(with_component, serving, port, 
 
 def assert_logged_without_secrets(bot, cause):
     log = bot.log.read_text()
-    assert f"The detector gave no answer ({cause})" in log
+    assert f"no answer ({cause})" in log
     assert "zebra" not in log
     assert TOKEN not in log
 

@@ -31,8 +31,10 @@ OUT_OF_DOMAIN = "(out of domain)"
 BUDGETS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3)
 RESAMPLES = 400
 LISTED = 10
+EVERY_ROW = slice(None)
 
 Findings = dict[str, Any]
+Metrics = dict[str, float | None]
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Assessment:
 
     @classmethod
     def of(cls, detector: Detector, rows: Rows, in_domain: Sequence[str] = ()) -> "Assessment":
-        """`in_domain` names the intents that count as such, if they are another detector's."""
+        """Ask the detector each row. To compare it with another, give that one's intents."""
         intents = detector.card.intents
         in_domain = in_domain or intents
         respelled = spelled_like(intents, in_domain)
@@ -75,16 +77,16 @@ class Assessment:
         return {
             "rows": len(self.rows),
             "ood_rows": int(self.scored.is_ood.sum()),
-            **self.metrics(np.arange(len(self.rows))),
+            **self.metrics(),
             "intervals": self._intervals(),
             "threshold": self.detector.threshold,
             "by_intent": list(self._by_intent()),
             "confusions": self._confusions(),
             "mistakes": self._worst_mistakes(),
-            "trade_off": [self._trade(budget) for budget in BUDGETS if self.has_both_kinds],
+            "trade_off": [self._recall_at(budget) for budget in BUDGETS if self.has_both_kinds],
         }
 
-    def metrics(self, chosen: Array) -> dict[str, float | None]:
+    def metrics(self, chosen: Array | slice = EVERY_ROW) -> Metrics:
         rows = self.scored
         scores, is_ood = rows.scores[chosen], rows.is_ood[chosen]
         found = decision_metrics(rows.labels[chosen], self.decided[chosen], rows.n_classes)
@@ -104,15 +106,10 @@ class Assessment:
     def changes_from(self, old: "Assessment") -> Findings:
         """The older detector's metrics, the change with its interval, and the rows that changed."""
 
-        def change(chosen: Array) -> dict[str, float | None]:
-            pairs = zip(
-                METRICS, self.metrics(chosen).values(), old.metrics(chosen).values(), strict=True
-            )
-            return {
-                name: None if a is None or b is None else round(a - b, 4) for name, a, b in pairs
-            }
+        def change(chosen: Array | slice = EVERY_ROW) -> Metrics:
+            before, after = old.metrics(chosen), self.metrics(chosen)
+            return {name: _difference(after[name], before[name]) for name in METRICS}
 
-        every_row = np.arange(len(self.rows))
         fixed = self.graded.right_unlike(old.graded)
         broken = old.graded.right_unlike(self.graded)
         examples = [
@@ -120,8 +117,8 @@ class Assessment:
             for row in [*broken[:LISTED], *fixed[:LISTED]]
         ]
         return {
-            "before": old.metrics(every_row),
-            "change": change(every_row),
+            "before": old.metrics(),
+            "change": change(),
             "intervals": _bootstrap(change, len(self.rows)),
             "fixed": len(fixed),
             "broken": len(broken),
@@ -133,9 +130,9 @@ class Assessment:
         return bool(self.scored.is_ood.any() and not self.scored.is_ood.all())
 
     def _intervals(self) -> dict[str, list[float]]:
-        """Wilson's for a share of rows, which stays honest at 0 and 100, and else a bootstrap's."""
+        """Bootstrap intervals. A share of rows gets Wilson's, which holds at 0 and 100 too."""
         found = _bootstrap(self.metrics, len(self.rows))
-        metrics, ood_rows = self.metrics(np.arange(len(self.rows))), int(self.scored.is_ood.sum())
+        metrics, ood_rows = self.metrics(), int(self.scored.is_ood.sum())
         counts = dict.fromkeys(("intent_accuracy", "false_rejects"), len(self.rows) - ood_rows)
         for name, count in (counts | {"ood_recall": ood_rows}).items():
             if (value := metrics[name]) is not None:
@@ -146,12 +143,11 @@ class Assessment:
         labels, rejection = self.scored.labels, self.scored.n_classes
         for place, intent in enumerate(self.detector.card.intents):
             answers = self.decided[labels == place]
+            accuracy = round(100 * float(np.mean(answers == place)), 4) if len(answers) else None
             yield {
                 "intent": intent,
                 "rows": len(answers),
-                "accuracy": round(100 * float(np.mean(answers == place)), 4)
-                if len(answers)
-                else None,
+                "accuracy": accuracy,
                 "rejected": int((answers == rejection).sum()),
                 "ood_taken_in": int((self.decided[self.scored.is_ood] == place).sum()),
             }
@@ -169,7 +165,7 @@ class Assessment:
         accepted, rejected = self.graded.wrongly_accepted(), self.graded.wrongly_rejected()
         return [self._example(row) for row in [*accepted[:LISTED], *rejected[: LISTED // 2]]]
 
-    def _trade(self, budget: float) -> Findings:
+    def _recall_at(self, budget: float) -> Findings:
         ind, ood = self.scored.scores[~self.scored.is_ood], self.scored.scores[self.scored.is_ood]
         return {
             "false_rejects": round(100 * budget),
@@ -189,9 +185,11 @@ class Assessment:
         return (*self.classes, OUT_OF_DOMAIN)[place]
 
 
-def _bootstrap(
-    measure: Callable[[Array], dict[str, float | None]], rows: int
-) -> dict[str, list[float]]:
+def _difference(after: float | None, before: float | None) -> float | None:
+    return None if after is None or before is None else round(after - before, 4)
+
+
+def _bootstrap(measure: Callable[[Array], Metrics], rows: int) -> dict[str, list[float]]:
     """Each metric's 95% interval over resampled rows."""
     samples = list(map(measure, resamples([np.arange(rows)], RESAMPLES)))
     found: dict[str, Sequence[Any]] = {

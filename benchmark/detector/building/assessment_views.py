@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from tabulate import tabulate
 
 from benchmark.core import stamps
@@ -22,7 +21,7 @@ _UNSTAMPED_PLOT = re.compile(
     rb"pHYs\0\0\x13\xfe.*IEND.{4}",  # 130 dots an inch
     re.DOTALL,
 )
-"""The PNG file of the releases that left no stamp. An image editor saves another header."""
+"""Matches a plot from a release that wrote no stamps, unless an image editor has saved it."""
 
 
 def as_text(findings: Findings) -> Iterator[str]:
@@ -39,19 +38,16 @@ def as_text(findings: Findings) -> Iterator[str]:
     )
     yield from _section(title, list(_metric_lines(findings)))
     if new := findings.get("new_rows"):
-        lines = [{"metric": title, "value": new[name]} for name, title in METRICS.items()]
-        if before := new.get("before"):
-            lines = [
-                line | {"before": before[name]} for line, name in zip(lines, METRICS, strict=True)
-            ]
+        columns = {"value": new} | ({"before": new["before"]} if "before" in new else {})
+        lines = [
+            {"metric": title} | {heading: values[name] for heading, values in columns.items()}
+            for name, title in METRICS.items()
+        ]
         yield from _section(f"The {new['rows']} rows that are no copy of a learned one", lines)
     for outcome in findings["requirements"]:
-        value = (
-            "these rows can't give it"
-            if outcome["value"] is None
-            else f"it is {outcome['value']:.2f}"
-        )
-        yield f"{'Met' if outcome['met'] else 'NOT MET'}: {outcome['requirement']} ({value})"
+        value = outcome["value"]
+        found = "these rows can't give it" if value is None else f"it is {value:.2f}"
+        yield f"{'Met' if outcome['met'] else 'NOT MET'}: {outcome['requirement']} ({found})"
 
 
 def _metric_lines(findings: Findings) -> Iterator[dict[str, Any]]:
@@ -99,8 +95,8 @@ def plot(assessments: Mapping[str, Assessment], path: Path) -> None:
             drawing.trade_off(
                 axes, rows.scores[~rows.is_ood], rows.scores[rows.is_ood], name, number
             )
-            own = assessment.metrics(np.arange(len(rows.scores)))
-            x, y = own["false_rejects"] or 0, own["ood_recall"] or 0
+            metrics = assessment.metrics()
+            x, y = metrics["false_rejects"] or 0, metrics["ood_recall"] or 0
             axes.scatter(x, y, label=f"{name}'s threshold", zorder=3, **drawing.point_style(number))
         drawing.legend_above(figure)
         content = drawing.Picture(path.stem, "", figure).render(kind)

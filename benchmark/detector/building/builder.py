@@ -15,8 +15,8 @@ from benchmark.core.text import canonical
 from benchmark.data.split import Split, calibration_rows
 from benchmark.detector.building.onnx_export import Converter, check_agreement
 from benchmark.detector.building.recalibration import held_out_of, with_threshold
-from benchmark.detector.building.traffic import check_size
-from benchmark.detector.card import FORMAT, Card
+from benchmark.detector.building.traffic import check_log_size
+from benchmark.detector.card import FORMAT, Card, Runtime
 from benchmark.detector.detector import Detector
 from benchmark.detector.fingerprints import fingerprints
 from benchmark.detector.sentences import Sentences
@@ -47,7 +47,7 @@ class Builder:
     """A labelled log. Its folds then set the threshold."""
     plugins: Sequence[Plugin] = ()
     keeps_sentences: bool = True
-    converter: Converter | None = None
+    runtime: Runtime = "torch"
 
     @property
     def corpus(self) -> Corpus:
@@ -66,11 +66,18 @@ class Builder:
         with_layers = self.cell.scorer.reads_layers
         return Fitter(training, self.split, self.hardware, with_layers, self.cell.needs_validation)
 
+    @cached_property
+    def converter(self) -> Converter | None:
+        if self.runtime == "torch":
+            return None
+        train = self.corpus.train
+        return Converter(self.runtime == "onnx int8", train.take(train.intents != OOD).texts)
+
     def check_rows(self) -> None:
         """Refuse a budget that this data can't promise, before anything trains."""
         check_budget(self.budget)
         if self.traffic is not None:
-            check_size(self.traffic, self.split, self.budget)
+            check_log_size(self.traffic, self.split, self.budget)
         elif _has_one_phrase_an_intent(self.corpus):
             raise InputError(
                 "each intent has one phrase, so nothing shows how far a paraphrase may lie from "
@@ -93,8 +100,8 @@ class Builder:
             detector.estimator, trained.features.train, self._held_out(detector)
         )
         detector = replace(detector, estimator=estimator)
-        card = detector.card.model_copy(update={"has_ood_class": bool(estimator.ood_class)})
-        detector = with_threshold(replace(detector, card=card), calibrator, self.budget, held_out)
+        detector = detector.with_card(has_ood_class=bool(estimator.ood_class))
+        detector = with_threshold(detector, calibrator, self.budget, held_out)
         if self.converter:
             check_agreement(detector, trained.pipeline, self.split.train.texts)
         return detector if self.keeps_sentences else self._with_fewer_hashes(detector), held_out
@@ -165,7 +172,7 @@ class Builder:
             versions={kind: part.version for kind, part in parts.items()},
             plugins={Path(p.file).name: p.version for p in self.plugins if p.version in used},
             read_files={str(path): content_hash(path) for path in read},
-            runtime=self.converter.runtime if self.converter else "torch",
+            runtime=self.runtime,
             threshold=0.0,
             max_false_rejects=0.0,
             calibration=self.calibration if log is None else "traffic folds",

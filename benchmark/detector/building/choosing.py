@@ -1,27 +1,18 @@
 """Which of a suite's methods becomes the detector."""
 
 import logging
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from benchmark.core.errors import InputError
-from benchmark.data.split import STAND_IN_RATIO
+from benchmark.data.split import STAND_IN_RATIO, Task
 from benchmark.engine.job import Job
 from benchmark.engine.legibility import legible
 from benchmark.results.entries import TASK_AXES, group
 from benchmark.results.recommendation import METHOD, NEEDS_OOD_ROWS, advice, ranking
-from benchmark.suite.cells import Cell
+from benchmark.results.tables import Table
+from benchmark.suite.cells import Cell, Recipe
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Choice:
-    """The cell to export, and the sentences that say why."""
-
-    cell: Cell | None
-    """None if every training failed."""
-    reasons: list[str] = field(default_factory=list)
-    failed: int = 0
 
 
 def candidates(job: Job) -> list[Cell]:
@@ -50,24 +41,25 @@ def candidates(job: Job) -> list[Cell]:
     return cells
 
 
-def choose(job: Job, cells: list[Cell]) -> Choice:
-    """The one method that is left, or else the best on validation.
+def choose(job: Job, cells: list[Cell]) -> tuple[Cell | None, list[str], int]:
+    """Compare the methods on validation, and train those that the store lacks.
 
-    A comparison runs what the store lacks.
+    Return the best cell, the lines that say why, and how many trainings failed. The cell is None
+    if all of them did.
     """
     if len(group([cell.entry for cell in cells], METHOD)) == 1:
-        return Choice(cells[0])
+        return cells[0], [], 0
     trial = _trial(job, cells)
     source, tally = trial.run()
     entries = [cell.entry for cell in trial.cells]
     if not (ranked := ranking(source, entries)):
-        return Choice(None, failed=tally.failed)
+        return None, [], tally.failed
     best = next(cell for cell in cells if cell.entry.on(METHOD) == ranked[0].entry.on(METHOD))
-    return Choice(best, list(advice(source, entries)), tally.failed)
+    return best, advice(source, entries), tally.failed
 
 
 def default_recipe(cells: list[Cell]) -> Cell:
-    """The first that reads logits or, for one or two intents, the first that doesn't.
+    """The first cell whose scorer reads logits or, for one or two intents, the first other cell.
 
     Two logits tell only which side of a line a text is on. With more intents, the neighbours alone
     overrun the budget on real traffic: see `hint3`.
@@ -86,14 +78,28 @@ def one_recipe_for_each_encoder(cells: list[Cell]) -> list[Cell]:
 
 
 def _trial(job: Job, cells: list[Cell]) -> Job:
-    """The candidates on a task whose validation rows hold OOD ones, if need be held-out intents."""
+    """The job that compares the cells. If validation has no OOD row, held-out intents stand in."""
     task = cells[0].recipe.task
     split = task.split(job.seeds[0])
     if split.ood_rows(split.validation):
         return replace(job, cells=cells)
     if task.n_known < task.n_intents or task.n_intents < 3:
         raise InputError(f"{NEEDS_OOD_ROWS}. Or name one method with --only")
-    settings = (*job.request.settings, f"known_ratio={STAND_IN_RATIO}")
-    held_out = Job.of(replace(job.request, settings=settings, only=()))
-    methods = {cell.entry.on(METHOD) for cell in cells}
-    return _trial(held_out, [cell for cell in held_out.cells if cell.entry.on(METHOD) in methods])
+    cells = list(map(_with_intents_held_out, cells))
+    # It is stored as a suite of its own, so that it replaces no run of the user's.
+    manifest = job.suite.manifest.model_copy(
+        update={
+            "changes": (*job.suite.manifest.changes, "some intents held out"),
+            "entries": tuple(cell.entry for cell in cells),
+            "tables": (Table(),),
+        }
+    )
+    suite = replace(job.suite, manifest=manifest, cells=tuple(cells))
+    return _trial(replace(job, suite=suite), cells)
+
+
+def _with_intents_held_out(cell: Cell) -> Cell:
+    old = cell.recipe
+    task = Task.model_validate(dict(old.task) | {"known_ratio": STAND_IN_RATIO})
+    recipe = Recipe(task=task, encoder=old.encoder, stages=old.stages, timed=old.timed)
+    return replace(cell, recipe=recipe)

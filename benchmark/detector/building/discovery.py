@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,7 +25,6 @@ MOST_CLUSTERED = 20_000
 """Of more distinct rejected queries than this, the commonest are clustered."""
 DIMENSIONS = 32
 EXAMPLES, KEY_WORDS = 3, 5
-PLACEHOLDER = "cluster_"
 
 
 @dataclass(frozen=True)
@@ -41,35 +40,30 @@ class Rejected:
 
 
 def discover(detector: Detector, queries: Sequence[str], min_size: int) -> dict[str, Any]:
-    """Clusters by size, each with its texts from the most typical one on."""
+    """Cluster the rejected queries. Larger clusters come first, and in each the typical texts."""
     if min_size < 2:
         raise InputError("a cluster takes 2 or more queries")
     rejected = _rejected(detector, queries)
     labels = _cluster_labels(rejected.vectors, min_size)
-    everywhere = Counter(word for text in queries for word in _words(text))
+    word_counts = Counter(word for text in queries for word in _words(text))
     groups = (np.flatnonzero(labels == label) for label in range(labels.max(initial=-1) + 1))
-    clusters = [_describe(rejected, rows, everywhere, len(queries)) for rows in groups]
+    clusters = [_describe(rejected, rows, word_counts, len(queries)) for rows in groups]
     clusters.sort(key=lambda cluster: -cluster["size"])
     return {
         "queries": len(queries),
         "rejected": rejected.total,
-        "clusters": [{"name": f"{PLACEHOLDER}{n:03}"} | c for n, c in enumerate(clusters, 1)],
+        "clusters": [{"name": f"cluster_{n:03}"} | c for n, c in enumerate(clusters, 1)],
     }
 
 
 def _rejected(detector: Detector, queries: Sequence[str]) -> Rejected:
-    counts, spellings = (
-        Counter(map(canonical, queries)),
-        {canonical(q): q for q in reversed(queries)},
-    )
-    texts = [spellings[key] for key, _ in counts.most_common()]
+    counts = Counter(map(canonical, queries))
+    first_spellings = {canonical(query): query for query in reversed(queries)}
     kept: list[str] = []
-    nearest, dense, sparse = [], [], []
-    start = total = 0
-    for judged in detector.judge_all(texts):
-        rows = np.flatnonzero(judged.scores > detector.threshold)
-        rejected = [texts[start + row] for row in rows]
-        start += len(judged.scores)
+    nearest, dense, sparse, total = [], [], [], 0
+    for judged in detector.judge_all(first_spellings[key] for key, _ in counts.most_common()):
+        rows = np.flatnonzero(judged.is_rejected)
+        rejected = [judged.texts[row] for row in rows.tolist()]
         total += sum(counts[canonical(text)] for text in rejected)
         if len(kept) < MOST_CLUSTERED:
             kept += rejected
@@ -87,7 +81,7 @@ def _rejected(detector: Detector, queries: Sequence[str]) -> Rejected:
 
 
 def _reduced(vectors: Any) -> Array:
-    """Density means little in hundreds of dimensions."""
+    """Project onto a few dimensions, since density means little in hundreds."""
     if min(vectors.shape) <= DIMENSIONS:
         return np.asarray(vectors if isinstance(vectors, np.ndarray) else vectors.toarray())
     return unit_length(TruncatedSVD(DIMENSIONS, random_state=0).fit_transform(vectors))
@@ -105,13 +99,13 @@ def _cluster_labels(vectors: Array, min_size: int) -> Array:
 
 
 def _describe(
-    rejected: Rejected, rows: Array, everywhere: Counter[str], total: int
+    rejected: Rejected, rows: Array, word_counts: Counter[str], total: int
 ) -> dict[str, Any]:
     vectors = rejected.vectors[rows]
     rows = rows[np.argsort(-vectors @ vectors.mean(0), kind="stable")]
     texts = [rejected.texts[row] for row in rows]
-    here = Counter(word for text in texts for word in _words(text))
-    weights = {word: n * np.log((1 + total) / everywhere[word]) for word, n in here.items()}
+    in_cluster = Counter(word for text in texts for word in _words(text))
+    weights = {word: n * np.log((1 + total) / word_counts[word]) for word, n in in_cluster.items()}
     return {
         "size": sum(rejected.counts[row] for row in rows),
         "key_words": sorted(weights, key=lambda word: (-weights[word], word))[:KEY_WORDS],
@@ -125,10 +119,11 @@ def _words(text: str) -> set[str]:
     return set(regex.findall(r"\w{2,}", text.casefold()))
 
 
-def write(found: dict[str, Any], path: Path) -> None:
-    spreadsheet.write(path, ["text", "intent"], _lines(found))
-
-
-def _lines(found: dict[str, Any]) -> Iterator[dict[str, str]]:
-    for cluster in found["clusters"]:
-        yield from ({"text": text, "intent": cluster["name"]} for text in cluster["texts"])
+def write(clusters: Sequence[dict[str, Any]], path: Path) -> None:
+    """Write a training file, in which each cluster is an intent."""
+    lines = (
+        {"text": text, "intent": cluster["name"]}
+        for cluster in clusters
+        for text in cluster["texts"]
+    )
+    spreadsheet.write(path, ["text", "intent"], lines)

@@ -1,4 +1,4 @@
-"""Telling a log's new rows from those that a detector has learned, of which it is surer."""
+"""Telling a log's new rows from those that a detector has learned, which would flatter it."""
 
 import logging
 from collections.abc import Sequence
@@ -16,9 +16,10 @@ from benchmark.sources.corpus import Rows
 
 log = logging.getLogger(__name__)
 
-MOST_TRAINED = 0.25
+MOST_LEARNED = 0.25
 """Real traffic repeats some training phrases, but in at most this share of its distinct texts."""
 FEW = 5
+"""Fewer learned texts than this may be chance."""
 SAME_FEATURES = 0.9999
 COPY_DISTANCE = 0.2
 """8-bit weights put up to this much between a text and the stored features of its copy."""
@@ -26,10 +27,9 @@ COPY_DISTANCE = 0.2
 
 def new_rows_to_measure(detector: Detector, rows: Rows, name: object) -> Array:
     """Whether each row is new to the detector. Raise if its figures would mostly show memory."""
-    in_domain, learned = rows.among(detector.card.intents), _was_learned(detector, rows)
-    _refuse_training_rows(rows.take(in_domain), learned[in_domain], name)
-    taught, count = _distinct_texts(rows.take(~in_domain), learned[~in_domain])
-    if taught > MOST_TRAINED * count and (taught >= FEW or 2 * taught > count):
+    learned, is_ood = _was_learned(detector, rows, name), ~rows.among(detector.card.intents)
+    taught, count = _distinct_texts(rows.take(is_ood), learned[is_ood])
+    if taught > MOST_LEARNED * count and (taught >= FEW or 2 * taught > count):
         raise InputError(
             f"{name} learned from {taught} of the {count} out-of-domain rows in {rows.source}, "
             "and catches new ones far less often. Give queries that it has not seen or, to check "
@@ -40,33 +40,30 @@ def new_rows_to_measure(detector: Detector, rows: Rows, name: object) -> Array:
 
 def rows_to_calibrate_on(detector: Detector, rows: Rows, name: object) -> Rows:
     """The rows that are new to the detector."""
-    in_domain, learned = rows.among(detector.card.intents), _was_learned(detector, rows)
-    _refuse_training_rows(rows.take(in_domain), learned[in_domain], name)
+    learned = _was_learned(detector, rows, name)
     if learned.any():
         log.info("%d row(s) are left out, since %s learned from them.", learned.sum(), name)
     return rows.take(~learned)
 
 
-def _refuse_training_rows(in_domain: Rows, learned: Array, name: object) -> None:
-    trained, count = _distinct_texts(in_domain, learned)
-    if trained >= FEW and trained > MOST_TRAINED * count:
+def _was_learned(detector: Detector, rows: Rows, name: object) -> Array:
+    """Whether the detector learned from each row. Raise if too many are its training rows."""
+    in_domain, learned = rows.among(detector.card.intents), np.zeros(len(rows), bool)
+    learned[in_domain] = _was_trained_on(detector, rows.take(in_domain).texts)
+    learned[~in_domain] = _was_taught(detector, rows.take(~in_domain).texts)
+    trained, count = _distinct_texts(rows.take(in_domain), learned[in_domain])
+    if trained >= FEW and trained > MOST_LEARNED * count:
         raise InputError(
-            f"{trained} of the {count} different in-domain texts in {in_domain.source} are "
-            f"training rows of {name}, which rejects new texts far more often than those. Give "
-            "labelled queries that it was not trained on"
+            f"{trained} of the {count} different in-domain texts in {rows.source} are training "
+            f"rows of {name}, which rejects new texts far more often than those. Give labelled "
+            "queries that it was not trained on"
         )
+    return learned
 
 
 def _distinct_texts(rows: Rows, learned: Array) -> tuple[int, int]:
     """How many different texts were learned, and how many there are."""
     return len(set(map(canonical, rows.take(learned).texts))), len(set(map(canonical, rows.texts)))
-
-
-def _was_learned(detector: Detector, rows: Rows) -> Array:
-    in_domain, learned = rows.among(detector.card.intents), np.zeros(len(rows), bool)
-    learned[in_domain] = _was_trained_on(detector, rows.take(in_domain).texts)
-    learned[~in_domain] = _was_taught(detector, rows.take(~in_domain).texts)
-    return learned
 
 
 def _was_taught(detector: Detector, texts: Sequence[str]) -> Array:

@@ -18,7 +18,6 @@ from torch import Tensor, nn
 from benchmark.core import arrayfile, files
 from benchmark.core.errors import InputError, first_line
 from benchmark.core.features import Array, unit_length
-from benchmark.detector.card import Runtime
 from benchmark.detector.detector import Detector
 from benchmark.detector.onnx_blocks import BACKBONE, SETTINGS, TOKENIZER, TOP, OnnxBlock, session
 from benchmark.methods.encoders import Encoder
@@ -32,7 +31,7 @@ log = logging.getLogger(__name__)
 CHECKED_TEXTS = 150
 LEAST_AGREEMENT = {"onnx": 0.995, "onnx int8": 0.95}
 LEAST_COSINE = 0.98
-"""Between a text's vectors under 8-bit and full weights, on average."""
+"""The least mean cosine between a text's vectors under 8-bit weights and under the full ones."""
 MOST_BYTES = 2**31 - 2**24
 """A graph is one protobuf message, which holds 2 GiB."""
 
@@ -54,12 +53,11 @@ def check_size(encoder: Encoder) -> None:
 
 
 def check_agreement(detector: Detector, in_torch: Pipeline, texts: Sequence[str]) -> None:
-    """Ask both for some texts and, since those are easy, for their halves."""
+    """Raise unless ONNX and torch decide alike on some training texts and on their halves."""
     whole = _sample(texts)
     asked = [*whole, *(text[len(text) // 2 :] for text in whole)]
-    pairs = zip(
-        detector.predict(asked), replace(detector, pipeline=in_torch).predict(asked), strict=True
-    )
+    original = replace(detector, pipeline=in_torch)
+    pairs = zip(detector.predict(asked), original.predict(asked), strict=True)
     same = sum(ours["intent"] == theirs["intent"] for ours, theirs in pairs)
     outcome = f"ONNX and torch decide alike on {same} of {len(asked)} texts"
     if same < LEAST_AGREEMENT[detector.card.runtime] * len(asked):
@@ -81,16 +79,12 @@ class _Scratch:
 
 @dataclass
 class Converter:
-    """Writes graphs in temporary folders. A frozen model's is made once, however often asked."""
+    """Writes graphs in temporary folders. A frozen model's graph is made only once."""
 
     int8: bool
     texts: Sequence[str]
-    """On these, 8-bit weights are compared with the full ones."""
+    """The texts on which 8-bit weights are compared with the full ones."""
     _frozen: dict[str, _Scratch] = field(default_factory=dict)
-
-    @property
-    def runtime(self) -> Runtime:
-        return "onnx int8" if self.int8 else "onnx"
 
     def convert(self, pipeline: Pipeline) -> Pipeline:
         return replace(pipeline, blocks=list(map(self._block, pipeline.blocks)))
@@ -128,7 +122,7 @@ class Converter:
         _export(_Backbone(network, with_layers), inputs, ["texts", "tokens"], names, path)
         if self.int8:
             tokens = network.pretrained.tokenize(_sample(self.texts))
-            _quantise(path, [own.values.numpy() for own in tokens.split(1)])
+            _quantise(path, [text.values.numpy() for text in tokens.split(1)])
 
 
 class _Backbone(nn.Module):
@@ -183,7 +177,7 @@ def _export(
 
 
 def _strip(path: Path) -> None:
-    """The exporter notes where each node came from, with the paths of this machine's files."""
+    """Remove the exporter's notes on each node, which hold the paths of this machine's files."""
     import onnx
 
     model = onnx.load(path)
@@ -230,7 +224,7 @@ def _pooled(graph: Path, texts: Sequence[Array]) -> Array:
     """Each text's vector at unit length, from its token ids."""
     running = session(graph)
     inputs = ({"ids": ids[None], "mask": np.ones_like(ids)[None]} for ids in texts)
-    return unit_length(np.vstack([running.run(["pooled"], own)[0] for own in inputs]))
+    return unit_length(np.vstack([running.run(["pooled"], feed)[0] for feed in inputs]))
 
 
 def _narrowing_products(graph: Path) -> list[str]:
@@ -245,7 +239,7 @@ def _narrowing_products(graph: Path) -> list[str]:
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """The libraries' advice is for those who write exporters."""
+    """Silence the libraries' warnings, which a user can do nothing about."""
     silent = logging.NullHandler()  # or the quantiser would give the root logger a handler
     logging.root.addHandler(silent)
     logging.disable(logging.WARNING)

@@ -10,7 +10,6 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 from benchmark.core.features import Array
 from benchmark.detector import folder as folders
-from benchmark.detector.building.self_check import self_checked
 from benchmark.detector.card import CALIBRATION, NOTICE, Card, current
 from benchmark.detector.detector import Detector
 from benchmark.detector.persistence import save_calibrated
@@ -27,7 +26,7 @@ def recalibrated(detector: Detector, budget: float, traffic: Rows | None) -> Det
         where = f"in {traffic.source} are new and have one of the detector's intents"
         check_budget(budget, len(in_domain), where)
         held_out = held_out_of(detector, in_domain)
-        detector = replace(detector, card=card.model_copy(update={"calibration": "traffic"}))
+        detector = detector.with_card(calibration="traffic")
         return with_threshold(detector, Calibrator.of(held_out, "traffic"), budget, held_out)
     if detector.calibration is None:
         raise InputError("a detector of format 1 keeps no calibration scores: give --data")
@@ -42,7 +41,7 @@ def recalibrated(detector: Detector, budget: float, traffic: Rows | None) -> Det
 
 
 def held_out_of(detector: Detector, rows: Rows) -> HeldOut:
-    """Ask a detector for rows of its intents that it was not trained on."""
+    """Score in-domain rows that the detector was not trained on."""
     places = {intent: place for place, intent in enumerate(detector.card.intents)}
     scores = Scores.joined([judged.scored for judged in detector.judge_all(rows.texts)])
     return HeldOut(scores, np.array([places[intent] for intent in rows.intents]))
@@ -69,8 +68,7 @@ def with_threshold(
         changes["nearness_limit"] = cutoffs.nearness_limit
     if held_out is not None:
         changes["temperature"] = held_out.temperature()
-    card = detector.card.model_copy(update=changes)
-    return self_checked(replace(detector, card=card, calibration=calibrator.scores))
+    return replace(detector.with_card(**changes), calibration=calibrator.scores)
 
 
 def check_apart(old: Path, new: Path) -> None:
@@ -95,8 +93,7 @@ def save_as_copy(detector: Detector, new: Path, old: Path, old_card: Card) -> No
 
 def before_and_after(old: Detector, new: Detector, traffic: Rows) -> str:
     """What the new threshold changes on the rows that set it."""
-    before = np.array([answer["ood"] for answer in old.predict(traffic.texts)])
-    after = np.array([answer["ood"] for answer in new.predict(traffic.texts)])
+    before, after = old.rejects(traffic.texts), new.rejects(traffic.texts)
     in_domain = traffic.among(old.card.intents)
 
     def change(rows: Array) -> str:

@@ -1,17 +1,14 @@
-"""What an export asks of a labelled log, and what it reports of it."""
+"""Reading the labelled log of `export --traffic`, and refusing one that can't be used."""
 
 import logging
 import math
-from collections.abc import Mapping
 
 from benchmark.core.conformal import rows_needed
 from benchmark.core.errors import InputError
-from benchmark.core.features import Array
 from benchmark.core.text import canonical
 from benchmark.data import logs
 from benchmark.data.dataset import Dataset
 from benchmark.data.split import Split
-from benchmark.detector.building.assessment import wilson_interval
 from benchmark.sources.corpus import OOD, Corpus, Rows
 from benchmark.sources.source import some
 
@@ -19,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def read_log(traffic: Dataset, bot: Corpus) -> Rows:
-    """Refuse an unknown label, since its rows would teach the detector to reject their like."""
+    """Read the log. An unknown label is refused, since its rows would count as out of scope."""
     try:
         rows = logs.labelled_rows(traffic, bot.intents)
     except InputError as error:
@@ -42,7 +39,7 @@ def read_log(traffic: Dataset, bot: Corpus) -> Rows:
     return rows
 
 
-def check_size(traffic: Rows, split: Split, budget: float) -> None:
+def check_log_size(traffic: Rows, split: Split, budget: float) -> None:
     """Refuse a log with too few new in-scope queries, and say how large it must be."""
     assert split.log is not None
     count = len(split.log.take(split.log.among(split.classes)).distinct())
@@ -56,23 +53,3 @@ def check_size(traffic: Rows, split: Split, budget: float) -> None:
         f"training rows, and the {len(traffic)} labelled rows of {traffic.source} have {count}. "
         f"{advice}. A few hundred give a steady threshold"
     )
-
-
-def comparison(rows: Rows, is_ood: Array, rejected: Mapping[str, Array]) -> str:
-    """A table of false rejects and OOD recall, with a line for each detector in `rejected`."""
-    lines = [("", "False rejects", "OOD recall")]
-    lines += [(name, _share(at[~is_ood]), _share(at[is_ood])) for name, at in rejected.items()]
-    heading = (
-        f"On {(~is_ood).sum()} in-scope and {is_ood.sum()} out-of-scope rows of {rows.source}, "
-        "each held out with its repeats, with 95% intervals:"
-    )
-    return "\n".join(
-        [heading, *(f"{name:<32}{first:<24}{second}" for name, first, second in lines)]
-    )
-
-
-def _share(is_rejected: Array) -> str:
-    if not len(is_rejected):
-        return "unknown"
-    low, high = wilson_interval(is_rejected.mean(), len(is_rejected))
-    return f"{is_rejected.mean():.1%} ({low:.1f} to {high:.1f})"

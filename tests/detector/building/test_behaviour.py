@@ -24,7 +24,7 @@ CORRECTIONS = ["renew my passport", "pay my parking fine", "what are the pool's 
 def share_right(detector, rows):
     answers = detector.predict([row["text"] for row in rows])
     wanted = [None if row["intent"] in ("oos", "out_of_scope") else row["intent"] for row in rows]
-    return np.mean([own["intent"] == intent for own, intent in zip(answers, wanted, strict=True)])
+    return np.mean([a["intent"] == intent for a, intent in zip(answers, wanted, strict=True)])
 
 
 @pytest.mark.thorough
@@ -86,13 +86,14 @@ def test_a_file_of_corrections_teaches_within_the_budget(cli, flags):
     said = cli(
         "export", "--data", bot, "--data", corrections, *CHARACTERS, *flags, "--out", "after"
     )
-    assert "It learned from 3 out-of-scope row(s), and rejects 3 of them." in said.out
+    assert "from 3 out-of-scope" in said.out
+    assert "rejects 3 of" in said.out
     before, after = Detector.load("before"), Detector.load("after")
     asked = [*CORRECTIONS, "renew my passport today"]
     assert not any(answer["ood"] for answer in before.predict(asked))
     assert all(answer["ood"] for answer in after.predict(asked))
     assert np.mean(after.calibration > after.threshold) <= 0.05
-    assert np.mean([own["ood"] for own in after.predict([t for t, _ in demo_rows(False)])]) <= 0.05
+    assert after.rejects([text for text, _ in demo_rows(ood=False)]).mean() <= 0.05
     assert not any(b"passport" in path.read_bytes() for path in Path("after").rglob("*.*"))
 
 
@@ -100,7 +101,7 @@ def test_a_test_files_ood_rows_teach_nothing(cli):
     write_rows("d/train.csv", demo_rows(ood=False))
     write_rows("d/test.csv", [(text, "oos") for text in CORRECTIONS])
     said = cli("export", "--data", "d", *CHARACTERS, "--out", "detector")
-    assert "It catches 0% of 3 out-of-domain rows" in said.out
+    assert "catches 0% of 3 " in said.out
     assert Detector.load("detector").estimator.counterexamples is None
 
 
@@ -108,7 +109,7 @@ def test_evaluate_refuses_the_ood_rows_that_taught(cli, exported):
     fresh = [(f"{text} zz", intent) for text, intent in demo_rows(ood=False)[::9]]
     taught = [row for row in demo_rows() if row[1] == "oos"][:10]
     said = cli("evaluate", exported, "--data", write_rows("log.csv", fresh + taught), "--json")
-    said.refuses("learned from 10 of the 10 out-of-domain rows")
+    said.refuses("10 of the 10", "out-of-domain")
 
 
 def test_nearness_by_hand():

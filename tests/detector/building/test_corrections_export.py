@@ -13,10 +13,6 @@ FILES = paths.DATA / "behaviour"
 CHARACTERS = {"only": "encoder=Characters"}
 
 
-def rejected(detector, texts):
-    return np.array([answer["ood"] for answer in detector.predict(texts)])
-
-
 @pytest.mark.parametrize(("budget", "limit"), [(0.05, 1.0), (0.5, NEAR)])
 def test_the_reach_shrinks_until_one_more_point_of_rows_is_rejected(budget, limit):
     """Of the scores 1 to 199, a budget of 5% rejects those above 190, and 6% two more."""
@@ -32,8 +28,8 @@ def test_rows_that_shadow_the_whole_bot_cost_one_point_and_are_all_rejected(cli)
     made = benchmark.export(data=data, out="detector", **CHARACTERS)
     assert made.detector.card.nearness_limit > NEAR
     assert "costs 3 more" in " ".join(" ".join(made.paragraphs).split())
-    assert rejected(made.detector, [text for text, _ in shadows]).all()
-    assert not rejected(made.detector, [text for text, _ in bot]).any()
+    assert made.detector.rejects([text for text, _ in shadows]).all()
+    assert not made.detector.rejects([text for text, _ in bot]).any()
 
 
 def test_a_text_that_one_file_gives_both_labels_takes_no_reach_from_the_other_rows():
@@ -58,7 +54,7 @@ def test_a_correction_overrules_a_validation_row():
 def test_one_correction_is_rejected_and_so_is_all_that_is_off_topic(name):
     made = benchmark.export(data=[FILES / "orders.csv", FILES / name], out="detector")
     texts = [read_csv(FILES / name)[0]["text"], *(FILES / "off_topic.txt").read_text().splitlines()]
-    assert rejected(made.detector, texts).all()
+    assert made.detector.rejects(texts).all()
     assert made.detector.predict(["cancel my order"])[0]["intent"] == "cancel_order"
 
 
@@ -68,5 +64,5 @@ def test_ten_refusals_cost_a_real_bot_none_of_its_recall():
     outside = corpus.test.take(~corpus.test.among(corpus.intents)).texts
     before = benchmark.export(data="sofmattress", out="before")
     after = benchmark.export(data=["sofmattress", FILES / "sofmattress_refusals.csv"], out="after")
-    assert rejected(after.detector, outside).mean() >= rejected(before.detector, outside).mean()
-    assert rejected(after.detector, outside).mean() > 0.45
+    assert after.detector.rejects(outside).mean() >= before.detector.rejects(outside).mean()
+    assert after.detector.rejects(outside).mean() > 0.45

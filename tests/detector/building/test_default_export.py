@@ -96,9 +96,9 @@ def test_a_detector_accepts_its_own_rows_whatever_they_are_made_of(cli, name, te
     method = suite or CHARACTERS
     assert cli("export", *method, "--data", INPUTS / name, "--out", "detector").code == 0
     detector = Detector.load("detector")
-    texts = [own for own, _ in detector.sentences.rows]
+    texts = [sentence for sentence, _ in detector.sentences.rows]
     together = [answer["ood"] for answer in detector.predict(texts)]
-    assert together == [detector.predict([own])[0]["ood"] for own in texts]
+    assert together == [detector.predict([sentence])[0]["ood"] for sentence in texts]
     assert np.mean(together) <= 0.05
     if not suite:
         assert not detector.predict([text])[0]["ood"]

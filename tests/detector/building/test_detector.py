@@ -1,6 +1,7 @@
 import itertools
 import json
 import math
+import re
 import shutil
 from pathlib import Path
 
@@ -114,18 +115,14 @@ def test_export_takes_the_cell_that_run_recommends_on_validation(cli):
             method = record["settings"]["encoder"]["name"], evaluation["scorer"]["name"]
             aurocs[method] = aurocs.get(method, 0) + evaluation["validation"]["auroc"] / 3
     best, second = sorted(aurocs, key=aurocs.get, reverse=True)[:2]
-    assert f"{best[1]}, with a validation AUROC of {aurocs[best]:.2f} (SD " in advice
+    assert re.search(rf"Recommended: .*{best[1]}, .*AUROC of {aurocs[best]:.2f} \(SD ", advice)
     assert f" by {aurocs[best] - aurocs[second]:.2f} (95% interval" in advice
     assert "most often rejected" in advice
     assert "most attract OOD rows" in advice
     said = cli("export", path, "--out", "detector")
     card = json.loads(Path("detector/detector.json").read_text())
     assert (card["encoder"]["name"], card["scorer"]["name"]) == best
-    for promise in (
-        "at most 6% are rejected on average",
-        "no bot is for",
-        "training sentences",
-    ):
+    for promise in ("at most 6%", "no bot is for", "training sentences"):
         assert promise in " ".join(said.out.split())
 
 
@@ -150,7 +147,7 @@ def test_a_users_own_files_are_never_overwritten(cli, detector, name):
 @pytest.mark.parametrize(
     ("grid", "arguments", "cause"),
     [
-        ({}, ["--max-false-rejects", "0.01"], "takes 99 rows to calibrate on, and 60"),
+        ({}, ["--max-false-rejects", "0.01"], "takes 99 rows"),
         ({}, ["--max-false-rejects", "5"], "between 0 and 1"),
         ({"known_ratio": [0.5, 0.75]}, [], "--only known_ratio=0.5"),
         ({"known_ratio": 0.5, "loss": "n_plus_one"}, [], "held-out intents"),
@@ -195,8 +192,10 @@ def test_with_ood_rows_in_test_alone_held_out_intents_choose_and_those_rows_meas
     outside = [text for text, intent in demo_rows()[1::2] if intent == "oos"]
     caught = sum(answer["ood"] for answer in Detector.load("detector").predict(outside))
     assert "Recommended: tfidf" in said.out
-    assert f"It catches {caught / 40:.0%} of 40 out-of-domain rows" in said.out
+    assert f"catches {caught / 40:.0%} of 40 " in said.out
     assert "No method is recommended" in cli("run", *arguments).out
+    assert set(benchmark.load_results("mine").known_ratio.astype(float)) == {0.75, 1.0}
+    assert cli("report", "mine", "--no-figures").code == 0
 
 
 def test_a_training_that_fails_on_export_exits_1(cli):

@@ -27,13 +27,13 @@ def test_evaluate_agrees_with_scikit_learn_and_scipy(cli, exported, log):
     texts, truth = zip(*TRAFFIC, strict=True)
     answers = Detector.load(exported).predict(texts)
     decided = [answer["intent"] or "oos" for answer in answers]
-    inside = [(own, said) for own, said in zip(truth, decided, strict=True) if own != "oos"]
-    caught = sum(own == said == "oos" for own, said in zip(truth, decided, strict=True))
+    inside = [(label, said) for label, said in zip(truth, decided, strict=True) if label != "oos"]
+    caught = sum(label == said == "oos" for label, said in zip(truth, decided, strict=True))
     shares = {
-        "intent_accuracy": sum(own == said for own, said in inside) / 300,
+        "intent_accuracy": sum(label == said for label, said in inside) / 300,
         "false_rejects": sum(said == "oos" for _, said in inside) / 300,
         "ood_recall": caught / 80,
-        "auroc": roc_auc_score([own == "oos" for own in truth], [a["score"] for a in answers]),
+        "auroc": roc_auc_score([label == "oos" for label in truth], [a["score"] for a in answers]),
         "mcc": matthews_corrcoef(truth, decided),
     }
     assert (found["rows"], found["ood_rows"]) == (380, 80)
@@ -42,8 +42,8 @@ def test_evaluate_agrees_with_scikit_learn_and_scipy(cli, exported, log):
     assert found["intervals"]["ood_recall"] == pytest.approx(
         [100 * end for end in wilson], abs=0.01
     )
-    assert sum(own["ood_taken_in"] for own in found["by_intent"]) == 80 - caught
-    assert all(own["intent"] != own["answer"] for own in found["mistakes"])
+    assert sum(line["ood_taken_in"] for line in found["by_intent"]) == 80 - caught
+    assert all(row["intent"] != row["answer"] for row in found["mistakes"])
     assert not Path("runs").exists()
 
 
@@ -173,7 +173,7 @@ def test_an_older_detector_with_fewer_intents_is_judged_by_the_newer_ones(export
     caught = sum(answer["ood"] for answer in Detector.load("old").predict(outside))
     change = benchmark.evaluate(exported, log, against="old")["against"]
     assert change["before"]["ood_recall"] == pytest.approx(100 * caught / 80)
-    assert all(own["was"] != own["answer"] for own in change["examples"])
+    assert all(row["was"] != row["answer"] for row in change["examples"])
 
 
 def test_traffic_that_an_old_detector_cannot_read_sets_no_threshold(cli):

@@ -3,6 +3,7 @@
 import io
 import json
 import logging
+import re
 import shutil
 import subprocess
 import sys
@@ -75,7 +76,7 @@ def test_mistakes_that_were_corrected_from_a_log_pass_no_gate_on_that_log(cli):
     assert found["new_rows"]["intent_accuracy"] == fresh < found["intent_accuracy"]
     said = cli("evaluate", "new", "--data", log, "--require", f"intent_accuracy>{fresh + 0.1}")
     assert said.code == 1
-    assert f"The {len(FRESH) - 20} rows that" in said.out
+    assert f"{len(FRESH) - 20} rows that" in said.out
 
 
 def test_the_older_detector_is_not_measured_on_the_rows_that_taught_it(cli, half_trained):
@@ -85,7 +86,7 @@ def test_the_older_detector_is_not_measured_on_the_rows_that_taught_it(cli, half
     log = write_rows("log.csv", [row for row in FRESH if row[1] != "oos"] + taught)
     assert cli("evaluate", "newer", "--data", log, "--json").code == 0
     said = cli("evaluate", "newer", "--data", log, "--json", "--against", half_trained)
-    said.refuses("det learned from 3 of the 3")
+    said.refuses("det learned", "3 of the 3")
 
 
 def test_an_export_says_that_it_replaces_a_calibration_on_traffic(cli, half_trained):
@@ -123,7 +124,8 @@ def test_calibrate_gives_both_rates_before_and_after(cli):
     said = cli("calibrate", "det", "--data", log, "--max-false-rejects", "20%", "--out", "new")
     before, after = (benchmark.evaluate(folder, log) for folder in ("det", "new"))
     for title, metric in [("False rejects", "false_rejects"), ("OOD recall", "ood_recall")]:
-        assert f"{title}: {before[metric]:.1f}% before and {after[metric]:.1f}% after" in said.out
+        line = next(line for line in said.out.splitlines() if line.startswith(f"{title}:"))
+        assert re.findall(r"([\d.]+)%", line) == [f"{before[metric]:.1f}", f"{after[metric]:.1f}"]
 
 
 def test_the_spelling_of_a_logs_labels_changes_no_figure(half_trained):

@@ -242,7 +242,7 @@ def test_review_draws_a_sample_that_is_a_log_once_it_is_filled_in(cli, exported)
         "--out",
         "out",
     )
-    assert f"{len(rows) - 40} row(s) have no intent" in said.err
+    assert f"{len(rows) - 40} row(s) have no" in said.err
     assert "suggested" not in said.err
     assert Detector.load("out").card.traffic_rows == 40
 
