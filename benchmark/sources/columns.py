@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
+from benchmark.core.errors import InputError
 from benchmark.sources.options import ReadOptions, folded, listed
 from benchmark.sources.source import Reading
 
@@ -34,37 +36,86 @@ _TRUE = (
 )
 _OTHER_LABEL_NAME = re.compile(f"(user|customer|{_TRUE})?{_LABEL}|{_LABEL}{_TRUE}")
 _TRUE_LABEL_NAME = re.compile(f"{_TRUE}{_LABEL}|{_LABEL}{_TRUE}")
-_PREDICTED_NAME = re.compile(
+PREDICTED = re.compile(
     rf"\w*(pred|detected|matched|guess|nearest|suggest)\w*|(bot|model|nlu)s?({_LABEL}|answer|output|said)?"
 )
-_CONFIDENCE_NAME = re.compile(r"\w*(confidence|probability)\w*|(intent|bot|model|nlu)?(score|prob)")
-_SPLIT_NAME = re.compile("(data)?(split|partition|set|subset|part|fold)(name|type)?")
-_SPEAKER_NAME = re.compile(
+CONFIDENCE = re.compile(r"\w*(confidence|probability)\w*|(intent|bot|model|nlu)?(score|prob)")
+SPLIT = re.compile("(data)?(split|partition|set|subset|part|fold)(name|type)?")
+SPEAKER = re.compile(
     "(message|msg|turn)?(role|speaker|sender|author|actor|participant|from|who|sentby|side|party"
     "|direction|inbound|incoming|event|(is|from|isfrom)(bot|user|agent|customer))(type|role|name)?"
 )
-_FURTHER_TEXT_NAME = re.compile(
+FURTHER_TEXT = re.compile(
     rf"({_TEXT}|q)(no)?\d+|(variation|variant|paraphrase|alternative|alternate|alt)s?({_TEXT})?\d*"
 )
-_ASIDE_NAME = re.compile(
+"""Names such as `Example 2` or `Variation`."""
+ASIDE = re.compile(
     r"(bot)?(response|answer|reply|replie|note|remark|comment|description|id|index|language)s?\d*"
 )
+"""Names such as `Response`, `Notes` or `ID`, which are neither texts nor labels."""
 
 Line = tuple[int, Sequence[str]]
 """A row's number in its file, and its cells."""
 
 
-class Unreadable(str):
-    """A cell that holds no text, as a sentence on why. It may stand in an unread column."""
+@dataclass
+class Table:
+    """A table's rows and, once `layouts` has found them, its header and what its columns hold."""
 
+    place: str
+    reading: Reading
+    body: list[Line]
+    title: list[Line] = field(default_factory=list)
+    """The rows above the header, which are not read."""
+    header: Sequence[str] = ()
+    texts: list[int] = field(default_factory=list)
+    label: int | None = None
+    part: int | None = None
+    """The column that says which rows train, validate and test."""
 
-def as_cell(value: object) -> str:
-    """A value of any format as a cell. The label 1 is `1` even where it was stored as 1.0."""
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return Unreadable("the text or label holds several values")
-    if value is None or value != value:
-        return ""
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    @property
+    def options(self) -> ReadOptions:
+        """How the user asked for it to be read."""
+        return self.reading.options
+
+    def start_at(self, header: Line) -> None:
+        """Take a row for the header. Its copies are dropped, and what is above it is the title."""
+        start, self.header = header
+        self.title = [line for line in self.body if line[0] < start]
+        self.body = [line for line in self.body if line[0] > start and line[1] != self.header]
+
+    def values(self, column: int) -> list[str]:
+        """A column's cells, stripped."""
+        return [cell_at(cells, column).strip() for _, cells in self.body]
+
+    def used(self) -> list[int]:
+        """The columns in which some row holds something."""
+        return sorted({column for _, cells in self.body for column in filled(cells)})
+
+    def unread(self, columns: Iterable[int]) -> list[int]:
+        """Those of some columns that hold neither a text, the label nor the part."""
+        read = {*self.texts, self.label, self.part}
+        return [column for column in columns if column not in read]
+
+    def named(self, pattern: re.Pattern[str]) -> list[int]:
+        """The columns with a kind of name, such as `SPEAKER`."""
+        return matching(self.header, pattern)
+
+    def name(self, column: int) -> str:
+        """What messages call a column."""
+        return cell_at(self.header, column).strip() or f"column {column + 1}"
+
+    def names(self, columns: list[int]) -> str:
+        """The first few names of some columns, for a message."""
+        return " and ".join(repr(self.name(column)) for column in columns[:12])
+
+    def error(self, problem: str, row: int | None = None) -> InputError:
+        """An error that names the table, and the row if one is given."""
+        return InputError(f"{self.place}{f', row {row}' if row else ''}: {problem}")
+
+    def notice(self, sentence: str) -> None:
+        """Keep a notice that names the table."""
+        self.reading.notice(f"{self.place}: {sentence}")
 
 
 def cell_at(cells: Sequence[str], column: int) -> str:
@@ -84,12 +135,15 @@ def without_empty(lines: Iterable[Line]) -> Iterator[Line]:
 
 def find_header(lines: Iterable[Line], reading: Reading) -> Line | None:
     """The first row that names the columns needed. What stands above it is a title."""
+    top = islice(without_empty(lines), HEADER_WITHIN)
+    return next((line for line in top if is_header(line[1], reading)), None)
+
+
+def is_header(cells: Sequence[str], reading: Reading) -> bool:
+    """Whether a row, or an object's keys, names the columns needed."""
     options = reading.options
-    for line in islice(without_empty(lines), HEADER_WITHIN):
-        texts, labels = text_columns(line[1], options), label_columns(line[1], options)
-        if (texts or options.spread_texts) and (labels or not reading.labelled):
-            return line
-    return None
+    has_text = text_columns(cells, options) or options.spread_texts
+    return bool(cells and has_text and (label_columns(cells, options) or not reading.labelled))
 
 
 def text_columns(header: Sequence[str], options: ReadOptions) -> list[int]:
@@ -107,44 +161,14 @@ def label_columns(header: Sequence[str], options: ReadOptions) -> list[int]:
     if _named(header, ["label_text"]):  # hub data sets often give `label` as a number too
         names[names.index("label")] = "label_text"
     candidates = _candidates(header, names, _OTHER_LABEL_NAME)
-    return list(dict.fromkeys([*candidates, *_matching(header, _TRUE_LABEL_NAME)]))
-
-
-def predicted_columns(header: Sequence[str]) -> list[int]:
-    """The columns with names such as `Predicted intent`."""
-    return _matching(header, _PREDICTED_NAME)
-
-
-def confidence_columns(header: Sequence[str]) -> list[int]:
-    """The columns with names such as `Confidence` or `Score`."""
-    return _matching(header, _CONFIDENCE_NAME)
-
-
-def split_columns(header: Sequence[str]) -> list[int]:
-    """The columns with names such as `Split` or `Partition`."""
-    return _matching(header, _SPLIT_NAME)
-
-
-def speaker_columns(header: Sequence[str]) -> list[int]:
-    """The columns with names such as `Role` or `Sender`."""
-    return _matching(header, _SPEAKER_NAME)
-
-
-def further_text_columns(header: Sequence[str]) -> list[int]:
-    """The columns with names such as `Example 2` or `Variation`."""
-    return _matching(header, _FURTHER_TEXT_NAME)
-
-
-def aside_columns(header: Sequence[str]) -> list[int]:
-    """The columns with names such as `Response`, `Notes` or `ID`."""
-    return _matching(header, _ASIDE_NAME)
+    return list(dict.fromkeys([*candidates, *matching(header, _TRUE_LABEL_NAME)]))
 
 
 def _candidates(header: Sequence[str], names: Sequence[str], other: re.Pattern[str]) -> list[int]:
     """A usual name wins over another spelling, unless it is vague."""
     usual = _named(header, _with_plurals(names))
     if not usual or usual == _named(header, _with_plurals(set(names) & set(VAGUE_NAMES))):
-        return sorted({*usual, *_matching(header, other)})
+        return sorted({*usual, *matching(header, other)})
     return usual
 
 
@@ -157,6 +181,7 @@ def _named(header: Sequence[str], names: Sequence[str]) -> list[int]:
     return [column for column, cell in enumerate(header) if folded(cell) in wanted]
 
 
-def _matching(header: Sequence[str], name: re.Pattern[str]) -> list[int]:
+def matching(header: Sequence[str], name: re.Pattern[str]) -> list[int]:
+    """The columns whose names match, leaving out what stands in brackets."""
     letters = (re.sub(r"\([^()]*\)|[\W_]", "", cell.casefold()) for cell in header)
     return [column for column, cell in enumerate(letters) if name.fullmatch(cell)]

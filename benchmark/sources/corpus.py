@@ -17,7 +17,7 @@ MOST_OOD_SETS = 20
 
 @dataclass(frozen=True)
 class Rows:
-    """Some rows of one file. They point into all its texts, so that splits share cached work."""
+    """Some rows of one file. `index` points into `pool`, all its texts, so splits share a cache."""
 
     pool: tuple[str, ...]
     index: Array

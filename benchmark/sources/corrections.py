@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from benchmark.core.errors import InputError
 from benchmark.core.text import copy_key
 from benchmark.sources import labels
 from benchmark.sources.corpus import OOD, OUT_OF_SCOPE
@@ -11,7 +10,7 @@ from benchmark.sources.options import ReadOptions
 from benchmark.sources.source import Example, Reading, some
 
 _ENOUGH_ROWS = 5
-"""A source with this many rows of each of two like labels means them to be two intents."""
+"""A source with this many rows of each of two similar labels means them to be two intents."""
 _MOST_CHANGES_SHOWN = 12
 
 
@@ -20,7 +19,7 @@ def applied(examples: list[Example], intents: Mapping[str, str], reading: Readin
     training = [example for example in examples if example.part == "train"]
     if len({example.source for example in training}) < 2:
         return examples
-    _ask_about_slips(training, intents, reading.options)
+    _ask_about_typos(training, intents, reading.options)
     overruled = _overruled(training, intents)
     if overruled:
         _report_corrections(overruled, intents, reading)
@@ -36,19 +35,19 @@ def _overruled(training: list[Example], intents: Mapping[str, str]) -> dict[Exam
     for example in training:
         by_source[example.source].append(example)
     overruled = {}
-    last_word: dict[str, dict[str, Example]] = {}  # by text, a row for each intent that it has
+    later_rows: dict[str, dict[str, Example]] = {}  # for each text, a row of each of its intents
     for source in sorted(by_source, reverse=True):
-        said: dict[str, dict[str, Example]] = defaultdict(dict)
+        rows: dict[str, dict[str, Example]] = defaultdict(dict)
         for example in by_source[source]:
             intent = intents[example.label]
             keys = [copy_key(text) for text in (example.text, example.template) if text]
-            later = next((last_word[key] for key in keys if key in last_word), None)
+            later = next((later_rows[key] for key in keys if key in later_rows), None)
             if later and intent not in later:
                 overruled[example] = later[min(later)]
             else:
                 for key in keys:
-                    said[key][intent] = example
-        last_word = said | last_word
+                    rows[key][intent] = example
+        later_rows = rows | later_rows
     return overruled
 
 
@@ -68,10 +67,10 @@ def _report_corrections(
     )
 
 
-def _ask_about_slips(
+def _ask_about_typos(
     training: list[Example], intents: Mapping[str, str], options: ReadOptions
 ) -> None:
-    """Refuse an intent that a source lacks, if that source has more rows of one spelled like it."""
+    """Refuse a label that may be a typo for a commoner intent of another source."""
     sources: dict[int, Counter[str]] = defaultdict(Counter)
     for example in training:
         sources[example.source][intents[example.label] or example.label] += 1
@@ -81,18 +80,18 @@ def _ask_about_slips(
         for intent in set(intents.values()).intersection(totals) - {OOD}
         if not labels.is_declared_intent(intent, options)
     ]
-    slips = {
-        (slip, intent)
+    typos = {
+        (typo, intent)
         for rows in sources.values()
-        for slip, intent in labels.near_misses(set(undeclared).difference(rows), list(rows))
-        if (totals[slip], slip) < (rows[intent], intent)
-        if not any(min(other[slip], other[intent]) >= _ENOUGH_ROWS for other in sources.values())
+        for typo, intent in labels.near_misses(set(undeclared).difference(rows), list(rows))
+        if (totals[typo], typo) < (rows[intent], intent)
+        if not any(min(other[typo], other[intent]) >= _ENOUGH_ROWS for other in sources.values())
     }
-    if slips:
-        slip, intent = min(slips)
-        first = next(example for example in training if intents[example.label] == slip)
-        flags = labels.flags("--intent-label", sorted({slip for slip, _ in slips}))
-        raise InputError(
-            f"{first.place}, row {first.number}: the label {slip!r} is nearly {intent!r} of "
-            f"another source. Correct it or, if it is an intent of its own, give {flags}"
+    if typos:
+        typo, intent = min(typos)
+        first = next(example for example in training if intents[example.label] == typo)
+        flags = labels.flags("--intent-label", sorted({typo for typo, _ in typos}))
+        raise first.error(
+            f"the label {typo!r} is nearly {intent!r} of another source. Correct it or, if it is "
+            f"an intent of its own, give {flags}"
         )

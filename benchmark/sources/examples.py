@@ -3,16 +3,16 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spec import located
 from benchmark.sources import corrections, labels, limits
-from benchmark.sources.columns import Unreadable
 from benchmark.sources.corpus import OOD, Corpus, Rows
 from benchmark.sources.options import NO_SEPARATOR, folded
 from benchmark.sources.source import Example, Reading, some
+from benchmark.sources.values import Unreadable
 
 PARTS = ("train", "validation", "test")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -31,24 +31,26 @@ class Loaded:
 
 
 def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loaded:
-    """Tidy and check every example, and deal them out to their parts."""
+    """Tidy and check every example, and sort them into their parts."""
     checked = [_checked(example, reading) for example in in_language(examples, name, reading)]
-    intents = _intents_by_label(checked, reading)
+    counts = Counter(example.label for example in checked)
+    marked = {example.label for example in checked if example.ood}
+    intents = labels.intents_by_label(counts, marked, reading.options, reading.known_intents or ())
     with located(name):
         labels.check_flags(intents, reading.options)
     checked = corrections.applied(checked, intents, reading)
     parts, places = {}, {}
     for part in PARTS:
-        own = [example for example in checked if example.part == part]
-        if not own:
+        rows = [example for example in checked if example.part == part]
+        if not rows:
             continue
-        places[part] = [example.place for example in own]
+        places[part] = [example.place for example in rows]
         parts[part] = Rows.of(
-            [example.text for example in own],
-            [intents[example.label] for example in own],
-            own[0].place if len(set(places[part])) == 1 else name,
-            [example.number for example in own],
-            [example.template for example in own],
+            [example.text for example in rows],
+            [intents[example.label] for example in rows],
+            rows[0].place if len(set(places[part])) == 1 else name,
+            [example.number for example in rows],
+            [example.template for example in rows],
         )
     if "train" not in parts:
         raise InputError(f"{name} has no labelled rows{' under train' if parts else ''}")
@@ -56,15 +58,9 @@ def as_corpus(examples: Iterable[Example], name: str, reading: Reading) -> Loade
     with located(name):
         _check_intents(corpus, reading)
         _check_one_text_a_cell(corpus.train, places["train"], name, reading)
-    spellings = _spellings(intents, reading.known_intents or ())
-    _note_labels(intents, spellings, reading)
+    spellings = _spellings(intents)
+    _report_labels(intents, spellings, reading)
     return Loaded(corpus, reading, places, spellings)
-
-
-def _intents_by_label(examples: list[Example], reading: Reading) -> dict[str, str]:
-    counts = Counter(example.label for example in examples)
-    marked = {example.label for example in examples if example.ood}
-    return labels.intents_by_label(counts, marked, reading.options, reading.known_intents or ())
 
 
 def _check_intents(corpus: Corpus, reading: Reading) -> None:
@@ -73,26 +69,26 @@ def _check_intents(corpus: Corpus, reading: Reading) -> None:
         known = corpus.intents
         labels.ask_about_intents(known, reading.options)
     found = {intent for rows in corpus.parts.values() for intent in rows.intents} - {OOD}
-    strangers = found.difference(known)
-    labels.ask_about_near_misses(strangers, known)
-    if strangers and strangers == found:
+    untrained = found.difference(known)
+    labels.ask_about_near_misses(untrained, known)
+    if untrained and untrained == found:
         raise InputError(
             f"no row has a known intent. The labels are {some(sorted(found), 5)}, and the intents "
             f"{some(known, 5)}. Name the labels of out-of-domain rows with --ood-label"
         )
-    if strangers:
-        reading.notice(f"labels that are no known intent count as OOD: {some(sorted(strangers))}")
+    if untrained:
+        reading.notice(f"labels that are no known intent count as OOD: {some(sorted(untrained))}")
 
 
-def _spellings(intents: dict[str, str], known: Sequence[str]) -> dict[str, list[str]]:
-    found = {intent: [intent] for intent in known}
+def _spellings(intents: dict[str, str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
     for label, intent in intents.items():
         if intent != OOD and label not in found.setdefault(intent, [intent]):
             found[intent].append(label)
     return {intent: found[intent] for intent in sorted(found) if len(found[intent]) > 1}
 
 
-def _note_labels(
+def _report_labels(
     intents: dict[str, str], spellings: dict[str, list[str]], reading: Reading
 ) -> None:
     """Name every label that does not come back as it was given."""
@@ -143,30 +139,29 @@ def _checked(example: Example, reading: Reading) -> Example:
         advice = ". If each intent is written once, above or beside its texts, give --fill-down"
     for kind, value in [("text", text), ("label", label)]:
         if _SURROGATE.search(value):
-            raise _fault(example, f"the {kind} holds half of a \\u escape pair")
+            raise example.error(f"the {kind} holds half of a \\u escape pair")
         if len(value) > limits.MAX_CHARACTERS:
             size = f"the {kind} has {len(value):,} characters"
-            raise _fault(example, f"{size}, and the limit is {limits.MAX_CHARACTERS:,}")
+            raise example.error(f"{size}, and the limit is {limits.MAX_CHARACTERS:,}")
     if not text:
-        raise _fault(example, f"the text is empty{advice if label else ''}")
+        raise example.error(f"the text is empty{advice if label else ''}")
     if not label and not example.ood:
-        raise _fault(example, f"the label is empty{advice}")
+        raise example.error(f"the label is empty{advice}")
     return example._replace(text=text, label=label)
 
 
 def _tidy(cell: str, example: Example) -> str:
     if isinstance(cell, Unreadable):
-        raise _fault(example, cell)
+        raise example.error(cell)
     plain = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
     return unicodedata.normalize("NFC", plain).strip()
 
 
-def _fault(example: Example, problem: str) -> InputError:
-    return InputError(f"{example.place}, row {example.number}: {problem}")
-
-
 def _check_one_text_a_cell(rows: Rows, places: list[str], name: str, reading: Reading) -> None:
-    """Where most intents have one row, a single separator is suspect. Else many cells need one."""
+    """Ask whether cells hold several texts, if a quarter of them have a separator.
+
+    Where most intents have only one row, one cell with a separator is enough.
+    """
     unsplit = set(reading.unsplit_tables)
     cells = [text for text, place in zip(rows.texts, places, strict=True) if place in unsplit]
     sizes = Counter(rows.intents)
@@ -180,7 +175,7 @@ def _check_one_text_a_cell(rows: Rows, places: list[str], name: str, reading: Re
     if count < (1 if one_row_each else len(rows) / 4):
         return
     doubt = (
-        f"{count} of {len(rows)} cells could hold several texts. To part them, give "
+        f"{count} of {len(rows)} cells could hold several texts. To split them, give "
         f"--split-cells {separators[likeliest]}"
     )
     # One text may well have a line break or a semicolon, but seldom a bar.

@@ -1,4 +1,4 @@
-"""Data from Python: lists, and a DataFrame, whose private copy on disk workers can open too."""
+"""Data from Python: lists, and DataFrames, which are copied to disk so workers can read them."""
 
 import math
 import re
@@ -22,7 +22,7 @@ _BEFORE_A_COPY = re.compile(rf"[^'=]*(?=[0-9a-f]{{16}}\W+{FILE})")
 
 
 def is_frame(data: object) -> bool:
-    """Told by its members, so that pandas is imported only by those who use it."""
+    """Whether this is a DataFrame. Its attributes tell, so that pandas need not be imported."""
     return hasattr(data, "to_json") and hasattr(data, "columns")
 
 
@@ -34,7 +34,7 @@ def as_list(given: Iterable[Any], name: str) -> list[Any]:
 
 
 def examples_of(texts: Sequence[Any], labels: Sequence[Any]) -> Iterator[Example]:
-    """The examples of two lists, in which each label has its `name_of`."""
+    """The examples of two lists. Each label becomes a text, by `name_of`."""
     if len(texts) != len(labels):
         raise InputError(f"there are {len(texts)} texts and {len(labels)} labels")
     if not texts:
@@ -78,7 +78,7 @@ def saved(frame: Any) -> Path:
 
 
 def without_folder(text: str) -> str:
-    """A text that names a copy, as it reads in every process."""
+    """A text without the temporary folder of any copy it names, which differs by process."""
     return _BEFORE_A_COPY.sub("", text)
 
 

@@ -47,7 +47,7 @@ _CLOSELY_COMPARED = 10
 
 
 def label_key(label: str) -> str:
-    """What labels share that may be one: `Pay Fine` and `payFine`, but also `re-sign` and `resign`.
+    """A loose key. `Pay Fine` and `payFine` share one, but so do `re-sign` and `resign`.
 
     A separator between two numbers counts, so that `1_12` is not `11_2`.
     """
@@ -55,7 +55,7 @@ def label_key(label: str) -> str:
 
 
 def _wordings(label: str) -> set[str]:
-    """Labels are one if they share a wording. `PayFine` has `payfine` and `pay_fine`."""
+    """Strict keys: labels that share one are merged. `PayFine` has `payfine` and `pay_fine`."""
     return {_SEPARATORS.sub("_", _folded(form)) for form in (label, _HUMP.sub(" ", label))}
 
 
@@ -75,14 +75,13 @@ def intents_by_label(
     """
     fixed = {*known, *labels.keys() & listed(options.intent_label)}
     names = {wording: name for name in sorted(fixed) for wording in _wordings(name)}
-    named_intents = _all_wordings(listed(options.intent_label))
     named_ood, marked_ood = _all_wordings(listed(options.ood_label)), _all_wordings(marked)
     found = {}
     for label in sorted(labels, key=lambda label: (-labels[label], label)):
-        wordings, with_group = _wordings(label), _with_group(label)
+        wordings = _wordings(label)
         name = next((names[wording] for wording in sorted(wordings) if wording in names), None)
         seems_ood = wordings & marked_ood or (name not in fixed and is_usually_ood(label))
-        if with_group & named_ood or (seems_ood and not with_group & named_intents):
+        if _with_group(label) & named_ood or (seems_ood and not is_declared_intent(label, options)):
             found[label] = OOD
         else:
             found[label] = label if label in fixed else name or label
@@ -98,9 +97,9 @@ def is_usually_ood(label: str) -> bool:
 
 
 def spelled_like(intents: Sequence[str], others: Sequence[str]) -> dict[str, str]:
-    """Each intent's name among the others, or its own if they lack it."""
+    """How the others spell each intent. One that they lack keeps its spelling."""
     names = {label_key(other): other for other in others}
-    return {own: own if own in others else names.get(label_key(own), own) for own in intents}
+    return {name: name if name in others else names.get(label_key(name), name) for name in intents}
 
 
 def is_declared_intent(label: str, options: ReadOptions) -> bool:
@@ -121,8 +120,7 @@ def check_flags(labels: Iterable[str], options: ReadOptions) -> None:
 
 def ask_about_intents(intents: Sequence[str], options: ReadOptions) -> None:
     """Refuse to train on a doubtful label until the user has said what it is."""
-    declared = _all_wordings(listed(options.intent_label))
-    undeclared = [intent for intent in intents if not _with_group(intent) & declared]
+    undeclared = [intent for intent in intents if not is_declared_intent(intent, options)]
     if unnamed := [intent for intent in undeclared if _CLUSTER.fullmatch(label_key(intent))]:
         raise InputError(
             f"{some(unnamed)} still has the name that `discover` gave it. Rename it to an intent "
@@ -157,9 +155,9 @@ def _may_be_ood(label: str) -> bool:
     )
 
 
-def ask_about_near_misses(strangers: Iterable[str], intents: Sequence[str]) -> None:
-    """A label that is no known intent counts as OOD, so refuse one that may be a slip for one."""
-    for label, intent in near_misses(strangers, intents):
+def ask_about_near_misses(unknown_labels: Iterable[str], intents: Sequence[str]) -> None:
+    """A label that is no known intent counts as OOD, so refuse one that may be a typo for one."""
+    for label, intent in near_misses(unknown_labels, intents):
         raise InputError(
             f"the label {label!r} is no known intent, but nearly {intent!r}. Correct it or, if "
             f"its rows are out of domain, give {flags('--ood-label', [label])}"

@@ -2,134 +2,106 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import dropwhile
+from collections.abc import Sequence
+from itertools import takewhile
 
 from benchmark.core.errors import InputError, unknown
 from benchmark.core.spreadsheet import unguarded
-from benchmark.sources import label_column, part_column, speakers
-from benchmark.sources.columns import (
-    HEADER_WITHIN,
-    LABEL_NAMES,
-    SUGGESTED,
-    Line,
-    aside_columns,
-    cell_at,
-    filled,
-    find_header,
-    further_text_columns,
-    label_columns,
-    text_columns,
-)
+from benchmark.sources import columns, label_column, part_column, speakers
+from benchmark.sources.columns import Line, Table, cell_at, filled, label_columns, text_columns
 from benchmark.sources.labels import is_declared_intent
-from benchmark.sources.layout_advice import naming_flags, no_header_error
 from benchmark.sources.options import ReadOptions, folded, listed
 from benchmark.sources.source import Reading, some
 
-
-@dataclass(frozen=True)
-class Columns:
-    """What a table's columns hold, and the rows under its header."""
-
-    header: Sequence[str]
-    """Each column's name. Without a header, that is its position."""
-    body: list[Line]
-    texts: list[int]
-    label: int | None
-    part: int | None = None
-    """The column that says which rows train, validate and test."""
-    first_row: int = 0
-    """The number of the first row under the header, even if that is a bot's turn."""
+_NO_OPTIONS = ReadOptions()
 
 
-def arrange(lines: list[Line], place: str, reading: Reading) -> Columns:
-    """The columns of a table with no empty rows, as the options describe it."""
+def arrange(lines: list[Line], place: str, reading: Reading) -> Table:
+    """Find the header and the columns of some rows, none of them empty, as the options say."""
     if not lines:
         raise InputError(f"{place} is empty")
+    table = Table(place, reading, lines)
     if reading.options.column_per_intent:
-        return _column_per_intent(lines, place, reading)
-    columns = (_by_position if reading.options.no_header else _by_name)(lines, place, reading)
-    read = (*columns.texts, columns.label, columns.part)
-    unread = [column for column in range(len(columns.header)) if column not in read]
-    body = speakers.users_rows(columns.header, columns.body, unread, place, reading)
-    return replace(columns, body=body, first_row=columns.body[0][0] if columns.body else 0)
-
-
-def _by_name(lines: list[Line], place: str, reading: Reading) -> Columns:
-    options, found = reading.options, find_header(lines, reading)
-    if found is None:
-        raise no_header_error(lines[:HEADER_WITHIN], place, reading)
-    start, header = found
-    body = list(
-        _without_headers([line for line in lines if line[0] > start], header, place, reading)
-    )
-    labels = [label_column.by_name(header, body, place, reading)] if reading.labelled else []
-    is_a_review = SUGGESTED in map(folded, header) and not options.fill_down
-    if labels and is_a_review and folded(header[labels[0]]) != SUGGESTED:
-        body = _reviewed(header, body, labels[0], place, reading)
-    texts = [column for column in text_columns(header, options) if column not in labels]
-    for name in listed(options.text_column):
-        if folded(name) not in [folded(header[column]) for column in texts]:
-            raise InputError(f"{place}: {unknown('text column', name, header)}")
-    others = [column for column in range(len(header)) if column not in (*texts, *labels)]
-    part = part_column.find(header, body, others, place) if reading.labelled else None
-    if options.spread_texts:
-        texts = [own for own in _spread(header, body, texts, labels, options) if own != part]
+        _column_per_intent(table)
     else:
-        _refuse_further_texts(header, body, texts, place, options)
-    if not texts:
-        raise InputError(f"{place}: no column is left for the text. Name it with --text-column")
-    return Columns(header, body, texts, labels[0] if labels else None, part)
+        (_by_position if reading.options.no_header else _by_name)(table)
+        table.body = speakers.users_rows(table)
+    return table
 
 
-def _reviewed(
-    header: Sequence[str], body: list[Line], label: int, place: str, reading: Reading
-) -> list[Line]:
-    """The rows of `review`'s file that someone has filled in, without their suggestions."""
-    suggested = list(map(folded, header)).index(SUGGESTED)
-    reviewed: list[Line] = [
+def _by_name(table: Table) -> None:
+    found = columns.find_header(table.body, table.reading)
+    if found is None:
+        raise _no_header_error(table)
+    table.start_at(found)
+    _drop_repeated_headers(table)
+    header, options = table.header, table.options
+    if table.reading.labelled:
+        table.label = label_column.by_name(table)
+        _keep_reviewed_rows(table, table.label)
+    table.texts = [column for column in text_columns(header, options) if column != table.label]
+    for name in listed(options.text_column):
+        if folded(name) not in [folded(header[column]) for column in table.texts]:
+            raise table.error(str(unknown("text column", name, header)))
+    if table.reading.labelled:
+        table.part = part_column.find(table, table.unread(range(len(header))))
+    further = [] if options.text_column else table.named(columns.FURTHER_TEXT)
+    if options.spread_texts:
+        table.texts = _spread_texts(table, table.texts + further)
+    else:
+        rivals = table.texts + [column for column in further if any(table.values(column))]
+        if len(rivals) > max(1, len(listed(options.text_column))):
+            raise table.error(
+                f"the columns {table.names(rivals)} could each be the text. Name one with "
+                "--text-column, or read them all with --spread-texts"
+            )
+    if not table.texts:
+        raise table.error("no column is left for the text. Name it with --text-column")
+
+
+def _keep_reviewed_rows(table: Table, label: int) -> None:
+    """Of `review`'s file, keep the rows that someone has filled in, without their suggestions."""
+    names, name = list(map(folded, table.header)), table.header[label]
+    if columns.SUGGESTED not in {*names} - {names[label]} or table.options.fill_down:
+        return
+    suggested, rows = names.index(columns.SUGGESTED), table.body
+    table.body = [
         (number, ["" if at == suggested else unguarded(cell) for at, cell in enumerate(cells)])
-        for number, cells in body
+        for number, cells in rows
         if cell_at(cells, label).strip()
     ]
-    if not reviewed:
-        raise InputError(f"{place}: the column {header[label]!r} is empty. Fill it in first")
-    if skipped := len(body) - len(reviewed):
-        reading.notice(f"{place}: {skipped} row(s) have no {header[label]}, and are left out")
-    return reviewed
+    if not table.body:
+        raise table.error(f"the column {name!r} is empty. Fill it in first")
+    if skipped := len(rows) - len(table.body):
+        table.notice(f"{skipped} row(s) have no {name}, and are left out")
 
 
-def _without_headers(
-    body: list[Line], header: Sequence[str], place: str, reading: Reading
-) -> Iterator[Line]:
-    """Files that were pasted together each bring a header, which is no row."""
-    if not reading.labelled:
-        return (line for line in body if line[1] != header)
-
-    def roles(cells: Sequence[str], options: ReadOptions) -> tuple[list[int], list[int]]:
-        return text_columns(cells, options), label_columns(cells, options)
-
-    def is_header(number: int, cells: Sequence[str]) -> bool:
-        if cells == header:
-            return True
+def _drop_repeated_headers(table: Table) -> None:
+    """Files that were pasted together each bring a header, which may be spelled otherwise."""
+    if not table.reading.labelled:
+        return
+    expected = _texts_and_labels(table.header, table.options)
+    label, rows = expected[1][0], []
+    for number, cells in table.body:
+        found = None
         if _is_usual_header(cells):
-            found = roles(cells, ReadOptions())
-        elif folded(cell_at(cells, expected[1][0])) == folded(header[expected[1][0]]):
-            found = roles(cells, reading.options)
-            if not all(found):
-                return False
-        else:
-            return False
-        if found != expected:
-            raise InputError(
-                f"{place}, row {number}: another header starts here, with another order of columns "
-                "or separator. Keep the two tables in two files, and give each its own --data"
+            found = _texts_and_labels(cells, _NO_OPTIONS)
+        elif folded(cell_at(cells, label)) == folded(table.header[label]):
+            found = _texts_and_labels(cells, table.options)
+            found = found if all(found) else None
+        if found is None:
+            rows.append((number, cells))
+        elif found != expected:
+            raise table.error(
+                "another header starts here, with another order of columns or separator. Keep "
+                "the two tables in two files, and give each its own --data",
+                number,
             )
-        return True
+    table.body = rows
 
-    expected = roles(header, reading.options)
-    return (line for line in body if not is_header(*line))
+
+def _texts_and_labels(header: Sequence[str], options: ReadOptions) -> tuple[list[int], list[int]]:
+    return text_columns(header, options), label_columns(header, options)
 
 
 def _is_usual_header(cells: Sequence[str]) -> bool:
@@ -137,108 +109,114 @@ def _is_usual_header(cells: Sequence[str]) -> bool:
     if len(filled(cells)) == 1:
         cells = re.split("[,;\t|]", "".join(cells))
     names = {cell.strip().casefold() for cell in cells}
-    return not names.isdisjoint(LABEL_NAMES) and bool(text_columns(cells, ReadOptions()))
+    return not names.isdisjoint(columns.LABEL_NAMES) and bool(text_columns(cells, _NO_OPTIONS))
 
 
-def _refuse_further_texts(
-    header: Sequence[str], body: list[Line], texts: list[int], place: str, options: ReadOptions
-) -> None:
-    """Unless the user has named the text's column, no other may look like one."""
-    if not options.text_column:
-        further = further_text_columns(header)
-        texts = texts + [own for own in further if any(cell_at(row, own) for _, row in body)]
-    if len(texts) > max(1, len(listed(options.text_column))):
-        names = " and ".join(repr(header[column]) for column in texts[:12])
-        raise InputError(
-            f"{place}: the columns {names} could each be the text. Name one with --text-column, "
-            "or read them all with --spread-texts"
-        )
-
-
-def _spread(
-    header: Sequence[str],
-    body: list[Line],
-    texts: list[int],
-    labels: list[int],
-    options: ReadOptions,
-) -> list[int]:
+def _spread_texts(table: Table, named: list[int]) -> list[int]:
     """The columns named as texts and the nameless ones after them, or else all that could be."""
-    used = sorted({column for _, cells in body for column in filled(cells)} - {*labels})
-    named = texts if options.text_column else [*texts, *further_text_columns(header)]
-    if not named:
-        return sorted({*used} - {*aside_columns(header)})
-    titled = set(filled(header))
-    return sorted({*named, *(c for c in used if c > min(named) and c not in titled)})
+    used = {column for column in table.used() if column != table.label}
+    if named:
+        texts = {*named, *(c for c in used - {*filled(table.header)} if c > min(named))}
+    else:
+        texts = used - {*table.named(columns.ASIDE)}
+    return sorted(column for column in texts if column != table.part)
 
 
-def _by_position(lines: list[Line], place: str, reading: Reading) -> Columns:
-    options = reading.options
-    if found := find_header(lines[:1], Reading(ReadOptions())):
-        raise InputError(f"{place}, row {found[0]}: this is a header, so leave --no-header out")
-    for number, cells in lines:
+def _by_position(table: Table) -> None:
+    options, labelled = table.options, table.reading.labelled
+    if columns.is_header(table.body[0][1], Reading(_NO_OPTIONS)):
+        raise table.error("this is a header, so leave --no-header out", table.body[0][0])
+    for number, cells in table.body:
         if _is_usual_header(cells):
-            raise InputError(f"{place}, row {number}: this is a header among the rows. Delete it")
+            raise table.error("this is a header among the rows. Delete it", number)
     # A title fills one cell, and a labelled row at least two.
-    has_title = reading.labelled and not options.fill_down
-    body = list(dropwhile(lambda line: len(filled(line[1])) < 2, lines)) if has_title else lines
-    body = body or lines
-    used = sorted({column for _, cells in body for column in filled(cells)})
-    texts = [_position(name, used, place) for name in listed(options.text_column)]
-    part = part_column.find([], body, used[2:], place) if reading.labelled else None
-    label = None
-    if reading.labelled and options.label_column:
-        label = _position(options.label_column, used, place)
-    elif reading.labelled:
-        free = [column for column in used if column not in (*texts, part)]
-        label = label_column.by_content(body, free[:1] if options.spread_texts else free)
-    others = [column for column in used if column not in (label, part)]
-    if options.spread_texts:
-        texts = [column for column in others if column >= min(texts, default=0)]
-    elif not texts and len(others) == 1:
-        texts = others
-    if not texts or label in texts or (reading.labelled and label is None):
-        raise InputError(
-            f"{place}: say which column is which, such as --text-column 1 --label-column 2. "
-            f"Row {body[0][0]} has {some(body[0][1])}"
-        )
-    header = [f"column {column + 1}" for column in range(used[-1] + 1)]
-    return Columns(header, body, texts, label, part)
-
-
-def _position(name: str, used: list[int], place: str) -> int:
+    title = list(takewhile(lambda line: len(filled(line[1])) < 2, table.body))
+    if labelled and not options.fill_down and len(title) < len(table.body):
+        table.title, table.body = title, table.body[len(title) :]
+    used = table.used()
     positions = {str(column + 1): column for column in used}
-    if name not in positions:
-        raise InputError(
-            f"{place}: with --no-header, a column is one of the positions {some([*positions])}, "
-            f"not {name!r}"
+    for name in listed(options.text_column) + listed(options.label_column if labelled else None):
+        if name not in positions:
+            raise table.error(
+                f"with --no-header, give a position: {some([*positions])}, not {name!r}"
+            )
+    table.texts = [positions[name] for name in listed(options.text_column)]
+    if labelled:
+        table.part = part_column.find(table, used[2:])
+        free = table.unread(used)[: 1 if options.spread_texts else None]
+        given = options.label_column
+        table.label = positions[given] if given else label_column.by_content(table, free)
+    others = [column for column in used if column not in (table.label, table.part)]
+    if options.spread_texts:
+        table.texts = [column for column in others if column >= min(table.texts, default=0)]
+    elif not table.texts and len(others) == 1:
+        table.texts = others
+    if not table.texts or table.label in table.texts or (labelled and table.label is None):
+        raise table.error(
+            "say which column is which, such as --text-column 1 --label-column 2. "
+            f"Row {table.body[0][0]} has {some(table.body[0][1])}"
         )
-    return positions[name]
+    table.header = [f"column {column + 1}" for column in range(used[-1] + 1)]
 
 
-def _column_per_intent(lines: list[Line], place: str, reading: Reading) -> Columns:
+def _column_per_intent(table: Table) -> None:
     """The header is the first of the widest rows, since a title is narrower."""
-    start, header = max(lines[:HEADER_WITHIN], key=lambda line: len(filled(line[1])))
-    for number, cells in lines[:HEADER_WITHIN]:
-        if number == start - 1 and len(filled(cells)) > 1:
-            raise InputError(
-                f"{place}, row {start}: more cells are filled than in row {number}. Give each "
-                "column an intent, or leave an empty row under the title"
-            )
-    body = [line for line in lines if line[0] > start and line[1] != header]
-    named = filled(header)
-    for number, cells in body:
-        if nameless := sorted({*filled(cells)} - {*named}):
-            raise InputError(f"{place}, row {number}: column {nameless[0] + 1} has no intent")
-    if repeating := [column for column in named if label_column.mostly_repeats(body, column)]:
-        raise InputError(
-            f"{place}: the column {header[repeating[0]]!r} repeats its values as labels do, so it "
-            f"is no intent's texts. Leave --column-per-intent out, and give "
-            f"{naming_flags(header, body)}"
+    start, header = max(table.body[: columns.HEADER_WITHIN], key=lambda line: len(filled(line[1])))
+    table.start_at((start, header))
+    table.texts = filled(header)
+    if len(filled(dict(table.title).get(start - 1, []))) > 1:
+        raise table.error(
+            f"more cells are filled than in row {start - 1}. Give each column an intent, or leave "
+            "an empty row under the title",
+            start,
         )
-    for name in (header[column] for column in aside_columns(header)):
-        if not is_declared_intent(name, reading.options):
-            raise InputError(
-                f"{place}: the column {name!r} would be read as an intent. Delete it or, if it is "
-                f"one, give --intent-label {shlex.quote(name)}"
+    for number, cells in table.body:
+        if nameless := table.unread(filled(cells)):
+            raise table.error(f"column {nameless[0] + 1} has no intent", number)
+    for column in table.texts:
+        values = list(filter(None, table.values(column)))
+        if len(values) > 5 and 2 * len(set(values)) <= len(values):
+            raise table.error(
+                f"the column {header[column]!r} repeats its values as labels do, so it is no "
+                f"intent's texts. Leave --column-per-intent out, and give {_naming_flags(table)}"
             )
-    return Columns(header, body, named, None, first_row=start + 1)
+    for name in (header[column] for column in table.named(columns.ASIDE)):
+        if not is_declared_intent(name, table.options):
+            raise table.error(
+                f"the column {name!r} would be read as an intent. Delete it or, if it is one, "
+                f"give --intent-label {shlex.quote(name)}"
+            )
+
+
+def _no_header_error(table: Table) -> InputError:
+    """The refusal of a table whose columns aren't named. It asks which layout the table has."""
+    options = table.options
+
+    def likeness_to_header(line: Line) -> tuple[bool, bool]:
+        return any(_texts_and_labels(line[1], options)), len(filled(line[1])) > 1
+
+    table.body = table.body[: columns.HEADER_WITHIN]
+    number, cells = max(table.body, key=likeness_to_header)
+    table.start_at((number, cells))
+    wanted = f"a text column ({', '.join(listed(options.text_column) or columns.TEXT_NAMES)})"
+    advice = "Name it with --text-column, or read by position with --no-header."
+    if table.reading.labelled:
+        label = options.label_column or ", ".join(columns.LABEL_NAMES)
+        wanted = f"both {wanted} and a label column ({label})"
+        advice = (
+            f"If that is a header, name its columns: {_naming_flags(table)}. "
+            "If there is no header, as in Watson's CSV, give --no-header. "
+            "If each column holds one intent's texts, give --column-per-intent. "
+            "If each row has an intent and several texts, give --spread-texts."
+        )
+    return table.error(f"no header row names {wanted}. Row {number} has {some(cells)}. {advice}")
+
+
+def _naming_flags(table: Table) -> str:
+    """The flags that name a header's columns, with their values where the rows tell them."""
+    named = filled(table.header)
+    if len(named) != 2 or (label := label_column.by_content(table, named)) is None:
+        return "--text-column and --label-column"
+    (text,) = {*named} - {label}
+    text_name, label_name = (shlex.quote(table.name(column)) for column in (text, label))
+    return f"--text-column {text_name} --label-column {label_name}"

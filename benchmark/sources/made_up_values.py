@@ -31,7 +31,7 @@ class Kind:
 
 
 def words_of(name: str) -> list[str]:
-    """`geo`, in `sys.geo-city`, is the platform's word and not the name's."""
+    """A name's words, without a platform's prefix such as `sys.geo-`."""
     return [word.lower() for word in _WORD.findall(_PLATFORM.sub("", name))]
 
 

@@ -12,7 +12,7 @@ NO_SEPARATOR = "none"
 
 
 def _names(given: Any) -> Any:
-    """A number is a name too, and a list of one is that one, so each choice has one spelling."""
+    """Turn numbers into names, and a list of one into its item, so equal options hash alike."""
     names = [str(name) if type(name) is int else name for name in as_list(given)]
     if len(names) > 1:
         return tuple(names)
@@ -43,7 +43,7 @@ class ReadOptions(Spec):
     skip_speaker: Names = None
 
     def overruled_by(self, other: "ReadOptions") -> "ReadOptions":
-        """These options, but for those that the others give."""
+        """A copy in which each option that `other` sets has its value."""
         return self.model_copy(update=other.model_dump(exclude_none=True))
 
 

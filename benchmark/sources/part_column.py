@@ -1,26 +1,25 @@
 """A table's column that says which rows train, validate and test."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from benchmark.core.errors import InputError
-from benchmark.sources.columns import Line, cell_at, split_columns
+from benchmark.sources.columns import SPLIT, Table
 from benchmark.sources.source import PART_NAMES, some
 
 
-def find(header: Sequence[str], body: list[Line], unread: Sequence[int], place: str) -> int | None:
+def find(table: Table, candidates: Iterable[int]) -> int | None:
     """Find the column whose values all name a part.
 
     One called `split` or the like may have empty cells, and must have no other values. Any other
-    must be full and say `train` somewhere, or a `test` among some notes would part the rows.
+    must be full and say `train` somewhere, or a `test` among some notes would split the rows.
     """
-    for column in unread:
-        values = {cell_at(cells, column).strip() for _, cells in body}
+    for column in candidates:
+        values = set(table.values(column))
         strange = sorted(value for value in values if not part_in(value))
         parts = {part_in(value) for value in values if value} - {None}
-        if column in split_columns(header) and parts:
+        if column in table.named(SPLIT) and parts:
             if strange:
-                raise InputError(
-                    f"{place}: the column {header[column]!r} parts the rows, but holds "
+                raise table.error(
+                    f"the column {table.names([column])} splits the rows, but holds "
                     f"{some(strange)}. Write train, validation or test there"
                 )
             return column

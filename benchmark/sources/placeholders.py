@@ -41,7 +41,7 @@ def filled(examples: Iterable[Example], reading: Reading) -> Iterator[Example]:
         if example.part == "train" and not reading.is_log:
             yield from filler.rows(example)
             continue
-        # A reader gives each way to say a pattern, one after the other.
+        # A reader gives each way to say a pattern in a row. Outside training, the first is kept.
         pattern = (example.place, example.number, example.template) if example.template else None
         if pattern is None or pattern != last_pattern:
             yield example
@@ -50,7 +50,7 @@ def filled(examples: Iterable[Example], reading: Reading) -> Iterator[Example]:
 
 
 class _Filler:
-    """What fills a phrase follows from that phrase and its slots' values, and from no other row."""
+    """Fills phrases. A phrase's values depend on its text, so the order of rows has no effect."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading = reading
@@ -89,8 +89,8 @@ class _Filler:
         if kind is None and is_doubtful:
             return [placeholder[0]]
         if kind is not None:
-            fit_all = kind.in_any_language
-            values = kind.values if fit_all == kind.values or _is_english(example) else fit_all
+            neutral = kind.in_any_language
+            values = kind.values if neutral == kind.values or _is_english(example) else neutral
         (self.made_up if values else self.spelled_out).add(name)
         return values or [" ".join(made_up_values.words_of(name)) or name]
 

@@ -18,7 +18,7 @@ SUFFIXES = sorted({suffix for known in FORMATS for suffix in known.suffixes} - {
 _PART_SUFFIXES = [suffix for suffix in SUFFIXES if suffix not in (".md", ".log")]
 """In a folder, `train.log` and `test.md` are notes on the data."""
 _NOTES = re.compile(r"(readme|licen[cs]e)(\.\w+)?", re.IGNORECASE)
-_PACKED_OTHERWISE = (".tgz", ".tar", ".gz", ".7z", ".rar")
+_OTHER_ARCHIVES = (".tgz", ".tar", ".gz", ".7z", ".rar")
 
 
 def read(path: Path, options: ReadOptions) -> Loaded:
@@ -29,25 +29,24 @@ def read(path: Path, options: ReadOptions) -> Loaded:
 
 def examples_in(path: Path, reading: Reading) -> Iterator[Example]:
     """The examples of a file, folder or zip, not yet checked."""
-    return placeholders.filled(_examples(_open(path, reading)), reading)
-
-
-def announce(reading: Reading, name: object) -> None:
-    """Log what was read, and each notice as a warning."""
-    log.info("%s", reading.description(name))
-    for notice in distinct(reading.notices):
-        log.warning("%s", notice)
-
-
-def _open(path: Path, reading: Reading) -> DataFile:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     source = DataFile(path, reading)
     if source.suffix == ".zip":
-        folder = archive.as_folder(source.data, source)
+        source = DataFile(archive.as_folder(source.data, source), reading)
         reading.size = 0  # its files count as they unpack
-        return DataFile(folder, reading)
-    return source
+    return placeholders.filled(_examples(source), reading)
+
+
+def announce(reading: Reading, name: object) -> None:
+    """Log which format, files, sheets and columns were read, and each notice as a warning."""
+    files = reading.files if len(reading.files) > 1 else []
+    read = {"files": files, "sheets": reading.sheets}
+    read |= {"text": reading.text_columns, "label": reading.label_columns}
+    details = "".join(f"; {title}: {some(names)}" for title, names in read.items() if names)
+    log.info("Read %s as %s%s.", name, reading.format, details)
+    for notice in distinct(reading.notices):
+        log.warning("%s", notice)
 
 
 def _examples(source: DataFile) -> Iterator[Example]:
@@ -56,19 +55,12 @@ def _examples(source: DataFile) -> Iterator[Example]:
         limits.check_rows(sum(child.most_rows for child in parts.values()), source)
         for part, child in parts.items():
             yield from _as_part(part, child)
-        return
-    for known in FORMATS:
-        if known.fits(source):
-            source.reading.formats.append(known.name)
-            if source.suffix != FOLDER:
-                source.reading.files.append(str(source))
-            yield from known.read(source)
-            return
-    files = list(source.children.values())
-    if not isinstance(source.path, Path) and len(files) == 1:  # a zip of one file
-        yield from _examples(files[0])
+    elif known := next((known for known in FORMATS if known.fits(source)), None):
+        yield from known.examples(source)
+    elif isinstance(source.path, archive.Member) and len(source.children) == 1:  # a zip of one file
+        yield from _examples(*source.children.values())
     else:
-        raise _unrecognised(source)
+        raise source.error(_why_unreadable(source))
 
 
 def _unwrapped(source: DataFile) -> DataFile:
@@ -78,7 +70,7 @@ def _unwrapped(source: DataFile) -> DataFile:
     if len(inner) != 1 or inner[0].suffix != FOLDER or inner[0].is_link or part_of(inner[0].name):
         return source
     if notes:
-        source.reading.notice(f"{source}: the notes {some(notes)} are not read")
+        source.notice(f"the notes {some(notes)} are not read")
     return _unwrapped(inner[0])
 
 
@@ -94,21 +86,16 @@ def _as_part(part: str, source: DataFile) -> Iterator[Example]:
         raise InputError(f"{source} has no labelled rows")
 
 
-def _unrecognised(source: DataFile) -> InputError:
+def _why_unreadable(source: DataFile) -> str:
     if source.suffix == FOLDER:
-        return InputError(
-            f"{source} has no train file, such as train.csv, and is no bot's project or export, "
-            f"or folder of seq.in and label. It holds {some([*source.children]) or 'nothing'}"
+        return (
+            "it has no train file, such as train.csv, and is no bot's project or export, or "
+            f"folder of seq.in and label. It holds {some([*source.children]) or 'nothing'}"
         )
-    if source.suffix in _PACKED_OTHERWISE:
-        return InputError(
-            f"{source}: only a zip is read in place. Unpack it, and give what it holds"
-        )
+    if source.suffix in _OTHER_ARCHIVES:
+        return "only a zip is read in place. Unpack it, and give what it holds"
     if source.suffix == ".blob":
-        return InputError(
-            f"{source}: export a Dialogflow CX agent as a JSON package, not as a blob"
-        )
-    if source.suffix in SUFFIXES:
-        names = [known.name for known in FORMATS if source.suffix in known.suffixes]
-        return InputError(f"{source}: expected one of these formats: {', '.join(names)}")
-    return InputError(f"{source}: can't read this kind of file. Use {', '.join(SUFFIXES)} or .zip")
+        return "export a Dialogflow CX agent as a JSON package, not as a blob"
+    if names := [known.name for known in FORMATS if source.suffix in known.suffixes]:
+        return f"expected one of these formats: {', '.join(names)}"
+    return f"can't read this kind of file. Use {', '.join(SUFFIXES)} or .zip"

@@ -1,17 +1,18 @@
-"""What a reader is given, what it gives back, and its account of what it read."""
+"""What a reader is given, what it gives back, and its notes on what it read."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePath
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from benchmark.core import jsonfile, yamlfile
 from benchmark.core.errors import InputError
 from benchmark.sources import limits
 from benchmark.sources.archive import Member, is_hidden
 from benchmark.sources.options import ReadOptions
+from benchmark.sources.values import Node
 
 Item = TypeVar("Item", str, tuple[str, ...])
 FOLDER = "/"
@@ -43,6 +44,10 @@ class Example(NamedTuple):
     source: int = 0
     """Which of several sources it comes from, counted in the order that they were given."""
 
+    def error(self, problem: str) -> InputError:
+        """An error that names its file and row."""
+        return InputError(f"{self.place}, row {self.number}: {problem}")
+
 
 @dataclass
 class Reading:
@@ -65,43 +70,25 @@ class Reading:
     """The data's own values for each placeholder, by the name that stands in its phrases."""
     size: int = 0
     json_rows: int = 0
+    """With `size` in bytes, how much has been read so far. The limits hold for all files."""
 
     @property
     def format(self) -> str:
         """The name of the format, or of each if the files have several."""
-        return " and ".join(distinct(self.formats))
+        return " and ".join(distinct(filter(None, self.formats)))
 
     @property
     def is_log(self) -> bool:
         """Whether the rows are asked of a detector, and train none."""
         return not self.labelled or self.known_intents is not None
 
-    @property
-    def fills_placeholders(self) -> bool:
-        """Whether a phrase with placeholders becomes rows with values."""
-        return not self.is_log and not self.options.keep_placeholders
-
     def under(self, options: ReadOptions) -> "Reading":
-        """This reading, for a source with options of its own. Both add to one account."""
+        """A copy for a source with options of its own. Its notices and files still count here."""
         return replace(self, options=self.options.overruled_by(options), slot_values={})
 
     def notice(self, sentence: str) -> None:
         """Keep something that the user must know. It is given without its full stop."""
         self.notices.append(f"{sentence}.")
-
-    def description(self, name: object) -> str:
-        """One sentence that says which format, files, sheets and columns were read."""
-        details = [
-            f"{title}: {some(names)}"
-            for title, names in [
-                ("files", self.files if len(self.files) > 1 else []),
-                ("sheets", self.sheets),
-                ("text", self.text_columns),
-                ("label", self.label_columns),
-            ]
-            if names
-        ]
-        return "; ".join([f"Read {name} as {self.format}", *details]) + "."
 
     def by_part(self, names: Iterable[str], place: object) -> dict[str, str]:
         """Which of some files, lists or splits holds each part. The others get a notice."""
@@ -131,6 +118,14 @@ class DataFile:
     def __str__(self) -> str:
         return str(self.path)
 
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        """An error that names this file, and the line if one is given."""
+        return InputError(f"{self}{f', line {line}' if line else ''}: {problem}")
+
+    def notice(self, sentence: str) -> None:
+        """Keep a notice that names this file."""
+        self.reading.notice(f"{self}: {sentence}")
+
     @property
     def is_link(self) -> bool:
         """Whether this is a symbolic link, which may lead back to a folder above it."""
@@ -156,20 +151,21 @@ class DataFile:
         """A file that this folder of an export must hold."""
         file = self.child(name)
         if file is None or file.suffix == FOLDER:
-            raise InputError(f"{self}: its file {name} is missing")
+            raise self.error(f"its file {name} is missing")
         return file
 
     def folders(self, under: str = "") -> list["DataFile"]:
-        """The folders in this one, or in one of its own."""
+        """The folders in this one, or in its subfolder `under`."""
         return self._with_suffix(FOLDER, under)
 
     def json_files(self, under: str = "") -> list["DataFile"]:
-        """The JSON files in this folder, or in one of its own."""
+        """The JSON files in this folder, or in its subfolder `under`."""
         return self._with_suffix(".json", under)
 
     def _with_suffix(self, suffix: str, under: str) -> list["DataFile"]:
         folder = self.child(under) if under else self
-        return [own for own in folder.children.values() if own.suffix == suffix] if folder else []
+        children = folder.children.values() if folder else ()
+        return [child for child in children if child.suffix == suffix]
 
     def mentions(self, word: bytes) -> bool:
         """Whether a file holds a word. In UTF-16, a zero byte stands between the letters."""
@@ -188,9 +184,7 @@ class DataFile:
         """The text, without the byte-order marks that it and any file appended to it start with."""
         encoding, data = self.options.encoding, self.data
         if data.startswith(_ZIP_START):
-            raise InputError(
-                f"{self} is a workbook or a zip, not text. Give it the suffix .xlsx or .zip"
-            )
+            raise self.error("it is a workbook or a zip. Give it the suffix .xlsx or .zip")
         try:
             # Half of a surrogate pair is let through, to be mended in a log and refused elsewhere.
             text = data.decode(encoding or "utf-8", "surrogatepass")
@@ -213,42 +207,34 @@ class DataFile:
                 yield number, line.strip()
 
     @cached_property
-    def documents(self) -> list[yamlfile.Document]:
+    def documents(self) -> list[Node]:
         """The documents of a YAML file that are not empty."""
         limits.check_bytes(len(self.data), self, limits.MAX_YAML_BYTES)
         limits.check_rows(self.most_rows, self)
-        return [found for found in yamlfile.documents(self.text, self) if found.content]
+        found = yamlfile.documents(self.text, self)
+        return [Node(content, str(self), (), lines) for content, lines in found if content]
 
     @cached_property
-    def content(self) -> Any:
+    def root(self) -> Node:
         """What a JSON file holds, or a YAML file of one document."""
         if self.suffix in YAML_SUFFIXES:
-            return self.documents[0].content if len(self.documents) == 1 else None
+            return self.documents[0] if len(self.documents) == 1 else Node(None, str(self))
         self.reading.json_rows += self.most_rows
         limits.check_rows(self.reading.json_rows, self)
         content = jsonfile.parse(self.text, self)
-        lists = content.values() if isinstance(content, dict) else [content]
-        limits.check_rows(
-            max((len(own) for own in lists if isinstance(own, list)), default=0), self
-        )
-        return content
+        for value in content.values() if isinstance(content, dict) else [content]:
+            if isinstance(value, list):
+                limits.check_rows(len(value), self)
+        return Node(content, str(self))
 
     @cached_property
     def most_rows(self) -> int:
-        """A count that takes no parsing: of JSON's objects and lists, and else of lines."""
+        """A bound on its rows, found without parsing: JSON's objects and lists, or else lines."""
         if self.suffix == FOLDER or self.suffix in _PACKED_SUFFIXES:
             return 0
         if self.suffix == ".json":
             return self.data.count(b"{") + self.data.count(b"[")
         return max(self.data.count(b"\n"), self.data.count(b"\r"))
-
-    def value(self, *keys: str) -> Any:
-        """What stands in `content` under a path of keys, or None."""
-        return at(self.content, *keys)
-
-
-def _any_source(_source: DataFile) -> bool:
-    return True
 
 
 class Format(NamedTuple):
@@ -257,18 +243,18 @@ class Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     read: Callable[[DataFile], Iterable[Example]]
-    recognises: Callable[[DataFile], bool] = _any_source
+    recognises: Callable[[DataFile], bool] = lambda _: True
 
     def fits(self, source: DataFile) -> bool:
         """Whether this is the source's format."""
         return source.suffix in self.suffixes and self.recognises(source)
 
-
-def at(value: Any, *keys: str) -> Any:
-    """What stands under a path of keys, or None."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+    def examples(self, source: DataFile) -> Iterable[Example]:
+        """Read a source, and note it and its format among what was read."""
+        source.reading.formats.append(self.name)
+        if source.suffix != FOLDER:
+            source.reading.files.append(str(source))
+        return self.read(source)
 
 
 def part_of(name: str) -> str | None:

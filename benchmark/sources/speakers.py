@@ -3,10 +3,9 @@
 import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
 
 from benchmark.core.errors import InputError
-from benchmark.sources.columns import Line, cell_at, speaker_columns
+from benchmark.sources.columns import SPEAKER, Line, Table
 from benchmark.sources.made_up_values import words_of
 from benchmark.sources.options import listed
 from benchmark.sources.source import Reading, some
@@ -25,15 +24,12 @@ _TURN = re.compile(rf"(?:{_STAMP}){{0,8}}[\[<]?{_SPEAKER}(?:[\]>]:?| ?:(?![/\d])
 _LONGEST_PREFIX = 150
 
 
-def users_rows(
-    header: Sequence[str], body: list[Line], unread: Sequence[int], place: str, reading: Reading
-) -> list[Line]:
+def users_rows(table: Table) -> list[Line]:
     """A table's rows, without those that a column such as `role` gives to the bot."""
-    named = speaker_columns(header)
-    columns = {c: [cell_at(cells, c).strip() for _, cells in body] for c in unread}
-    questions = []
+    named, reading, body, questions = table.named(SPEAKER), table.reading, table.body, []
+    unread = table.unread(range(len(table.header)))
     for column in sorted(unread, key=lambda column: column not in named):
-        speakers, where = columns[column], f"{place}, column {cell_at(header, column)!r}"
+        speakers, where = table.values(column), f"{table.place}, column {table.name(column)!r}"
         counts = Counter(filter(None, speakers))
         skipped = _asked_for(counts, reading)
         if skipped is None and column in named and reading.is_log:
@@ -41,7 +37,7 @@ def users_rows(
         if skipped is not None:
             _report_skipped(skipped, counts, where, reading)
             return [row for row, name in zip(body, speakers, strict=True) if name not in skipped]
-        if _are_two_sides(counts) if column not in named else _may_converse(counts, reading):
+        if _may_be_a_conversation(counts, reading) if column in named else _are_two_sides(counts):
             questions.append(_question(counts, where))
     if questions:
         raise questions[0]
@@ -54,21 +50,21 @@ def users_lines(
     """A log's lines. Of a transcript such as `[10:00] User: hi`, what its users said."""
     turns = [_TURN.match(line, 0, _LONGEST_PREFIX) for _, line in lines]
     counts = Counter(turn["speaker"] for turn in turns if turn)
-    are_most = 2 * counts.total() > len(lines)
+    mostly_turns = 2 * counts.total() > len(lines)
     skipped = _asked_for(counts, reading)
     if skipped is None:
         has_sides = any(map(_is_user, counts)) and any(map(_is_bot, counts))
-        if not (are_most or (has_sides and 10 * counts.total() > len(lines))):
+        if not (mostly_turns or (has_sides and 10 * counts.total() > len(lines))):
             return lines
         skipped = _bots_among(counts)
-    if skipped is None and _may_converse(counts, reading):
+    if skipped is None and _may_be_a_conversation(counts, reading):
         raise _question(counts, place)
-    if not skipped and not (are_most and all(map(_is_user, counts))):
+    if not skipped and not (mostly_turns and all(map(_is_user, counts))):
         return lines
     _report_skipped(skipped or set(), counts, place, reading)
     kept, speaker = [], ""
     for (number, line), turn in zip(lines, turns, strict=True):
-        if turn:  # and any other line goes on with the turn above it
+        if turn:  # a line with no speaker continues the turn above it
             speaker, line = turn["speaker"], line[turn.end() :]
         if speaker not in (skipped or ()):
             kept.append((number, line))
@@ -91,8 +87,8 @@ def _bots_among(speakers: Counter[str]) -> set[str] | None:
     return bots if bots and others and users in (others, set()) else None
 
 
-def _may_converse(speakers: Counter[str], reading: Reading) -> bool:
-    """A bot has many of a log's turns. Training data may just name who wrote a row."""
+def _may_be_a_conversation(speakers: Counter[str], reading: Reading) -> bool:
+    """In a log, a frequent speaker may be the bot. In training data, it may be a row's author."""
     if len(speakers) < 2 or all(map(_is_user, speakers)):
         return False
     has_frequent = reading.is_log and 3 * max(speakers.values()) >= speakers.total()
@@ -100,10 +96,9 @@ def _may_converse(speakers: Counter[str], reading: Reading) -> bool:
 
 
 def _are_two_sides(speakers: Counter[str]) -> bool:
+    """Whether a column, whatever its name, holds nothing but words such as `human` and `bot`."""
     names = {speaker.casefold() for speaker in speakers}
-    return (
-        names <= _USER_NAMES | _BOT_NAMES and bool(names & _USER_NAMES) and bool(names & _BOT_NAMES)
-    )
+    return names <= _USER_NAMES | _BOT_NAMES and bool(names & _USER_NAMES and names & _BOT_NAMES)
 
 
 def _is_bot(speaker: str) -> bool:

@@ -1,26 +1,18 @@
 """From a table's rows to examples, whichever format the table came in."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from statistics import mode
 from typing import Any
 
 from benchmark.core.errors import InputError
 from benchmark.sources import layouts, limits
-from benchmark.sources.columns import (
-    HEADER_WITHIN,
-    Line,
-    Unreadable,
-    as_cell,
-    cell_at,
-    filled,
-    without_empty,
-)
+from benchmark.sources.columns import HEADER_WITHIN, Line, Table, cell_at, filled, without_empty
 from benchmark.sources.labels import label_key
-from benchmark.sources.layouts import Columns
 from benchmark.sources.options import NO_SEPARATOR
 from benchmark.sources.part_column import part_in
 from benchmark.sources.source import Example, Reading, some
+from benchmark.sources.values import Unreadable, as_cell
 
 _LINE_BREAKS = ("newline", "\\n", "\n")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
@@ -31,11 +23,11 @@ def from_lines(
 ) -> Iterator[Example]:
     """The examples of a table. In a `delimited` one, a stray separator can widen a row."""
     rows = list(without_empty(lines))
-    columns = layouts.arrange(rows, place, reading)
+    table = layouts.arrange(rows, place, reading)
     if delimited and not reading.options.spread_texts:
-        _refuse_uneven_rows(columns, rows, place, reading)
-    _note_title(columns, rows, place, reading)
-    return from_columns(columns, place, reading)
+        _refuse_uneven_rows(table, mode(len(cells) for _, cells in rows[:HEADER_WITHIN]))
+    _check_title(table)
+    return examples_in(table)
 
 
 def from_objects(
@@ -65,35 +57,34 @@ def from_lists(lists: Mapping[str, list[Any]], place: str, reading: Reading) -> 
     return from_lines([(0, list(lists)), *lines], place, reading)
 
 
-def from_columns(columns: Columns, place: str, reading: Reading) -> Iterator[Example]:
+def examples_in(table: Table) -> Iterator[Example]:
     """The examples of a table whose layout is known."""
-    options, label, last_label = reading.options, "", ""
+    options, label, beside = table.options, "", []
+    inside = {*filled(table.header), *table.texts}
     has_texts: dict[str, bool] = {}
-    _note_columns(columns, place, reading)
-    for number, cells in _without_remarks(columns, place, reading):
-        if columns.label is not None:
-            label = cell_at(cells, columns.label)
-        if options.fill_down:
-            label = last_label = label if label.strip() else last_label
-        row = Example(place, number, "", label, part=_part(cells, columns))
+    _report_columns(table)
+    for number, cells in table.body:
+        if inside.isdisjoint(filled(cells)):
+            beside.append(number)
+            continue
+        written = "" if table.label is None else cell_at(cells, table.label)
+        if written.strip() or not options.fill_down:
+            label = written
+        part = None if table.part is None else part_in(cell_at(cells, table.part))
+        row = Example(table.place, number, "", label, part=part or "train")
         found = [
-            row._replace(text=text, label=columns.header[c] if options.column_per_intent else label)
-            for c in columns.texts
+            row._replace(text=text, label=table.header[c] if options.column_per_intent else label)
+            for c in table.texts
             for text in _texts_in(cell_at(cells, c), options.split_cells)
         ]
         has_texts[label] = has_texts.get(label, False) or bool(found)
-        if found or options.fill_down:  # which lets an intent have a row to itself
-            yield from found
-        else:
-            yield row
+        # A row with no text is refused later, unless an intent may have a row to itself.
+        yield from found if found or options.fill_down else [row]
+    if beside:
+        table.notice(f"row(s) {some(beside)} lie beside the table, and are not read")
     empty = [label for label in has_texts if label and not has_texts[label]]
     if empty and options.fill_down:
-        reading.notice(f"{place}: the intent(s) {some(empty)} have no texts")
-
-
-def _part(cells: Sequence[str], columns: Columns) -> str:
-    named = None if columns.part is None else part_in(cell_at(cells, columns.part))
-    return named or "train"
+        table.notice(f"the intent(s) {some(empty)} have no texts")
 
 
 def _texts_in(cell: str, separator: str | None) -> list[str]:
@@ -106,81 +97,55 @@ def _texts_in(cell: str, separator: str | None) -> list[str]:
     return [text for text in texts if text.strip()]
 
 
-def _without_remarks(columns: Columns, place: str, reading: Reading) -> Iterator[Line]:
-    """Pass over the rows that have nothing under the header, only something beside the table."""
-    inside, remarks = {*filled(columns.header), *columns.texts}, []
-    for number, cells in columns.body:
-        if inside.isdisjoint(filled(cells)):
-            remarks.append(number)
-        else:
-            yield number, cells
-    if remarks:
-        reading.notice(f"{place}: row(s) {some(remarks)} lie beside the table, and are not read")
-
-
-def _refuse_uneven_rows(columns: Columns, rows: list[Line], place: str, reading: Reading) -> None:
-    width = len(columns.header)
-    usual_width = max(width, mode(len(cells) for _, cells in rows[:HEADER_WITHIN]))
-    last_read = max(*columns.texts, columns.label or 0)
-    for number, cells in columns.body:
+def _refuse_uneven_rows(table: Table, usual_width: int) -> None:
+    width, labelled = len(table.header), table.reading.labelled
+    last_read = max(*table.texts, table.label or 0)
+    other_way = "if each line is one query, give the file the suffix .txt"
+    if labelled:
+        other_way = "if each field is a text, give --spread-texts"
+    for number, cells in table.body:
         # In a row that is too wide, part of the text may have moved into an unused column.
-        end = width if len(cells) <= usual_width else last_read + 1
-        is_short = not reading.labelled and len(cells) <= last_read
-        if filled(cells[end:]) or is_short:
-            other_way = (
-                "if each field is a text, give --spread-texts"
-                if reading.labelled
-                else "if each line is one query, give the file the suffix .txt"
-            )
-            raise InputError(
-                f"{place}, row {number}: {len(cells)} fields, where the table has {width}. Put "
-                f"quotes around a text that holds the separator or, {other_way}"
+        end = width if len(cells) <= max(width, usual_width) else last_read + 1
+        if filled(cells[end:]) or (not labelled and len(cells) <= last_read):
+            raise table.error(
+                f"{len(cells)} fields, where the table has {width}. Put quotes around a text "
+                f"that holds the separator or, {other_way}",
+                number,
             )
 
 
-def _note_title(columns: Columns, rows: list[Line], place: str, reading: Reading) -> None:
+def _check_title(table: Table) -> None:
     """A title is passed over in silence, unless it could be an example."""
-    above = [line for line in rows[:HEADER_WITHIN] if line[0] < columns.first_row]
-    needed = {columns.texts[0]}
-    if columns.label is not None and not reading.options.no_header:
-        needed.add(columns.label)
-    doubtful = {
-        n: cells for n, cells in above if cells != columns.header and needed <= {*filled(cells)}
-    }
-    if not doubtful:
-        return
-    if columns.label is not None:
-        labels = set(map(label_key, {cell_at(cells, columns.label) for _, cells in columns.body}))
+    needed = {table.texts[0]}
+    if table.label is not None and not table.options.no_header:
+        needed.add(table.label)
+    doubtful = {number: cells for number, cells in table.title if needed <= {*filled(cells)}}
+    if doubtful and table.label is not None:
+        labels = set(map(label_key, set(table.values(table.label)))) - {""}
         for number, cells in doubtful.items():
-            if label_key(cell_at(cells, columns.label)) in labels - {""}:
-                raise InputError(
-                    f"{place}, row {number}: this row has a label, but stands above the header. "
-                    "Move the header to the top"
-                )
-    reading.notice(f"{place}: row(s) {some([*doubtful])} are taken for a title, and not read")
+            if label_key(cell_at(cells, table.label)) in labels:
+                problem = "this row has a label, but stands above the header"
+                raise table.error(f"{problem}. Move the header to the top", number)
+    if doubtful:
+        table.notice(f"row(s) {some([*doubtful])} are taken for a title, and not read")
 
 
-def _note_columns(columns: Columns, place: str, reading: Reading) -> None:
-    def name(column: int) -> str:
-        return cell_at(columns.header, column).strip() or f"column {column + 1}"
-
-    if not reading.options.split_cells:
-        reading.unsplit_tables.append(place)
-    reading.text_columns += map(name, columns.texts)
-    if columns.label is not None:
-        reading.label_columns.append(name(columns.label))
-    used = {column for _, cells in columns.body for column in filled(cells)}
-    unread = sorted(used - {*columns.texts, columns.label, columns.part})
-    if not unread:
-        return
-    notice = f"{place}: the column(s) {some(list(map(name, unread)))} are not read"
-    beside_text = columns.texts[-1] + 1
-    if beside_text in unread and not cell_at(columns.header, beside_text).strip():
-        count = sum(bool(cell_at(cells, beside_text).strip()) for _, cells in columns.body)
-        if 2 * count > len(columns.body) and not (reading.is_log or reading.options.text_column):
-            raise InputError(
-                f"{place}: {name(beside_text)} has no name. If it holds more texts of the row's "
+def _report_columns(table: Table) -> None:
+    """Say which columns are read and which are not. A nameless one full of texts is asked about."""
+    reading, options = table.reading, table.options
+    if not options.split_cells:
+        reading.unsplit_tables.append(table.place)
+    reading.text_columns += map(table.name, table.texts)
+    if table.label is not None:
+        reading.label_columns.append(table.name(table.label))
+    unread, beside_text, advice = table.unread(table.used()), table.texts[-1] + 1, ""
+    if beside_text in unread and beside_text not in filled(table.header):
+        is_mostly_filled = 2 * sum(map(bool, table.values(beside_text))) > len(table.body)
+        if is_mostly_filled and not (reading.is_log or options.text_column):
+            raise table.error(
+                f"{table.name(beside_text)} has no name. If it holds more texts of the row's "
                 "intent, give --spread-texts. If not, give it a name"
             )
-        notice += ". If they hold more texts of the row's intent, give --spread-texts"
-    reading.notice(notice)
+        advice = ". If they hold more texts of the row's intent, give --spread-texts"
+    if unread:
+        table.notice(f"the column(s) {some(list(map(table.name, unread)))} are not read{advice}")

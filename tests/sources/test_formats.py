@@ -54,7 +54,7 @@ def rasa_markdown(intents):
 def snips(intents):
     documents = [{"type": "intent", "name": n, "utterances": ts} for n, ts in intents.items()]
     documents.append({"type": "entity", "name": "city", "values": ["Oslo"]})
-    return write("out/d.yaml", "".join(f"---\n{json.dumps(own)}\n" for own in documents))
+    return write("out/d.yaml", "".join(f"---\n{json.dumps(item)}\n" for item in documents))
 
 
 def dialogflow_es(intents, language="en"):
@@ -102,39 +102,39 @@ def snips_json(intents):
 
 
 AS_JSON = {
-    "rasa": lambda own: {"rasa_nlu_data": {"common_examples": rows(own)}},
-    "luis": lambda own: {"intents": [{"name": name} for name in own], "utterances": rows(own)},
-    "clu": lambda own: {"assets": {"utterances": rows(own)}},
+    "rasa": lambda bot: {"rasa_nlu_data": {"common_examples": rows(bot)}},
+    "luis": lambda bot: {"intents": [{"name": name} for name in bot], "utterances": rows(bot)},
+    "clu": lambda bot: {"assets": {"utterances": rows(bot)}},
     "watson": watson,
-    "watson actions": lambda own: {"workspace": watson(own)},
+    "watson actions": lambda bot: {"workspace": watson(bot)},
     "autointent": autointent,
     "snips json": snips_json,
-    "patterns": lambda own: {"intents": [{"tag": n, "patterns": ts} for n, ts in own.items()]},
-    "bare patterns": lambda own: [{"name": n, "Examples": ts} for n, ts in own.items()],
-    "keyed": lambda own: own,
-    "keyed objects": lambda own: {n: {"patterns": ts, "responses": []} for n, ts in own.items()},
-    "under a key": lambda own: {"version": 1, "data": rows(own), "authors": ["a"]},
-    "by column": lambda own: {key: [row[key] for row in rows(own)] for key in ("text", "intent")},
+    "patterns": lambda bot: {"intents": [{"tag": n, "patterns": ts} for n, ts in bot.items()]},
+    "bare patterns": lambda bot: [{"name": n, "Examples": ts} for n, ts in bot.items()],
+    "keyed": lambda bot: bot,
+    "keyed objects": lambda bot: {n: {"patterns": ts, "responses": []} for n, ts in bot.items()},
+    "under a key": lambda bot: {"version": 1, "data": rows(bot), "authors": ["a"]},
+    "by column": lambda bot: {key: [row[key] for row in rows(bot)] for key in ("text", "intent")},
 }
 WRITERS = {
     "rasa project": rasa_project,
-    "rasa project zip": lambda own: write_zip("d.zip", rasa_project(own), "bot-main/"),
+    "rasa project zip": lambda bot: write_zip("d.zip", rasa_project(bot), "bot-main/"),
     "rasa markdown": rasa_markdown,
     "snips": snips,
     "dialogflow es": dialogflow_es,
-    "dialogflow es zip": lambda own: write_zip("d.zip", dialogflow_es(own)),
-    "dialogflow es intents": lambda own: f"{dialogflow_es(own)}/intents",
+    "dialogflow es zip": lambda bot: write_zip("d.zip", dialogflow_es(bot)),
+    "dialogflow es intents": lambda bot: f"{dialogflow_es(bot)}/intents",
     "dialogflow cx": dialogflow_cx,
-    "fasttext": lambda own: write("d.txt", "".join(f"__label__{n} {t}\n" for t, n in pairs(own))),
-    "fasttext after": lambda own: write(
-        "d.train", "".join(f"{t}\t__label__{n}\r\n" for t, n in pairs(own))
+    "fasttext": lambda bot: write("d.txt", "".join(f"__label__{n} {t}\n" for t, n in pairs(bot))),
+    "fasttext after": lambda bot: write(
+        "d.train", "".join(f"{t}\t__label__{n}\r\n" for t, n in pairs(bot))
     ),
     "seq.in": seq_in,
-    "seq.in alone": lambda own: seq_in(own, ""),
-    "seq.in flat": lambda own: seq_in(own, "train."),
-    "patterns in yaml": lambda own: write_json("d.yml", AS_JSON["patterns"](own)),
+    "seq.in alone": lambda bot: seq_in(bot, ""),
+    "seq.in flat": lambda bot: seq_in(bot, "train."),
+    "patterns in yaml": lambda bot: write_json("d.yml", AS_JSON["patterns"](bot)),
 } | {
-    name: lambda own, shape=shape: write_json("d.json", shape(own))
+    name: lambda bot, shape=shape: write_json("d.json", shape(bot))
     for name, shape in AS_JSON.items()
 }
 

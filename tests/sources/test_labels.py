@@ -189,7 +189,7 @@ def test_a_label_that_may_be_ood_is_asked_about(cli, label):
 
 
 def log_with(header, *more):
-    lines = [",".join([*row, *own]) for row, *own in zip(NINE, *more, strict=True)]
+    lines = [",".join([*row, *rest]) for row, *rest in zip(NINE, *more, strict=True)]
     return write("log.csv", "\n".join([f"text,intent,{header}", *lines]))
 
 

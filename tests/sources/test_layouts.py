@@ -43,13 +43,13 @@ LAYOUTS = {
     "no header": (pairs, BY_POSITION),
     "first row only": (first_row_only, {"fill_down": True}),
     "own row": (own_row, {"fill_down": True}),
-    "bars": (lambda own: in_one_cell(own, " | "), {"split_cells": "|"}),
-    "line breaks": (lambda own: in_one_cell(own, "\n"), {"split_cells": "newline"}),
-    "numbered": (lambda own: spread(own, "Q1", "Q2", "Q3"), {"spread_texts": True}),
-    "nameless": (lambda own: spread(own, "Examples"), {"spread_texts": True}),
-    "variations": (lambda own: spread(own, "Text", "Variation 1", "Alt 2"), {"spread_texts": True}),
-    "any names": (lambda own: spread(own, "Formal", "Casual", "Terse"), {"spread_texts": True}),
-    "column each": (lambda own: [[*own], *zip_longest(*own.values())], {"column_per_intent": True}),
+    "bars": (lambda bot: in_one_cell(bot, " | "), {"split_cells": "|"}),
+    "line breaks": (lambda bot: in_one_cell(bot, "\n"), {"split_cells": "newline"}),
+    "numbered": (lambda bot: spread(bot, "Q1", "Q2", "Q3"), {"spread_texts": True}),
+    "nameless": (lambda bot: spread(bot, "Examples"), {"spread_texts": True}),
+    "variations": (lambda bot: spread(bot, "Text", "Variation 1", "Alt 2"), {"spread_texts": True}),
+    "any names": (lambda bot: spread(bot, "Formal", "Casual", "Terse"), {"spread_texts": True}),
+    "column each": (lambda bot: [[*bot], *zip_longest(*bot.values())], {"column_per_intent": True}),
 }
 TEXT = st.text("xy '\"é票", min_size=1, max_size=6).map(str.strip).filter(bool)
 NAMES = st.sampled_from(["yes", "no", "007", "a b"])

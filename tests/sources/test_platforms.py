@@ -62,15 +62,15 @@ def as_windows_saves(content):
 
 WAYS = {
     "as exported": lambda files: files,
-    "windows": lambda files: {path: as_windows_saves(own) for path, own in files.items()},
-    "upper case": lambda files: {path.upper(): own for path, own in files.items()},
-    "lower case": lambda files: {path.lower(): own for path, own in files.items()},
-    "wrapped twice": lambda files: {f"a/b/{path}": own for path, own in files.items()},
+    "windows": lambda files: {path: as_windows_saves(file) for path, file in files.items()},
+    "upper case": lambda files: {path.upper(): file for path, file in files.items()},
+    "lower case": lambda files: {path.lower(): file for path, file in files.items()},
+    "wrapped twice": lambda files: {f"a/b/{path}": file for path, file in files.items()},
     "beside a readme": lambda files: (
-        {f"a/{path}": own for path, own in files.items()} | {"README.md": "Our bot"}
+        {f"a/{path}": file for path, file in files.items()} | {"README.md": "Our bot"}
     ),
     "mac": lambda files: (
-        {f"a/{path}": own for path, own in files.items()}
+        {f"a/{path}": file for path, file in files.items()}
         | {f"__MACOSX/a/{path}": b"\0\5" for path in files}
         | {"a/.DS_Store": b"\0"}
     ),

@@ -100,7 +100,7 @@ def test_any_rows_survive_a_csv_file_unless_one_reads_as_several(rows):
     """Such a file is, byte for byte, one with two stray quotes."""
     lines = [[line.split(",") for line in ",".join(row).split("\n")] for row in rows]
     labels = {label for _, label in rows}
-    if any(sum(len(x) == 2 and x[1].strip() in labels for x in own) > 1 for own in lines):
+    if any(sum(len(x) == 2 and x[1].strip() in labels for x in row) > 1 for row in lines):
         with pytest.raises(InputError, match="stray quotes"):
             read(write_rows("d.csv", rows))
     else:
@@ -191,6 +191,8 @@ BAD = [
     ("d.jsonl", '{"text": "a", "label": "b"}\n{oops\n', ["line 2", "not JSON"]),
     ("d.jsonl", '{"text": "a", "label": "b"}\n{"text": "c"}\n', ["row 2", "label is empty"]),
     ("d.jsonl", '{"text": "a", "label": ["b", "c"]}\n', ["row 1", "several values"]),
+    ("d.json", '{"assets": {"utterances": [3]}}', ["(assets, utterances, row 1)", "object"]),
+    ("d.yml", "name: a\nutterances: [x]\nslots: y\n", ["line 3", "a list"]),
     ("d.json", '{"a": 1}', ["expected a list"]),
     ("d.yml", "nlu: [\n", ["line 2"]),
     ("d.yml", "nlu:\n- intent: a\n  example: |\n    - x\n", ["line 2", "`examples`"]),
@@ -228,11 +230,10 @@ def test_the_audit_finds_each_kind_of_fault_with_its_rows(cli):
         "book has under 5",
         "rows: train row 2",
         "a 5% budget needs 19",
-        "Duplicates: 1\n  'hi': train rows 3, 4",
-        "Conflicting labels: 1\n  'Book a flight': book at train row 2; cancel at test row 3",
-        "Overlap between splits: 1\n  'Book a flight': train row 2, test row 3",
-        "read as one intent: 1\n  greet: 'greet', 'Greet'",
-        "count as OOD: 1\n  cancel at test row 3",
+        *("Duplicates: 1", "'hi': train rows 3, 4"),
+        *("Conflicting labels: 1", "book at train row 2", "cancel at test row 3"),
+        *("Overlap between splits: 1", "train row 2, test row 3"),
+        *("one intent: 1\n  greet: 'greet', 'Greet'", "OOD: 1\n  cancel"),
     ]:
         assert finding in said.out
     assert ["greet", "3", "1"] in [line.split() for line in said.out.splitlines()]

@@ -1,5 +1,6 @@
 """A bot's intents, and which of them can be trained without the bot's conversation."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from benchmark.core.text import canonical
 from benchmark.sources.formats._slots import SlotValues
 from benchmark.sources.labels import is_declared_intent, is_usually_ood
 from benchmark.sources.source import DataFile, Example, some
+from benchmark.sources.values import Node
 
 _SHARED_AT_MOST = 1 / 3
 
@@ -20,30 +22,33 @@ class Intent:
     examples: list[Example]
     slot_values: SlotValues = field(default_factory=dict)
     contexts: frozenset[str] = frozenset()
-    """Those that the bot needs before it matches this intent."""
+    """The contexts that must be active for the bot to match this intent."""
     switched_off: bool = False
+
+
+def has_negative_priority(intent: Node) -> bool:
+    """Whether Dialogflow ignores an intent. The number may be written as a text."""
+    return bool(re.fullmatch(r"-[1-9]\d*", intent["priority"].text))
 
 
 def examples_of(found: Iterable[Intent], source: DataFile) -> Iterator[Example]:
     """The examples of the intents that can be trained. A notice names each of the others."""
-    intents, reading = list(found), source.reading
+    intents = list(found)
 
     def tell(names: Iterable[str], what: str) -> None:
         if listed := sorted(names):
-            reading.notice(f"{source}: the intent(s) {some(listed, 50)} {what}")
+            source.notice(f"the intent(s) {some(listed, 50)} {what}")
 
-    undeclared = [
-        intent for intent in intents if not is_declared_intent(intent.name, source.options)
-    ]
-    ignored = {intent.name for intent in undeclared if intent.switched_off}
+    undeclared = {i.name for i in intents if not is_declared_intent(i.name, source.options)}
+    ignored = {intent.name for intent in intents if intent.switched_off} & undeclared
     live = [intent for intent in intents if intent.examples and intent.name not in ignored]
-    tied = _told_apart_by_context(live) & {intent.name for intent in undeclared}
-    kept = [intent for intent in live if intent.name not in tied]
+    follow_ups = _told_apart_by_context(live) & undeclared
+    kept = [intent for intent in live if intent.name not in follow_ups]
     empty = {intent.name for intent in intents} - {intent.name for intent in live} - ignored
     tell((name for name in empty if not is_usually_ood(name)), "have no training phrases")
     tell(ignored, "are left out, as the bot ignores them. --intent-label keeps one")
     tell(
-        tied,
+        follow_ups,
         "are left out, as only a context tells them from others. Let the bot answer the turns in "
         "which it expects them. --intent-label keeps one",
     )
@@ -52,7 +57,7 @@ def examples_of(found: Iterable[Intent], source: DataFile) -> Iterator[Example]:
         "need a context, and are read without it",
     )
     for intent in kept:
-        reading.slot_values = intent.slot_values
+        source.reading.slot_values = intent.slot_values
         yield from intent.examples
 
 

@@ -1,4 +1,4 @@
-"""The links of a `.lu` file. They lead only to files in the folder that was given, or its own."""
+"""The links of a `.lu` file. They never lead out of the folder of the data."""
 
 import re
 from collections.abc import Iterator

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from benchmark.sources.columns import Unreadable
 from benchmark.sources.formats._slots import SlotValues, placeholder
 from benchmark.sources.limits import MAX_CHARACTERS
 from benchmark.sources.source import Example, Reading, distinct
+from benchmark.sources.values import Unreadable
 
 _INNERMOST = re.compile(
     r"(?<!\\)\[(?P<optional>[^\[\]]*)(?<!\\)\]|(?<!\\)\((?P<choices>[^()]*\|[^()]*)(?<!\\)\)"

@@ -2,53 +2,42 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
-from benchmark.core.errors import InputError
-from benchmark.sources.source import DataFile, Example, Format
+from benchmark.sources.source import DataFile, Example
 
-_OWN_SUFFIXES = (".conll", ".conllu")
+SUFFIXES = (".conll", ".conllu")
 _FIELD = re.compile(r"#\s*(?P<key>text|intent)\s*[=:](?P<value>.*)", re.IGNORECASE)
 _INTENT_THEN_TOKEN = re.compile(r"^# ?intent ?[=:].*\n(#.*\n){0,9}1\t", re.I | re.MULTILINE)
 _HASHTAG = re.compile(r"#\w+(?: [^=:]*)?$")
 _SLOT_TAG = re.compile(r"O|_|NoLabel|[BIES]-.+")
+_BLANK_LINES = "A blank line stands between two sentences, and nowhere else"
 
 Sentence = list[tuple[int, str]]
 """The numbered lines between two blank ones."""
 
 
-def _recognises(source: DataFile) -> bool:
-    if source.suffix in _OWN_SUFFIXES:
-        return True
-    return bool(_INTENT_THEN_TOKEN.search(source.text, 0, 10_000))
+def recognises(source: DataFile) -> bool:
+    return source.suffix in SUFFIXES or bool(_INTENT_THEN_TOKEN.search(source.text, 0, 10_000))
 
 
-def _read(source: DataFile) -> Iterator[Example]:
-    for sentence in _sentences(source):
+def read(source: DataFile) -> Iterator[Example]:
+    # Blank lines are left out, so a line's number jumps ahead of its count between two sentences.
+    for _, lines in groupby(enumerate(source.lines()), key=lambda pair: pair[1][0] - pair[0]):
+        sentence = [line for _, line in lines]
         number = sentence[0][0]
         fields, tokens = _fields(sentence, source), _tokens(sentence, source)
         if not fields and not tokens:
             continue
-        place = f"{source}, line {number}"
         text = fields.get("text") or " ".join(map(_word, tokens))
         if not text:
-            raise InputError(f"{place}: this sentence has neither `# text = ` nor tokens")
+            raise source.error("this sentence has neither `# text = ` nor tokens", number)
         intent = fields.get("intent") or _intent_column(tokens)
         if not intent and source.reading.labelled:
-            raise InputError(
-                f"{place}: this sentence has no intent. Write `# intent = NAME` above its tokens"
+            raise source.error(
+                "this sentence has no intent. Write `# intent = NAME` above it", number
             )
         yield Example(str(source), number, text, intent)
-
-
-def _sentences(source: DataFile) -> Iterator[Sentence]:
-    sentence: Sentence = []
-    for number, line in source.lines():
-        if sentence and number > sentence[-1][0] + 1:
-            yield sentence
-            sentence = []
-        sentence.append((number, line))
-    if sentence:
-        yield sentence
 
 
 def _fields(sentence: Sentence, source: DataFile) -> dict[str, str]:
@@ -58,10 +47,7 @@ def _fields(sentence: Sentence, source: DataFile) -> dict[str, str]:
         if field := _FIELD.match(line):
             key = field["key"].lower()
             if key in fields:
-                raise InputError(
-                    f"{source}, line {number}: a second `# {key}` in one sentence. A sentence "
-                    "has one, and ends at a blank line"
-                )
+                raise source.error(f"a second `# {key}` in one sentence. {_BLANK_LINES}", number)
             fields[key] = field["value"].strip()
     return fields
 
@@ -75,10 +61,7 @@ def _tokens(sentence: Sentence, source: DataFile) -> list[list[str]]:
             continue
         columns = _columns(line)
         if _is_numbered(columns) and (columns[0] == "1") == bool(tokens):
-            raise InputError(
-                f"{source}, line {number}: token {columns[0]} is out of place. A blank line stands "
-                "between two sentences, and nowhere else"
-            )
+            raise source.error(f"token {columns[0]} is out of place. {_BLANK_LINES}", number)
         if not re.fullmatch(r"\d+[-.]\d+", columns[0]) or len(columns) < 3:  # CoNLL-U's spans
             tokens.append(columns)
     return tokens
@@ -89,7 +72,7 @@ def _columns(line: str) -> list[str]:
 
 
 def _is_comment(line: str, widths: set[int]) -> bool:
-    """`#love` is a word, if its line has the columns of the sentence's other words."""
+    """A line that starts with `#` is a word, as `#love` is, if it has the other words' columns."""
     if not line.startswith("#") or _FIELD.match(line):
         return line.startswith("#")
     columns = _columns(line)
@@ -114,6 +97,3 @@ def _intent_column(tokens: list[list[str]]) -> str:
             return ""
     intents = {columns[2] for columns in tokens} - {"_"}
     return intents.pop() if len(intents) == 1 else ""
-
-
-FORMAT = Format("CoNLL", (*_OWN_SUFFIXES, ".txt", ".tsv"), _read, _recognises)

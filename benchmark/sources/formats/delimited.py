@@ -11,9 +11,8 @@ from typing import Any
 from benchmark.core.errors import InputError
 from benchmark.sources import limits, table
 from benchmark.sources.columns import HEADER_WITHIN, Line, find_header, label_columns, without_empty
-from benchmark.sources.source import DataFile, Example, Format
+from benchmark.sources.source import DataFile, Example
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".log")
 SEPARATORS = ",;\t|"
 
 
@@ -56,7 +55,7 @@ def top_rows(source: DataFile) -> list[Line]:
     return _top(source, _separator(source))
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     return table.from_lines(lines(source), str(source), source.reading, delimited=True)
 
 
@@ -85,14 +84,10 @@ def _separator(source: DataFile) -> str:
 
 @_long_cells_allowed()
 def _top(source: DataFile, separator: str) -> list[Line]:
-    """The first rows, up to any that can't be cut."""
-    top = []
-    with suppress(csv.Error):
-        start = io.StringIO(source.text[:1_000_000], newline="")
-        rows = enumerate(csv.reader(start, delimiter=separator, skipinitialspace=True), 1)
-        for line in islice(without_empty(rows), HEADER_WITHIN):
-            top.append(line)
-    return top
+    """The first rows. Broken quoting is let through, since the separator may be the wrong one."""
+    start = io.StringIO(source.text[:1_000_000], newline="")
+    rows = enumerate(csv.reader(start, delimiter=separator, skipinitialspace=True), 1)
+    return list(islice(without_empty(rows), HEADER_WITHIN))
 
 
 def _refuse_swallowed_rows(rows: list[Line], separator: str, source: DataFile) -> None:
@@ -125,6 +120,3 @@ def _lines(source: DataFile, **dialect: Any) -> Iterator[Line]:
     except csv.Error:
         problem = "a quote is out of place or never closed"
         raise InputError(f"{source}, row {number + 1}: {problem}") from None
-
-
-FORMAT = Format("CSV", SUFFIXES, _read)

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from benchmark.sources import table
 from benchmark.sources.columns import Line, find_header
 from benchmark.sources.formats import delimited
-from benchmark.sources.formats._shapes import without_markup
+from benchmark.sources.formats._markup import without_markup
 from benchmark.sources.labels import label_key
 from benchmark.sources.options import ReadOptions, folded
-from benchmark.sources.source import DataFile, Example, Format, Reading
+from benchmark.sources.source import DataFile, Example, Reading
 
 _ANNOTATION = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)\[\s*@?[^\[\],]+,[^\[\]]*\]")
 _ANNOTATION_START = re.compile(r"\)\[\s*@?[^\[\],]+$")
@@ -19,10 +19,10 @@ _NEGATIVE_INTENT = "Default Negative Intent"
 
 def is_export(header: Line | None, texts: Iterable[str]) -> bool:
     """Whether a table has an export's header or, under an edited header, its annotations."""
-    return _is_own_header(header) or any(")[@" in text for text in texts)
+    return _is_exported_header(header) or any(")[@" in text for text in texts)
 
 
-def _is_own_header(header: Line | None) -> bool:
+def _is_exported_header(header: Line | None) -> bool:
     return header is not None and {"intent_display_name", "phrase"} <= set(map(folded, header[1]))
 
 
@@ -30,9 +30,11 @@ def examples_in(
     lines: list[Line], place: str, reading: Reading, *, delimited: bool = False
 ) -> Iterator[Example]:
     """The examples of an export's table, with their languages and without their annotations."""
-    if _is_own_header(find_header(lines, reading)):  # an intent is named on its first row alone
+    if _is_exported_header(
+        find_header(lines, reading)
+    ):  # an intent is named on its first row alone
         reading = reading.under(ReadOptions(fill_down=True))
-    lines = [(number, _mended(cells)) for number, cells in lines]
+    lines = [(number, _rejoined(cells)) for number, cells in lines]
     lines, languages = _without_languages(lines, reading)
     for example in table.from_lines(lines, place, reading, delimited=delimited):
         # Every agent has the negative intent, most often with no phrase.
@@ -41,7 +43,7 @@ def examples_in(
             yield example._replace(text=text, language=languages.get(example.number, ""))
 
 
-def _mended(cells: Sequence[str]) -> list[str]:
+def _rejoined(cells: Sequence[str]) -> list[str]:
     """A row in which no annotation is cut in two by its own, unquoted comma."""
     groups: list[list[str]] = []
     for cell in cells:
@@ -69,12 +71,9 @@ def _without_languages(lines: list[Line], reading: Reading) -> tuple[list[Line],
     return rows, languages
 
 
-def _recognises(source: DataFile) -> bool:
+def recognises(source: DataFile) -> bool:
     return is_export(delimited.header(source), [source.text])
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     return examples_in(delimited.lines(source), str(source), source.reading, delimited=True)
-
-
-FORMAT = Format("Dialogflow CX", delimited.SUFFIXES, _read, _recognises)

@@ -1,92 +1,65 @@
 """An agent exported from Dialogflow ES: `intents/NAME.json` and `NAME_usersays_en.json`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
-from benchmark.core.errors import InputError
-from benchmark.sources.columns import as_cell
-from benchmark.sources.formats._intents import Intent, examples_of
-from benchmark.sources.formats._shapes import (
-    is_negative,
-    items,
-    joined_text,
-    name_in,
-    objects,
-    without_markup,
-)
-from benchmark.sources.formats._slots import SlotValues, placeholder, spellings
-from benchmark.sources.source import FOLDER, DataFile, Example, Format
+from benchmark.sources.formats._intents import Intent, examples_of, has_negative_priority
+from benchmark.sources.formats._markup import joined_text, without_markup
+from benchmark.sources.formats._slots import SlotValues, placeholder, with_synonyms
+from benchmark.sources.source import DataFile, Example, Reading
+from benchmark.sources.values import Node
 
 _PHRASES_FILE = re.compile(r"(?P<owner>.+)_usersays_(?P<language>[\w-]+)\.json", re.IGNORECASE)
 _ENTRIES_FILE = re.compile(r".+_entries_[\w-]+\.json", re.IGNORECASE)
 _TEMPLATE_SLOT = re.compile(r"@(?P<entity>[\w.-]+):(?P<slot>[\w-]+)")
 
 
-def _intents_folder(folder: DataFile) -> DataFile:
-    return folder.child("intents") or folder
-
-
-def _recognises(folder: DataFile) -> bool:
-    files = _intents_folder(folder).json_files()
-    if folder.child("intents") and folder.child("agent.json"):
+def recognises(agent: DataFile) -> bool:
+    files = (agent.child("intents") or agent).json_files()
+    if agent.child("intents") and agent.child("agent.json"):
         return bool(files)
     return any(_PHRASES_FILE.fullmatch(file.name) for file in files)
 
 
-def _read(folder: DataFile) -> Iterator[Example]:
-    values_in = cache(lambda language: _values(folder, language))
-    return examples_of(_intents(_intents_folder(folder), values_in), folder)
-
-
-def _intents(folder: DataFile, values_in: Callable[[str], SlotValues]) -> Iterator[Intent]:
+def read(agent: DataFile) -> Iterator[Example]:
+    folder, reading, intents = agent.child("intents") or agent, agent.reading, []
+    values_in = cache(lambda language: _values(agent.child("entities"), language))
     for file in folder.json_files():
         if match := _PHRASES_FILE.fullmatch(file.name):
-            settings = folder.child(f"{match['owner']}.json")
-            if settings is None:
-                raise InputError(f"{file}: its intent's file {match['owner']}.json is missing")
-            phrases, language = file.content, match["language"]
+            settings = folder.needed(f"{match['owner']}.json").root
+            phrases, language = file.root, match["language"]
         else:  # older agents keep the phrases in the intent's own file
-            settings, phrases, language = file, file.value("userSays"), ""
-        name = name_in(settings.content, "name", settings)
-        ood = settings.value("fallbackIntent") is True
-        numbered = objects(phrases, file)
-        has_templates = any(phrase.get("isTemplate") for _, phrase in numbered)
-        values = values_in(language) if has_templates else {}
-        examples = [
-            Example(str(file), n, _text(phrase, n, file, values), name, ood, language=language)
-            for n, phrase in numbered
-        ]
+            settings, phrases, language = file.root, file.root["userSays"], ""
+        name, ood = settings["name"].name, settings["fallbackIntent"].value is True
+        values = values_in(language) if any(phrase["isTemplate"] for phrase in phrases) else {}
+        examples = []
+        for phrase in phrases.objects():
+            text = _text(phrase, values, reading)
+            examples.append(Example(str(file), phrase.number, text, name, ood, language=language))
         if examples:
-            folder.reading.files.append(str(file))
-        listed = items(settings.value("contexts"), f"{settings} (contexts)")
-        contexts = frozenset(as_cell(context).casefold() for _, context in listed)
-        yield Intent(name, examples, values, contexts, is_negative(settings.value("priority")))
+            reading.files.append(str(file))
+        contexts = frozenset(context.text.casefold() for context in settings["contexts"])
+        intents.append(Intent(name, examples, values, contexts, has_negative_priority(settings)))
+    return examples_of(intents, agent)
 
 
-def _text(phrase: dict[str, Any], number: int, file: DataFile, values: SlotValues) -> str:
+def _text(phrase: Node, values: SlotValues, reading: Reading) -> str:
     def marked(slot: re.Match[str]) -> str:
-        return placeholder(slot["slot"], slot["entity"], values, file.reading)
+        return placeholder(slot["slot"], slot["entity"], values, reading)
 
-    text = joined_text(phrase.get("data"), f"{file}, row {number}")
-    return without_markup(text, _TEMPLATE_SLOT, marked) if phrase.get("isTemplate") else text
+    text = joined_text(phrase["data"])
+    return without_markup(text, _TEMPLATE_SLOT, marked) if phrase["isTemplate"] else text
 
 
-def _values(agent: DataFile, language: str) -> SlotValues:
-    """Return the words of each entity. A regular expression or a composite entity has none."""
-    folder, values = agent.child("entities"), {}
-    if folder is None:
+def _values(entities: DataFile | None, language: str) -> SlotValues:
+    """The words of each entity. A regular expression or a composite entity has none."""
+    if entities is None:
         return {}
-    for entity in folder.json_files():
-        if _ENTRIES_FILE.fullmatch(entity.name) or entity.value("isRegexp"):
-            continue
-        listed = folder.child(f"{entity.name[: -len('.json')]}_entries_{language}.json")
-        file, entries = (listed, listed.content) if listed else (entity, entity.value("entries"))
-        pairs = [(entry.get("value"), entry.get("synonyms")) for _, entry in objects(entries, file)]
-        words = [word for word in spellings(pairs, file) if "@" not in word]
-        values[name_in(entity.content, "name", entity)] = words
+    values = {}
+    for file in entities.json_files():
+        if not _ENTRIES_FILE.fullmatch(file.name) and not file.root["isRegexp"]:
+            listed = entities.child(f"{file.name[: -len('.json')]}_entries_{language}.json")
+            words = with_synonyms((listed.root if listed else file.root["entries"]).objects())
+            values[file.root["name"].name] = [word for word in words if "@" not in word]
     return values
-
-
-FORMAT = Format("Dialogflow ES", (FOLDER,), _read, _recognises)

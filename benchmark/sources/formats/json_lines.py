@@ -7,18 +7,18 @@ from typing import Any
 from benchmark.core import jsonfile
 from benchmark.core.errors import InputError
 from benchmark.sources import table
-from benchmark.sources.source import DataFile, Example, Format, some
+from benchmark.sources.source import DataFile, Example, some
 
-_SUFFIXES = (".jsonl", ".ndjson")
+SUFFIXES = (".jsonl", ".ndjson")
 _OBJECT_THEN_ANOTHER = re.compile(r'\s*\{"[^\r\n]*\}[ \t]*[\r\n]\s*\{')
 _OPENING = re.compile(r'\{\s*"')
 _LOG_LEVEL = re.compile(r"\b(DEBUG|INFO|WARNING|ERROR|CRITICAL)\b")
 _START = 100_000
 
 
-def _recognises(source: DataFile) -> bool:
+def recognises(source: DataFile) -> bool:
     """Logs and the hub's exports hold JSON Lines under other suffixes."""
-    if source.suffix in _SUFFIXES or _OBJECT_THEN_ANOTHER.match(source.text):
+    if source.suffix in SUFFIXES or _OBJECT_THEN_ANOTHER.match(source.text):
         return True
     if source.reading.labelled or source.suffix == ".json":
         return False
@@ -28,11 +28,11 @@ def _recognises(source: DataFile) -> bool:
     return objects >= max(1, sum(not _LOG_LEVEL.search(line) for line in others))
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     if source.reading.labelled:
         rows = [(number, jsonfile.parse(line, source, number)) for number, line in source.lines()]
     else:
-        rows = list(_without_chatter(source))
+        rows = list(_logged_objects(source))
     return table.from_objects(rows, str(source), source.reading)
 
 
@@ -42,7 +42,7 @@ def _object_in(line: str) -> str:
     return line[opening.start() :] if opening and line.endswith("}") else ""
 
 
-def _without_chatter(source: DataFile) -> Iterator[tuple[int, Any]]:
+def _logged_objects(source: DataFile) -> Iterator[tuple[int, Any]]:
     """A server's log has other lines and cut ones among its objects, and a time before each."""
     others = []
     for number, line in source.lines():
@@ -52,7 +52,4 @@ def _without_chatter(source: DataFile) -> Iterator[tuple[int, Any]]:
         except InputError:
             others.append(number)
     if others:
-        source.reading.notice(f"{source}: line(s) {some(others)} hold no JSON, and are not read")
-
-
-FORMAT = Format("JSON Lines", (*_SUFFIXES, ".json", ".log", ".txt"), _read, _recognises)
+        source.notice(f"line(s) {some(others)} hold no JSON, and are not read")

@@ -3,26 +3,34 @@
 from collections.abc import Iterator
 from typing import Any
 
-from benchmark.core.errors import InputError
 from benchmark.sources import table
-from benchmark.sources.columns import find_header
-from benchmark.sources.formats._shapes import items
-from benchmark.sources.source import DataFile, Example, Format, distinct, some
+from benchmark.sources.columns import is_header
+from benchmark.sources.source import DataFile, Example, distinct, some
 
 
-def _read(source: DataFile) -> Iterator[Example]:
-    content, reading = source.content, source.reading
-    if isinstance(content, list):
-        return table.from_objects(_as_objects(content), str(source), reading)
-    if not isinstance(content, dict):
-        raise _no_rows(source)
-    if "train" in map(str.lower, content):
-        return _by_part(content, source)
-    lists = {key: _as_list(value) for key, value in content.items()}
-    holders = [key for key, value in content.items() if _holds_rows(value, source)]
-    if not holders and all(lists.values()) and find_header([(0, list(content))], reading):
-        return table.from_lists(lists, str(source), reading)
-    return _under_one_key(content, holders, source)
+def read(source: DataFile) -> Iterator[Example]:
+    root, reading = source.root, source.reading
+    if isinstance(root.value, list):
+        return table.from_objects(_as_objects(root.value), str(source), reading)
+    if "train" in map(str.lower, root.keys):
+        return _by_part(source)
+    with_rows = [key for key in root.lists if is_header(_keys_in(root.value[key]), reading)]
+    columns = {key: _as_list(root.value[key]) for key in root.keys}
+    if not with_rows and all(columns.values()) and is_header(root.keys, reading):
+        return table.from_lists(columns, str(source), reading)
+    if len(with_rows) > 1:
+        raise source.error(
+            f"the lists {some(with_rows)} all hold rows. Keep one, or call them train, "
+            "validation and test"
+        )
+    if not with_rows and len(root.lists) != 1:
+        raise source.error(
+            "expected a list of objects, at the top or under a key, or a bot's export"
+        )
+    key = (with_rows or root.lists)[0]
+    if others := [other for other in root.lists if other != key]:
+        source.notice(f"only the list {key!r} is read, and not {some(others)}")
+    return _examples(root.value[key], key, source)
 
 
 def _as_list(column: Any) -> list[Any]:
@@ -40,42 +48,20 @@ def _as_objects(rows: list[Any]) -> list[tuple[int, Any]]:
     ]
 
 
-def _holds_rows(value: Any, source: DataFile) -> bool:
-    if not isinstance(value, list):
-        return False
-    keys = distinct(key for _, row in _as_objects(value) if isinstance(row, dict) for key in row)
-    return find_header([(0, keys)], source.reading) is not None
+def _keys_in(rows: list[Any]) -> list[str]:
+    return distinct(key for _, row in _as_objects(rows) if isinstance(row, dict) for key in row)
 
 
-def _by_part(content: dict[str, Any], source: DataFile) -> Iterator[Example]:
-    names = distinct(key.removeprefix("oos_") for key in content)
+def _by_part(source: DataFile) -> Iterator[Example]:
+    names = distinct(key.removeprefix("oos_") for key in source.root.keys)
     for part, name in source.reading.by_part(names, source).items():
-        place = f"{source} ({name})"
-        rows = [row for key in (name, f"oos_{name}") for _, row in items(content.get(key), place)]
-        if rows:
-            yield from (example._replace(part=part) for example in _examples(rows, place, source))
+        if rows := [row.value for key in (name, f"oos_{name}") for row in source.root[key]]:
+            yield from (example._replace(part=part) for example in _examples(rows, name, source))
 
 
-def _under_one_key(
-    content: dict[str, Any], holders: list[str], source: DataFile
-) -> Iterator[Example]:
-    lists = [key for key, value in content.items() if value and isinstance(value, list)]
-    if len(holders) > 1:
-        raise InputError(
-            f"{source}: the lists {some(holders)} all hold rows. Keep one, or call them train, "
-            "validation and test"
-        )
-    if not holders and len(lists) != 1:
-        raise _no_rows(source)
-    key = (holders or lists)[0]
-    if others := [other for other in lists if other != key]:
-        source.reading.notice(f"{source}: only the list {key!r} is read, and not {some(others)}")
-    return _examples(content[key], f"{source} ({key})", source)
-
-
-def _examples(rows: list[Any], place: str, source: DataFile) -> Iterator[Example]:
+def _examples(rows: list[Any], key: str, source: DataFile) -> Iterator[Example]:
     """An `utterance` with no label is out of domain, as AutoIntent has it."""
-    reading, unlabelled = source.reading, []
+    reading, place, unlabelled = source.reading, f"{source} ({key})", []
     for example in table.from_objects(_as_objects(rows), place, reading):
         row = rows[example.number - 1]
         if reading.labelled and not example.label and isinstance(row, dict) and "utterance" in row:
@@ -84,12 +70,3 @@ def _examples(rows: list[Any], place: str, source: DataFile) -> Iterator[Example
         yield example
     if unlabelled:
         reading.notice(f"{place}: row(s) {some(unlabelled)} have no label, and count as OOD")
-
-
-def _no_rows(source: DataFile) -> InputError:
-    return InputError(
-        f"{source}: expected a list of objects, at the top or under a key, or a bot's export"
-    )
-
-
-FORMAT = Format("JSON", (".json",), _read)

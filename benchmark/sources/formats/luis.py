@@ -3,59 +3,45 @@
 import re
 from collections.abc import Iterator
 
-from benchmark.sources.columns import as_cell
 from benchmark.sources.formats import _luis_patterns
-from benchmark.sources.formats._shapes import any_has, items, name_in, objects, text_of
-from benchmark.sources.formats._slots import SlotValues, spellings
-from benchmark.sources.source import DataFile, Example, Format
+from benchmark.sources.formats._slots import SlotValues, with_synonyms
+from benchmark.sources.source import DataFile, Example
+from benchmark.sources.values import Node
 
 _POSITION = re.compile(r"[0-9]{1,5}")
 
 
-def _recognises(source: DataFile) -> bool:
-    if source.value("luis_schema_version") is not None:
-        return True
-    return any_has(source.value("intents"), "name") and any_has(
-        source.value("utterances"), "intent"
-    )
+def recognises(source: DataFile) -> bool:
+    app = source.root
+    has_its_lists = app["intents"].any_has("name") and app["utterances"].any_has("intent")
+    return "luis_schema_version" in app or has_its_lists
 
 
-def _read(source: DataFile) -> Iterator[Example]:
-    for number, row in objects(source.value("utterances"), source):
-        yield Example(str(source), number, text_of(row), as_cell(row.get("intent")))
-    place = f"{source} (patterns)"
-    patterns = objects(source.value("patterns"), place)
-    values = _labelled_words(source) | _lists(source) if patterns else {}
+def read(source: DataFile) -> Iterator[Example]:
+    app = source.root
+    for row in app["utterances"].objects():
+        yield Example(str(source), row.number, row.utterance, row["intent"].text)
+    values = _values(app) if app["patterns"] else {}
     source.reading.slot_values.update(values)
-    for number, row in patterns:
-        pattern = Example(place, number, as_cell(row.get("pattern")), as_cell(row.get("intent")))
+    for row in app["patterns"].objects():
+        pattern = Example(
+            f"{source} (patterns)", row.number, row["pattern"].text, row["intent"].text
+        )
         yield from _luis_patterns.phrases(pattern, values, source.reading)
 
 
-def _lists(source: DataFile) -> SlotValues:
-    """The words of each list entity, under its name and under each of its roles."""
-    values: SlotValues = {}
-    for number, entity in objects(source.value("closedLists"), f"{source} (closedLists)"):
-        name = name_in(entity, "name", f"{source} (closedLists), row {number}")
-        place = f"{source} ({name})"
-        sublists = objects(entity.get("subLists"), place)
-        entries = [(entry.get("canonicalForm"), entry.get("list")) for _, entry in sublists]
-        words = spellings(entries, place)
-        roles = [as_cell(role) for _, role in items(entity.get("roles"), place)]
-        values |= dict.fromkeys([name, *roles], words)
-    return values
-
-
-def _labelled_words(source: DataFile) -> SlotValues:
-    """What the utterances mark as each entity."""
-    values: SlotValues = {}
-    for number, row in objects(source.value("utterances"), source):
-        for _, label in objects(row.get("entities"), f"{source}, row {number} (entities)"):
-            first, last = as_cell(label.get("startPos")), as_cell(label.get("endPos"))
+def _values(app: Node) -> SlotValues:
+    """The words that utterances mark as each entity, or its list, which its roles share."""
+    marked: dict[str, set[str]] = {}
+    for row in app["utterances"]:
+        for label in row["entities"].objects():
+            first, last = label["startPos"].text, label["endPos"].text
             if _POSITION.fullmatch(first) and _POSITION.fullmatch(last):
-                words = text_of(row)[int(first) : int(last) + 1]
-                values.setdefault(as_cell(label.get("entity")), []).append(words)
-    return {entity: sorted(set(words) - {""}) for entity, words in values.items()}
-
-
-FORMAT = Format("LUIS", (".json",), _read, _recognises)
+                words = row.utterance[int(first) : int(last) + 1]
+                marked.setdefault(label["entity"].text, set()).add(words)
+    values = {entity: sorted(words - {""}) for entity, words in marked.items()}
+    for entity in app["closedLists"]:
+        names = [entity["name"].name, *(role.text for role in entity["roles"])]
+        listed = with_synonyms(entity["subLists"].objects(), "canonicalForm", "list")
+        values |= dict.fromkeys(names, listed)
+    return values

@@ -8,9 +8,10 @@ from functools import cache
 from benchmark.core.errors import InputError
 from benchmark.sources.formats import _lu_references, _luis_patterns
 from benchmark.sources.formats._intents import Intent, examples_of
-from benchmark.sources.formats._slots import SlotValues, spellings
+from benchmark.sources.formats._slots import SlotValues, words_in
 from benchmark.sources.limits import MAX_CHARACTERS
-from benchmark.sources.source import DataFile, Example, Format, some
+from benchmark.sources.source import DataFile, Example, some
+from benchmark.sources.values import Node
 
 _LABEL = re.compile(r"(?<!\\)\{\s*@?(?P<entity>[^{}:=]+)(?::[^{}=]*)?=(?P<words>[^{}]*)\}")
 _SETTING = re.compile(r">\s*!#\s*@(enableSections|enableMergeIntents)\s*=\s*(\w+)")
@@ -24,6 +25,7 @@ _LIST = re.compile(rf"@\s*list\s+{_NAME}(?:\s+hasRoles?\b)?(?P<roles>[^=]*)", re
 _DEFINITION = re.compile(rf"@\s*{_NAME}\s*=")
 _OLDER_LIST = re.compile(r"\$(?P<name>[^:]+):(?P<value>[^=]+)=")
 _WITHOUT_LIST = re.compile(r"@\s*(ml|prebuilt|intent)\s", re.IGNORECASE)
+_EXPECTED = "`# intent`, `- utterance` under one, an entity after `@`, or a comment after `>`"
 _DEEPEST = 10
 
 
@@ -43,7 +45,7 @@ class _Section:
         return self.heading.startswith("#") and self.heading.lstrip("# \t").startswith("?")
 
     def takes(self, item: str) -> bool:
-        """Under an entity that has no list, an item is its child or a misplaced utterance."""
+        """Whether an item may stand here. An entity with no list takes only child entities."""
         return item.startswith("@") or not _WITHOUT_LIST.match(self.heading)
 
 
@@ -63,7 +65,7 @@ class _File:
 _Parser = Callable[[DataFile], _File]
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     parsed = cache(_parsed)
     files = _with_imports(source, parsed)
     values: SlotValues = {}
@@ -71,7 +73,7 @@ def _read(source: DataFile) -> Iterator[Example]:
         _add_lists(file.sections, file.source, values)
     found = []
     for file in files:
-        # A project's file is read in its turn, but its entities are needed here too.
+        # An import that the project reads anyway gives only its entities here.
         is_wanted = file.source is source or not file.source.is_in_project
         if is_wanted and file.source is not source:
             source.reading.files.append(str(file.source))
@@ -93,7 +95,7 @@ def _read(source: DataFile) -> Iterator[Example]:
 
 def _with_imports(source: DataFile, parsed: _Parser) -> list[_File]:
     files, seen = [parsed(source)], {str(source)}
-    for file in files:  # which grows
+    for file in files:  # the list grows as imports are found
         for number, target in file.imports:
             for imported in _linked(target, number, file.source):
                 if str(imported) not in seen:
@@ -128,7 +130,7 @@ def _utterances(
             if intent in ("", other.intent)
         ]
         if files and not sections:
-            raise InputError(f"{source}, line {number}: {path} has no intent {fragment!r}")
+            raise source.error(f"{path} has no intent {fragment!r}", number)
         for file, other in sections:
             for line, text in other.items:
                 kind = "patterns" if _luis_patterns.is_pattern(text) else "utterances"
@@ -158,14 +160,11 @@ def _parsed(source: DataFile) -> _File:
         elif is_item and sections and sections[-1].takes(text):
             sections[-1].items.append((number, text))
         else:
-            raise InputError(
-                f"{source}, line {number}: expected `# intent`, `- utterance` under one, an "
-                "entity after `@`, or a comment after `>`"
-            )
+            raise source.error(f"expected {_EXPECTED}", number)
     if in_answer:
-        raise InputError(f"{source}, line {sections[-1].number}: the answer's ``` is never closed")
+        raise source.error("the answer's ``` is never closed", sections[-1].number)
     if questions := [section.number for section in sections if section.is_question]:
-        source.reading.notice(f"{source}: the QnA pairs at line(s) {some(questions)} are not read")
+        source.notice(f"the QnA pairs at line(s) {some(questions)} are not read")
     _name_intents(sections, source)
     return file
 
@@ -179,7 +178,7 @@ def _name_intents(sections: list[_Section], source: DataFile) -> None:
             continue
         name = section.intent = section.heading.lstrip("#").strip()
         if not name:
-            raise InputError(f"{source}, line {section.number}: the intent has no name")
+            raise source.error("the intent has no name", section.number)
         if not section.heading.startswith("##"):
             can_group = settings.get("enableSections") == "true"
             parent = section if can_group and not (section.items or section.links) else None
@@ -195,7 +194,7 @@ def _language(source: DataFile) -> str:
 
 
 def _add_lists(sections: list[_Section], source: DataFile, values: SlotValues) -> None:
-    """The words of each list entity. Its roles share its list, as they do any later definition."""
+    """The words of each list entity. Its roles share the list, and so get later words too."""
     for section in sections:
         words = [word for _, item in section.items for word in item.rstrip(":").split(",")]
         if found := _LIST.match(section.heading):
@@ -208,7 +207,7 @@ def _add_lists(sections: list[_Section], source: DataFile, values: SlotValues) -
             known = values[found["name"].strip("\"'")]
         else:
             continue
-        known += spellings([(None, words)], f"{source}, line {section.number}")
+        known += words_in(Node(word, f"{source}, line {section.number}") for word in words)
 
 
 def _unlabelled(text: str, values: SlotValues) -> str:
@@ -235,6 +234,3 @@ def _phrases(line: Example, values: SlotValues, source: DataFile) -> Iterator[Ex
         yield from _luis_patterns.phrases(line, values, source.reading)
     else:
         yield line._replace(text=_luis_patterns.unescaped(line.text))
-
-
-FORMAT = Format("LUIS .lu", (".lu",), _read)

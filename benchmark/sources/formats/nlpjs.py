@@ -4,51 +4,44 @@ import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import product
-from typing import Any
 
-from benchmark.core.errors import InputError
-from benchmark.sources.columns import as_cell
 from benchmark.sources.formats._intents import Intent, examples_of
-from benchmark.sources.formats._shapes import any_has, items, members, name_in, objects
-from benchmark.sources.formats._slots import SlotValues, spellings
+from benchmark.sources.formats._slots import SlotValues, words_in
 from benchmark.sources.limits import MAX_CHARACTERS
-from benchmark.sources.source import DataFile, Example, Format, at, distinct
+from benchmark.sources.source import DataFile, Example, distinct
+from benchmark.sources.values import Node
 
 _PARTS = {"utterances": "train", "tests": "test"}
 _CHOICES = re.compile(r"\[([^\[\]]*)\]")
 _MOST_WAYS = 32
 
 
-def _recognises(source: DataFile) -> bool:
-    if any_has(source.value("domains"), "data"):
-        return any_has(source.value("domains"), "locale")
-    is_named = source.value("locale") or source.value("name")
-    return bool(is_named) and all(
-        any_has(source.value("data"), k) for k in ("intent", "utterances")
-    )
+def recognises(source: DataFile) -> bool:
+    root, data = source.root, source.root["data"]
+    if root["domains"].any_has("data"):
+        return root["domains"].any_has("locale")
+    is_named = bool(root["locale"] or root["name"])
+    return is_named and data.any_has("intent") and data.any_has("utterances")
 
 
-def _read(source: DataFile) -> Iterator[Example]:
-    shared = _values(source.content, str(source))
-    intents = list(_intents(source.content, shared, str(source)))
-    for number, domain in objects(source.value("domains"), f"{source} (domains)"):
-        place = f"{source}, domain {number}"
-        intents += _intents(domain, shared | _values(domain, place), place)
+def read(source: DataFile) -> Iterator[Example]:
+    shared = _values(source.root)
+    intents = list(_intents(source.root, shared, str(source)))
+    for domain in source.root["domains"].objects():
+        intents += _intents(domain, shared | _values(domain), f"{source}, domain {domain.number}")
     return examples_of(intents, source)
 
 
-def _intents(corpus: dict[str, Any], values: SlotValues, place: str) -> Iterator[Intent]:
-    language = as_cell(corpus.get("locale"))
-    for number, entry in objects(corpus.get("data"), f"{place} (data)"):
-        name = name_in(entry, "intent", f"{place}, intent {number}")
-        if not entry.keys() & _PARTS:
-            raise InputError(f"{place} ({name}): expected `utterances`")
-        examples = []
+def _intents(corpus: Node, values: SlotValues, place: str) -> Iterator[Intent]:
+    language = corpus["locale"].text
+    for entry in corpus["data"]:
+        name, examples = entry["intent"].name, []
+        if not any(key in entry for key in _PARTS):
+            raise entry.error("expected `utterances`")
         for key, part in _PARTS.items():
-            where = f"{place} ({name}, {key})"
-            for row, text in items(entry.get(key), where):
-                written = Example(where, row, as_cell(text), name, part=part, language=language)
-                examples += _ways(written)
+            for text in entry[key]:
+                written = Example(f"{place} ({name}, {key})", text.number, text.text, name)
+                examples += _ways(written._replace(part=part, language=language))
         yield Intent(name, examples, values)
 
 
@@ -65,15 +58,10 @@ def _ways(written: Example) -> list[Example]:
     return [written._replace(text=text, template=written.text) for text in texts or [""]]
 
 
-def _values(corpus: dict[str, Any], place: str) -> SlotValues:
+def _values(corpus: Node) -> SlotValues:
     """An option's name is an identifier, and only its texts are what people say."""
     values = {}
-    for name, entity in members(corpus.get("entities"), f"{place} (entities)").items():
-        where = f"{place} (entity {name})"
-        options = members(at(entity, "options"), where).values()
-        entries = [(None, [texts] if isinstance(texts, str) else texts) for texts in options]
-        values[name] = spellings(entries, where)
+    for name, entity in corpus["entities"].members().items():
+        options = entity["options"].members().values()
+        values[name] = words_in(text for texts in options for text in texts.one_or_many())
     return values
-
-
-FORMAT = Format("NLP.js", (".json",), _read, _recognises)

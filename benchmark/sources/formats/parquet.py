@@ -7,10 +7,10 @@ from typing import Any
 from benchmark.core import jsonfile
 from benchmark.core.errors import InputError, first_line
 from benchmark.sources import limits, table
-from benchmark.sources.source import DataFile, Example, Format
+from benchmark.sources.source import DataFile, Example
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     import pyarrow as pa
 
     try:
@@ -93,6 +93,3 @@ def _class_names(metadata: dict[bytes, bytes], source: DataFile) -> dict[str, di
         }
     except (AttributeError, KeyError, TypeError):
         raise InputError(f"{source}: the names of its classes can't be read") from None
-
-
-FORMAT = Format("Parquet", (".parquet",), _read)

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 
 from benchmark.sources import speakers
-from benchmark.sources.columns import aside_columns, find_header, label_columns, speaker_columns
+from benchmark.sources.columns import ASIDE, SPEAKER, find_header, label_columns, matching
 from benchmark.sources.formats import delimited
-from benchmark.sources.source import DataFile, Example, Format
+from benchmark.sources.source import DataFile, Example
 
 
-def _recognises(source: DataFile) -> bool:
-    if source.reading.labelled or source.options.text_column:
-        return False
-    return not _is_table(source)
+def recognises(source: DataFile) -> bool:
+    return not (source.reading.labelled or source.options.text_column or _is_table(source))
 
 
 def _is_table(source: DataFile) -> bool:
@@ -22,14 +20,15 @@ def _is_table(source: DataFile) -> bool:
     _, first_line = next(source.lines())
     is_unspaced = ", " not in first_line
     is_full = all(len(cells) >= len(header) for _, cells in rows)
-    if label_columns(header, source.options) or aside_columns(header) or speaker_columns(header):
+    if (
+        label_columns(header, source.options)
+        or matching(header, ASIDE)
+        or matching(header, SPEAKER)
+    ):
         return is_unspaced or is_full
     return is_unspaced and is_full
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     lines = speakers.users_lines(list(source.lines()), str(source), source.reading)
     return (Example(str(source), number, line, "") for number, line in lines)
-
-
-FORMAT = Format("plain lines", (".txt", ".log"), _read, _recognises)

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 
 from benchmark.sources.formats import rasa
-from benchmark.sources.source import DataFile, Example, Format
+from benchmark.sources.source import DataFile, Example
 
 _INTENT = re.compile(r"##\s*intent\s*:(.*)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
-def _recognises(source: DataFile) -> bool:
+def recognises(source: DataFile) -> bool:
     return any(_INTENT.match(line) for _, line in source.lines())
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), source.text)
     intent = None
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
@@ -25,6 +25,3 @@ def _read(source: DataFile) -> Iterator[Example]:
             yield rasa.example(source, number, line[1:], intent)
         elif intent is not None and line:
             source.reading.notice(f"{source}, line {number}: this is no list item, and not read")
-
-
-FORMAT = Format("Rasa Markdown", (".md",), _read, _recognises)

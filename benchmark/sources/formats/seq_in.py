@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmark.core.errors import InputError
-from benchmark.sources.source import FOLDER, DataFile, Example, Format
+from benchmark.sources.source import DataFile, Example
 
 _TEXTS, _LABELS = "seq.in", "label"
 
@@ -14,11 +14,11 @@ def _prefixes(folder: DataFile) -> dict[str, str]:
     return {prefix.rstrip("._-") or "train": prefix for prefix in prefixes}
 
 
-def _recognises(folder: DataFile) -> bool:
+def recognises(folder: DataFile) -> bool:
     return bool(_prefixes(folder))
 
 
-def _read(folder: DataFile) -> Iterator[Example]:
+def read(folder: DataFile) -> Iterator[Example]:
     prefixes = _prefixes(folder)
     for part, name in folder.reading.by_part(prefixes, folder).items():
         text_file = folder.children[prefixes[name] + _TEXTS]
@@ -34,6 +34,3 @@ def _read(folder: DataFile) -> Iterator[Example]:
             )
         for number, text in texts.items():
             yield Example(str(text_file), number, text, labels[number], part=part)
-
-
-FORMAT = Format("seq.in and label", (FOLDER,), _read, _recognises)

@@ -2,26 +2,18 @@
 
 from collections.abc import Iterator
 
-from benchmark.core.errors import InputError
-from benchmark.sources.formats._shapes import any_has, joined_text, objects
-from benchmark.sources.source import DataFile, Example, Format
+from benchmark.sources.formats._markup import joined_text
+from benchmark.sources.source import DataFile, Example
 
 
-def _recognises(source: DataFile) -> bool:
-    intents = source.value("intents")
-    return isinstance(intents, dict) and any(
-        any_has(source.value("intents", name, "utterances"), "data") for name in intents
-    )
+def recognises(source: DataFile) -> bool:
+    intents = source.root["intents"]
+    return any(intents[name]["utterances"].any_has("data") for name in intents.keys)
 
 
-def _read(source: DataFile) -> Iterator[Example]:
-    for name, intent in source.value("intents").items():
-        place = f"{source} ({name})"
-        if not isinstance(intent, dict):
-            raise InputError(f"{place}: expected an object with `utterances`")
-        for number, utterance in objects(intent.get("utterances"), place):
-            text = joined_text(utterance.get("data"), f"{place}, row {number}")
-            yield Example(place, number, text, name)
-
-
-FORMAT = Format("Snips JSON", (".json",), _read, _recognises)
+def read(source: DataFile) -> Iterator[Example]:
+    for name, intent in source.root["intents"].members().items():
+        if not isinstance(intent.value, dict):
+            raise intent.error("expected an object with `utterances`")
+        for row in intent["utterances"].objects():
+            yield Example(f"{source} ({name})", row.number, joined_text(row["data"]), name)

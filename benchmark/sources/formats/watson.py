@@ -2,59 +2,53 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
-from benchmark.sources.columns import as_cell
-from benchmark.sources.formats._shapes import any_has, items, name_in, objects, text_of
-from benchmark.sources.formats._slots import SlotValues, spellings
+from benchmark.sources.formats._slots import with_synonyms
 from benchmark.sources.labels import label_key
-from benchmark.sources.source import DataFile, Example, Format, some
+from benchmark.sources.source import DataFile, Example, some
+from benchmark.sources.values import Node
 
-_OWN_KEYS = ("counterexamples", "dialog_nodes", "workspace_id", "skill_id", "learning_opt_out")
+_SKILL_KEYS = ("counterexamples", "dialog_nodes", "workspace_id", "skill_id", "learning_opt_out")
 _ASKING_FOR_A_PERSON = {"fallback_connect_to_agent": "connect_to_agent"}
 """Every action skill has this intent. Its action's title, Fallback, would make its rows OOD."""
 
 
-def _workspace(source: DataFile) -> dict[str, Any]:
+def recognises(source: DataFile) -> bool:
     """An action skill keeps under `workspace` what a dialog skill keeps at the top."""
-    found = source.value("workspace") or source.content
-    return found if isinstance(found, dict) else {}
+    root = source.root
+    is_skill = bool(root["workspace"]) or any(key in root for key in _SKILL_KEYS)
+    return is_skill and (root["workspace"] or root)["intents"].any_has("examples")
 
 
-def _recognises(source: DataFile) -> bool:
-    workspace = _workspace(source)
-    is_skill = source.value("workspace") or any(key in workspace for key in _OWN_KEYS)
-    return bool(is_skill) and any_has(workspace.get("intents"), "examples")
-
-
-def _read(source: DataFile) -> Iterator[Example]:
-    workspace, untitled = _workspace(source), []
-    titles = _titles(workspace, source)
-    source.reading.slot_values.update(_values(workspace, source))
-    for _, intent in objects(workspace["intents"], f"{source} (intents)"):
-        name = as_cell(intent.get("intent"))
+def read(source: DataFile) -> Iterator[Example]:
+    skill, untitled = source.root["workspace"] or source.root, []
+    titles = _titles(skill["actions"])
+    for entity in skill["entities"]:
+        # A value that has patterns only names them, so nobody would say it.
+        spoken = (value for value in entity["values"].objects() if not value["patterns"])
+        source.reading.slot_values[entity["entity"].name] = with_synonyms(spoken)
+    for intent in skill["intents"].objects():
+        name = intent["intent"].text
         place = f"{source} ({name or 'an intent with no name'})"
-        if not intent.get("examples"):
+        if not intent["examples"]:
             source.reading.notice(f"{place} has no examples")
         elif titles and name not in titles:
             untitled.append(name)
-        for number, item in items(intent.get("examples"), place):
-            yield Example(place, number, text_of(item), titles.get(name, name))
+        for item in intent["examples"]:
+            yield Example(place, item.number, item.utterance, titles.get(name, name))
     if untitled:
-        source.reading.notice(f"{source}: no action with a title starts at {some(untitled)}")
-    place = f"{source} (counterexamples)"
-    for number, item in items(workspace.get("counterexamples"), place):
-        yield Example(place, number, text_of(item), "", ood=True)
+        source.notice(f"no action with a title starts at {some(untitled)}")
+    for item in skill["counterexamples"]:
+        yield Example(f"{source} (counterexamples)", item.number, item.utterance, "", ood=True)
 
 
-def _titles(workspace: dict[str, Any], source: DataFile) -> dict[str, str]:
-    """The title of the action that each intent starts. Namesakes keep the intent's own name too."""
-    actions = objects(workspace.get("actions"), f"{source} (actions)")
+def _titles(actions: Node) -> dict[str, str]:
+    """The title of the action that each intent starts. A shared title gets the intent's name."""
     titles = {
-        intent: name_in(action, "title", f"{source}, action {number}")
-        for number, action in actions
-        if action.get("title")
-        for intent in _intents_in(action.get("condition"))
+        intent: action["title"].name
+        for action in actions.objects()
+        if action["title"]
+        for intent in _intents_in(action["condition"].value)
     }
     uses = Counter(map(label_key, titles.values()))
     for intent, title in titles.items():
@@ -63,7 +57,7 @@ def _titles(workspace: dict[str, Any], source: DataFile) -> dict[str, str]:
     return titles | _ASKING_FOR_A_PERSON if actions else {}
 
 
-def _intents_in(condition: Any) -> Iterator[str]:
+def _intents_in(condition: object) -> Iterator[str]:
     """The intents that a condition asks for, alone or under `and` and `or`."""
     waiting = [condition]
     while waiting:
@@ -74,19 +68,3 @@ def _intents_in(condition: Any) -> Iterator[str]:
             waiting += [clause.get("and"), clause.get("or")]
             if isinstance(clause.get("intent"), str):
                 yield clause["intent"]
-
-
-def _values(workspace: dict[str, Any], source: DataFile) -> SlotValues:
-    """Return the words of each entity. A value that has patterns only names them: it is no word."""
-    values = {}
-    for number, entity in objects(workspace.get("entities"), f"{source} (entities)"):
-        name = name_in(entity, "entity", f"{source}, entity {number}")
-        place = f"{source} (@{name})"
-        listed = objects(entity.get("values"), place)
-        worded = [value for _, value in listed if not value.get("patterns")]
-        entries = [(value.get("value"), value.get("synonyms")) for value in worded]
-        values[name] = spellings(entries, place)
-    return values
-
-
-FORMAT = Format("Watson", (".json",), _read, _recognises)

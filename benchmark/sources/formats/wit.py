@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from benchmark.core.errors import InputError
-from benchmark.sources.columns import as_cell
-from benchmark.sources.formats._shapes import any_has, objects, text_of
-from benchmark.sources.source import FOLDER, DataFile, Example, Format, some
+from benchmark.sources.source import FOLDER, DataFile, Example, some
 
 
 def _files(source: DataFile) -> list[DataFile]:
@@ -14,39 +11,33 @@ def _files(source: DataFile) -> list[DataFile]:
     return (source.child("utterances") or source).json_files()
 
 
-def _recognises(source: DataFile) -> bool:
+def recognises(source: DataFile) -> bool:
     if source.child("app.json") and source.json_files("utterances"):
         return True
     return any(
-        file.mentions(b'"traits"') and any_has(file.value("utterances"), "traits")
+        file.mentions(b'"traits"') and file.root["utterances"].any_has("traits")
         for file in _files(source)
     )
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> list[Example]:
     app, examples = source.child("app.json"), []
-    language = as_cell(app and app.value("lang"))
+    language = app.root["lang"].text if app else ""
     for file in _files(source):
         if file is not source:
             source.reading.files.append(str(file))
-        examples += _examples(file, language)
+        examples += [example._replace(language=language) for example in _examples(file)]
     if source.reading.labelled and all(example.ood for example in examples):
-        raise InputError(f"{source}: no utterance has an `intent`")
-    return iter(examples)
-
-
-def _examples(file: DataFile, language: str) -> list[Example]:
-    if file.value("utterances") is None:
-        raise InputError(f"{file}: expected an object with `utterances`")
-    examples = []
-    for number, row in objects(file.value("utterances"), file):
-        intent = as_cell(row.get("intent"))
-        examples.append(
-            Example(str(file), number, text_of(row), intent, ood=not intent, language=language)
-        )
-    if unlabelled := [example.number for example in examples if example.ood]:
-        file.reading.notice(f"{file}: row(s) {some(unlabelled)} have no intent, and count as OOD")
+        raise source.error("no utterance has an `intent`")
     return examples
 
 
-FORMAT = Format("Wit.ai", (FOLDER, ".json"), _read, _recognises)
+def _examples(file: DataFile) -> Iterator[Example]:
+    rows = file.root["utterances"]
+    if not isinstance(rows.value, list):
+        raise rows.error("expected a list")
+    for row in rows.objects():
+        intent = row["intent"].text
+        yield Example(str(file), row.number, row.utterance, intent, ood=not intent)
+    if unlabelled := [row.number for row in rows if not row["intent"].text]:
+        file.notice(f"row(s) {some(unlabelled)} have no intent, and count as OOD")

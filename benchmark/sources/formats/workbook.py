@@ -9,12 +9,12 @@ from typing import Any
 
 from benchmark.core.errors import InputError, first_line, unknown
 from benchmark.sources import archive, limits, table
-from benchmark.sources.columns import HEADER_WITHIN, Line, Unreadable, as_cell, filled, find_header
+from benchmark.sources.columns import HEADER_WITHIN, Line, Table, filled, find_header
 from benchmark.sources.formats import dialogflow_cx_csv
 from benchmark.sources.labels import label_key
-from benchmark.sources.layouts import Columns
 from benchmark.sources.options import listed
-from benchmark.sources.source import DataFile, Example, Format, part_of, some
+from benchmark.sources.source import DataFile, Example, part_of, some
+from benchmark.sources.values import Unreadable, as_cell
 
 _CONTROL_CHARACTER = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 _ERROR_VALUES = ("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A")
@@ -22,16 +22,15 @@ _ERROR_VALUES = ("#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N
 Sheets = dict[str, list[Line]]
 
 
-def _read(source: DataFile) -> Iterator[Example]:
+def read(source: DataFile) -> Iterator[Example]:
     sheets, options = _sheets(source), source.options
     chosen = _choose(sheets, source)
     source.reading.sheets += chosen
     if not options.sheet and (others := [n for n in sheets if sheets[n] and n not in chosen]):
-        read = f"sheet {chosen[0]!r} is" if len(chosen) == 1 else f"sheets {some(chosen)} are"
         advice = (
             "" if options.all_sheets else ". --sheet names another, and --all-sheets joins them"
         )
-        source.reading.notice(f"{source}: only the {read} read, and not {others}{advice}")
+        source.notice(f"only the sheet(s) {some(chosen)} are read, and not {others}{advice}")
     if len(chosen) == 1 and not options.all_sheets:
         yield from _table(sheets[chosen[0]], str(source), source)
         return
@@ -85,23 +84,23 @@ def _table(lines: list[Line], place: str, source: DataFile) -> Iterator[Example]
 def _texts(name: str, sheets: Sheets, place: str, source: DataFile) -> Iterator[Example]:
     """The texts of a sheet that is one intent."""
     lines = sheets[name]
-    unlabelled = replace(source.reading, labelled=False)  # it shares the lists of the account
+    unlabelled = replace(source.reading, labelled=False)  # its notices still reach the original
     if not lines or (not source.options.no_header and find_header(lines, unlabelled)):
         return table.from_lines(lines, place, unlabelled)
-    used = sorted({column for _, cells in lines for column in filled(cells)})
-    if len(used) > 1:
-        raise InputError(f"{place}: no header names a text column. Name it with --text-column")
-    first = lines[0][1][used[0]]
+    sheet = Table(place, unlabelled, lines)
+    sheet.texts = sheet.used()
+    if len(sheet.texts) > 1:
+        raise sheet.error("no header names a text column. Name it with --text-column")
+    first = lines[0][1][sheet.texts[0]]
     tops = [rows[0][1] for rows in sheets.values() if rows]
-    is_heading = label_key(first) == label_key(name) or (
-        len(tops) > 1 and all(first in top for top in tops)
-    )
-    if is_heading and not source.options.no_header:
-        source.reading.notice(f"{place}: {first!r} is taken for a header. --no-header reads it")
-        lines = lines[1:]
-    elif not source.options.no_header:
-        source.reading.notice(f"{place}: there is no header, so {first!r} is read as a text")
-    return table.from_columns(Columns([], lines, used, None), place, unlabelled)
+    starts_every_sheet = len(tops) > 1 and all(first in top for top in tops)
+    if not source.options.no_header:
+        if starts_every_sheet or label_key(first) == label_key(name):
+            sheet.notice(f"{first!r} is taken for a header. --no-header reads it")
+            sheet.body = lines[1:]
+        else:
+            sheet.notice(f"there is no header, so {first!r} is read as a text")
+    return table.examples_in(sheet)
 
 
 def _sheets(source: DataFile) -> Sheets:
@@ -163,6 +162,3 @@ def _cell(result: Any, written: Any, source: DataFile) -> str:
         problem = f"cell {result.coordinate} holds the error {result.value}"
         return Unreadable(problem) if source.reading.labelled else ""
     return _CONTROL_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), as_cell(result.value))
-
-
-FORMAT = Format("Excel", (".xlsx", ".xlsm"), _read)
