@@ -22,7 +22,7 @@ def with_model_for(dataset: Dataset, encoder: Encoder) -> Encoder:
 
 def is_auto(encoder: Encoder) -> bool:
     """Whether the data picks this encoder's model, or one of its members'."""
-    return any(isinstance(own, Transformer) and own.model == AUTO for own in encoder.members())
+    return any(isinstance(part, Transformer) and part.model == AUTO for part in encoder.members())
 
 
 def model_note(dataset: Dataset) -> str:

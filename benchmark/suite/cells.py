@@ -27,7 +27,7 @@ AnyProbe = Annotated[Probe, BeforeValidator(PROBES.build)]
 
 TRAINING_VERSION = 1
 FEW_ROWS = 0.1
-"""Under this share of a file, a seed's rows are encoded alone. Else all seeds share the file."""
+"""If less than this share of a file trains, those rows are encoded without the rest."""
 
 
 class Recipe(Spec):
@@ -64,7 +64,7 @@ class Recipe(Spec):
 
     @cached_property
     def losses(self) -> tuple[Loss, ...]:
-        """The stages that Adam runs, with what they leave open taken from the encoder."""
+        """The stages that Adam runs. A missing learning rate or batch size is the encoder's."""
         members = self.encoder.members()
         trained = next((member for member in members if member.trains), self.encoder)
         return tuple(
@@ -88,7 +88,7 @@ class Recipe(Spec):
 
     @property
     def classifier(self) -> Loss | None:
-        """The loss that says how to read the network's logits, if it is those that count."""
+        """The loss that gives the logits. None if `logistic` gives them, or if there are none."""
         if self.solver or not self.encoder.is_one_network:
             return None
         return next(filter(None, (loss.classifier() for loss in reversed(self.losses))), None)
@@ -118,7 +118,7 @@ class Recipe(Spec):
         return any(encoder.tidy for encoder in (self.encoder, *self.encoder.members()))
 
     def split(self, seed: int) -> Split:
-        """The task's rows. If few of a file train, they get a pool of their own."""
+        """The task's split. If few of a file's rows train, the others are not encoded with them."""
         split = self.task.split(seed)
         train, joins_outside_rows = split.train, any(loss.outside_rows for loss in self.losses)
         has_own_file = all(train.pool is not rows.pool for rows in (split.validation, split.test))
@@ -177,7 +177,7 @@ class Training(Spec):
 
     @property
     def family(self) -> str:
-        """The key that trainings with one first stage share."""
+        """The key that all trainings with the same first stage share."""
         return self.key_after(min(1, len(self.recipe.stages)))
 
     def key_after(self, stages: int) -> str:
@@ -248,12 +248,12 @@ class Cell:
 
 
 def one_cell_of_each_task(cells: Sequence[Cell]) -> dict[str, Cell]:
-    """By the task's key, in the cells' order."""
+    """One cell for each task, by the task's key, in the order in which the tasks first occur."""
     return {cell.recipe.task.key: cell for cell in cells}
 
 
 def _lack(recipe: Recipe, scorer: Scorer) -> str | None:
-    """What a scorer reads that a recipe can't supply."""
+    """If the recipe can't supply what the scorer reads, the end of a sentence that says so."""
     encoder, classifier = recipe.encoder, recipe.classifier
     if scorer.reads_logits and not recipe.has_logits:
         example = "ce" if encoder.is_one_network else "logistic"

@@ -11,8 +11,8 @@ from benchmark.suite.cells import Cell
 
 def references(cells: Sequence[Cell], tables: Sequence[Table]) -> tuple[str, ...]:
     """The papers behind these cells' data and methods."""
-    beside = {table.published.paper for table in tables if table.published}
-    papers: list[str | None] = [TEXTOIR] if "textoir" in beside else []
+    compared = {table.published.paper for table in tables if table.published}
+    papers: list[str | None] = [TEXTOIR] if "textoir" in compared else []
     for recipe in {cell.recipe.key: cell.recipe for cell in cells}.values():
         if recipe.task.dataset.is_public:
             papers.append(catalogue()[str(recipe.task.dataset)].paper)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from benchmark.results.entries import TASK_AXES, group, method_name
+from benchmark.results.manifest import Manifest
 from benchmark.results.recommendation import METHOD
 from benchmark.results.tables import Table
 from benchmark.suite.cells import Cell, one_cell_of_each_task
@@ -15,9 +16,10 @@ from benchmark.suite.shared_rules import shared_rules
 def inherited(
     given: Mapping[str, Any], first: CellGrid, cells: Sequence[Cell], tables: Sequence[Table]
 ) -> list[CellGrid]:
-    """A grid as it is written, once for each task of the other suite's cells.
+    """An extension's grid, once for each task among the base suite's cells.
 
-    It takes that task's settings and rules. Without an encoder, it takes the training of `first`.
+    What the grid leaves out comes from that task, and from the rules that the base's tables show.
+    Without an encoder, it takes the encoder and loss of `first`, the base's first grid.
     """
     training = {} if "encoder" in given else {"encoder": first.encoder, "loss": first.loss}
     rules, grids = shared_rules(cells, tables), []
@@ -32,7 +34,7 @@ def inherited(
 def as_added(cells: Sequence[Cell], base: Sequence[Cell]) -> list[Cell]:
     """The cells that the base lacks, each with the name of its row.
 
-    Where all share one of the base's trainings, the scorer is name enough.
+    If all share one of the base's trainings, a row is named after its scorer alone.
     """
     taken, trainings = {cell.key for cell in base}, {cell.recipe.key for cell in base}
     cells = [cell for cell in cells if cell.key not in taken]
@@ -42,17 +44,28 @@ def as_added(cells: Sequence[Cell], base: Sequence[Cell]) -> list[Cell]:
     return [replace(cell, added_as=method_name(cell.entry.on(axes))) for cell in cells]
 
 
-def renamed(tables: Sequence[Table], base: str, name: str) -> tuple[Table, ...]:
+def extended_tables(
+    given: Sequence[Table], base: Manifest, name: str, has_title: bool
+) -> list[Table]:
+    """The tables that an extension gives, or else the base's under the extension's name."""
+    tables = [_completed(table, base.tables) for table in given] or _renamed(base, name)
+    for number, table in enumerate(tables):
+        if has_title and not table.title:  # it shows the extension's title, just as that is written
+            keys = (*table.set_by_extension, "title")
+            tables[number] = table.model_copy(update={"set_by_extension": keys})
+    return tables
+
+
+def _renamed(base: Manifest, name: str) -> list[Table]:
     """The base's tables, under names that do not clash with the base's."""
-    first, *others = tables
-    names = [name, *(f"{name}_{(table.name or '').removeprefix(f'{base}_')}" for table in others)]
-    return tuple(
-        table.model_copy(update={"name": new_name.removesuffix("_")[:100]})
-        for table, new_name in zip([first, *others], names, strict=True)
-    )
+    endings = [(table.name or "").removeprefix(f"{base.name}_") for table in base.tables[1:]]
+    return [
+        table.model_copy(update={"name": f"{name}_{ending}".removesuffix("_")[:100]})
+        for table, ending in zip(base.tables, ["", *endings], strict=True)
+    ]
 
 
-def completed(table: Table, base: Sequence[Table]) -> Table:
+def _completed(table: Table, base: Sequence[Table]) -> Table:
     """An extension's own table. Without `rows`, it is the base's first with some keys changed.
 
     The base's notes on its rows go with those rows into any table.
@@ -64,9 +77,3 @@ def completed(table: Table, base: Sequence[Table]) -> Table:
         return table.model_copy(update=changes)
     changes |= {"name": table.name, "where": base[0].where | table.where}
     return base[0].model_copy(update=given | changes)
-
-
-def under_extensions_title(table: Table) -> Table:
-    """A table with no title of its own takes the extension's, just as that is written."""
-    keys = table.set_by_extension if table.title else (*table.set_by_extension, "title")
-    return table.model_copy(update={"set_by_extension": keys})

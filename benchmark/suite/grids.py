@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import Annotated, Any, TypeVar
 
@@ -10,18 +11,25 @@ from pydantic import Field
 from benchmark.core import spelling
 from benchmark.core.errors import InputError
 from benchmark.core.prefixes import prefixed
-from benchmark.core.spec import OneOrMore, Spec, as_list, located
+from benchmark.core.spec import OneOrMore, Registry, Spec, as_list, located
 from benchmark.data.split import Task
-from benchmark.methods.encoders import ENCODERS, Encoder
-from benchmark.methods.losses import LOSSES, Objective
-from benchmark.methods.scorers import SCORERS, Scorer
-from benchmark.methods.thresholds import EVERY_RULE, RULES, Rule
+from benchmark.methods.encoders import ENCODERS
+from benchmark.methods.losses import LOSSES
+from benchmark.methods.scorers import SCORERS
+from benchmark.methods.thresholds import EVERY_RULE, RULES
 from benchmark.results.entries import NO_LOSS, TASK_AXES
 from benchmark.suite.auto_model import is_auto, with_model_for
 from benchmark.suite.cells import Cell, Recipe
 from benchmark.suite.probes import PROBES
 from benchmark.suite.sweeps import Variant, combinations, variants
 
+MAX_CELLS = 100_000
+REGISTRIES: dict[str, Registry[Any]] = {
+    "encoder": ENCODERS,
+    "loss": LOSSES,
+    "scorer": SCORERS,
+    "threshold": RULES,
+}
 Choices = Annotated[OneOrMore[Any], Field(min_length=1)]
 T = TypeVar("T")
 
@@ -45,57 +53,45 @@ class CellGrid(Spec):
     probes: OneOrMore[Any] = ()
     timed: bool = False
 
-    @property
-    def least_size(self) -> int:
-        """The number of cells if no option is swept. It is known before anything is built."""
-        recipes = math.prod(len(getattr(self, axis)) for axis in (*TASK_AXES, "encoder", "loss"))
-        return recipes * sum(len(listed_rules(self._rules_of(scorer))) for scorer in self.scorer)
-
-    def expand(self, all_timed: bool) -> Iterator[Cell]:
-        timed = self.timed or all_timed
-        encoders, losses = self._each("encoder", _encoders), self._each("loss", _schedules)
+    def expand(self, all_timed: bool, room: int) -> Iterator[Cell]:
+        """Yield the grid's cells. Raise before the first if there are more than `room`."""
+        encoders = self._each("encoder", partial(_parts, "encoder"))
+        losses = self._each("loss", _schedules)
         with located("threshold"):
-            _rules(self.threshold)
-        scorings = self._each("scorer", self._scorings)
+            grid_rules = _rules(self.threshold)
+        scorings = self._each("scorer", partial(_scorings, grid_rules))
         probes = tuple(self._each("probes", lambda given: [PROBES.build(given)]))
-        for values in product(*(getattr(self, axis) for axis in TASK_AXES)):
+        settings = [getattr(self, axis) for axis in TASK_AXES]
+        recipes = math.prod(map(len, [*settings, encoders, losses]))
+        if (size := recipes * sum(len(rules) for _, rules in scorings)) > room:
+            raise InputError(
+                f"with {size:,} more cell(s) for each seed, the suite is too large: over all seeds "
+                f"the limit is {MAX_CELLS:,}"
+            )
+        timed = self.timed or all_timed
+        for values in product(*settings):
             task = Task.model_validate(dict(zip(TASK_AXES, values, strict=True)))
             for encoder, loss in product(encoders, losses):
                 with_model = with_model_for(task.dataset, encoder.value)
                 recipe = Recipe(task=task, encoder=with_model, stages=loss.value, timed=timed)
-                for scoring in scorings:
-                    swept = encoder.swept | loss.swept | scoring.swept
-                    scorer, rule = scoring.value
-                    yield Cell(recipe, scorer, rule, probes, swept)
+                for scorer, rules in scorings:
+                    for rule in rules:
+                        swept = encoder.swept | loss.swept | scorer.swept | rule.swept
+                        yield Cell(recipe, scorer.value, rule.value, probes, swept)
 
     @property
     def picks_its_model(self) -> bool:
         """Whether an encoder says `model: auto`."""
-        return any(is_auto(encoder.value) for encoder in self._each("encoder", _encoders))
+        return any(is_auto(part.value) for item in self.encoder for part in _parts("encoder", item))
 
     def _each(self, axis: str, build: Callable[[Any], list[T]]) -> list[T]:
+        """Build every item of one of the grid's lists. An error is placed at its item."""
         built, items = [], getattr(self, axis)
         for number, item in enumerate(items):
             place = (axis, number) if len(items) > 1 else (axis,)
             with located(*place):
                 built += build(item)
         return built
-
-    def _rules_of(self, scorer: Any) -> Any:
-        """The threshold rules that a scorer names for itself, or else the grid's."""
-        scorers_rules = scorer.get("threshold") if isinstance(scorer, Mapping) else None
-        return scorers_rules or self.threshold
-
-    def _scorings(self, given: Any) -> list[Variant[tuple[Scorer, Rule]]]:
-        options = SCORERS.as_mapping(given)
-        with located("threshold"):
-            rules = _rules(self._rules_of(options))
-        options.pop("threshold", None)
-        found = []
-        for variant in variants(options, SCORERS):
-            scorer, swept = SCORERS.build(variant.value), prefixed("scorer", variant.swept)
-            found += [Variant((scorer, rule.value), swept | rule.swept) for rule in rules]
-        return found
 
 
 def listed_stages(given: Any) -> Sequence[Any]:
@@ -116,23 +112,26 @@ def listed_rules(given: Any) -> list[Any]:
     return [rule for item in as_list(given) for rule in (EVERY_RULE if item == "all" else [item])]
 
 
-def _encoders(given: Any) -> list[Variant[Encoder]]:
+def _parts(axis: str, given: Any) -> list[Variant]:
+    """Build an encoder, loss, scorer or rule, once for each combination of its swept options."""
+    registry = REGISTRIES[axis]
     return [
-        Variant(ENCODERS.build(variant.value), prefixed("encoder", variant.swept))
-        for variant in variants(given, ENCODERS)
+        Variant(registry.build(variant.value), prefixed(axis, variant.swept))
+        for variant in variants(given, registry)
     ]
 
 
-def _schedules(given: Any) -> list[Variant[tuple[Objective, ...]]]:
-    return [
-        Variant(tuple(map(LOSSES.build, stages.value)), prefixed("loss", stages.swept))
-        for stages in combinations([variants(stage, LOSSES) for stage in listed_stages(given)])
-    ]
+def _schedules(given: Any) -> list[Variant]:
+    return combinations([_parts("loss", stage) for stage in listed_stages(given)])
 
 
-def _rules(given: Any) -> list[Variant[Rule]]:
-    return [
-        Variant(RULES.build(variant.value), prefixed("threshold", variant.swept))
-        for rule in listed_rules(given)
-        for variant in variants(rule, RULES)
-    ]
+def _rules(given: Any) -> list[Variant]:
+    return [variant for rule in listed_rules(given) for variant in _parts("threshold", rule)]
+
+
+def _scorings(grid_rules: list[Variant], given: Any) -> list[tuple[Variant, list[Variant]]]:
+    """Each variant of a scorer, with the rules that it names, or else with the grid's."""
+    options = SCORERS.as_mapping(given)
+    with located("threshold"):
+        rules = _rules(named) if (named := options.pop("threshold", None)) else grid_rules
+    return [(scorer, rules) for scorer in _parts("scorer", options)]

@@ -1,8 +1,9 @@
 """From a YAML file to validated cells and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -23,17 +24,10 @@ from benchmark.suite import overrides
 from benchmark.suite.auto_model import model_note
 from benchmark.suite.cells import Cell
 from benchmark.suite.credits import notes, references
-from benchmark.suite.extension import (
-    as_added,
-    completed,
-    inherited,
-    renamed,
-    under_extensions_title,
-)
-from benchmark.suite.grids import CellGrid
+from benchmark.suite.extension import as_added, extended_tables, inherited
+from benchmark.suite.grids import MAX_CELLS, CellGrid
 
 MAX_BYTES = 10**6
-MAX_CELLS = 100_000
 
 
 def _count_as_seeds(given: Any) -> Any:
@@ -73,14 +67,14 @@ class Suite:
     cells: tuple[Cell, ...]
     calibration: Literal["split", "cross"]
     model_notes: tuple[str, ...] = ()
-    """What `model: auto` came to, for each data set but the public ones."""
+    """Which model `model: auto` picked, for each data set that is not public."""
 
     @property
     def task_keys(self) -> set[str]:
         return {cell.recipe.task.key for cell in self.cells}
 
     def only(self, filters: Sequence[str]) -> list[Cell]:
-        """The cells to run. An extension runs its own alone, unless it is given other data."""
+        """The cells to run. An extension runs only those that it adds, unless its data changed."""
         added = [cell for cell in self.cells if cell.added_as]
         cells = added if added and not self.manifest.has_other_data else self.cells
         chosen = set(map(id, narrow([cell.entry for cell in cells], filters)))
@@ -112,13 +106,11 @@ def load(
     needs_ood_rows: bool = True,
 ) -> Suite:
     """Validate a whole suite. `seeds` lengthens its list of seeds to that count, if need be."""
+    loader = _Loader(data, settings, seeds or 0, needs_ood_rows)
     with _opened(locate(suite)) as content:
         if "extends" in content:
-            extension = ExtensionFile.model_validate(content)
-            return _extend(extension, data, settings, seeds or 0, needs_ood_rows)
-        return _resolve(
-            SuiteFile.model_validate(content), data, settings, seeds or 0, needs_ood_rows
-        )
+            return loader.extension(ExtensionFile.model_validate(content))
+        return loader.plain(SuiteFile.model_validate(content))
 
 
 @contextmanager
@@ -141,126 +133,103 @@ def _opened(path: Path) -> Iterator[dict[str, Any]]:
         raise InputError(f"{path}{line}: {error}") from None
 
 
-def _extend(
-    file: ExtensionFile,
-    data: Dataset | None,
-    settings: Sequence[str],
-    count: int,
-    needs_ood_rows: bool,
-) -> Suite:
-    """`settings` change the added cells alone."""
-    with located("extends"), _opened(locate(file.extends)) as content:
-        if "extends" in content:
-            raise InputError("it extends a suite itself: name that one")
-        base_file = SuiteFile.model_validate(content)
-        base = _resolve(base_file, data, (), count, needs_ood_rows)
-    cells: list[Cell] = []
-    tables, most = base.manifest.tables, MAX_CELLS // len(base.manifest.seeds) - len(base.cells)
-    for number, given in enumerate(file.cells):
-        with located("cells", number):
-            grids = _changed(
-                inherited(given, base_file.cells[0], base.cells, tables), data, settings
-            )
-        places = [number] * len(grids)
-        cells += _cells(grids, base_file.timed, most - len(cells), needs_ood_rows, places)
-    if not (added := as_added(list({cell.key: cell for cell in cells}.values()), base.cells)):
-        raise PlacedError(["cells"], f"{base.manifest.name} has all of these cells already")
-    whole = (*base.cells, *added)
-    if file.tables:
-        tables = tuple(completed(table, tables) for table in file.tables)
-    else:
-        tables = renamed(tables, base.manifest.name, file.name)
-    if file.title:
-        tables = tuple(map(under_extensions_title, tables))
-    changes = {
-        "name": file.name,
-        "changes": (*base.manifest.changes, *settings),
-        "title": file.title or base.manifest.title,
-        "notes": notes(whole),
-        "references": references(whole, tables),
-        "with_reference": True,
-        "entries": tuple(cell.entry for cell in whole),
-        "tables": _tables(tables, whole, lenient=bool(data or settings)),
-    }
-    return replace(base, manifest=base.manifest.model_copy(update=changes), cells=whole)
+@dataclass(frozen=True)
+class _Loader:
+    """Turns a suite's file into a `Suite`, with the changes that the command line asks for."""
 
+    data: Dataset | None
+    settings: Sequence[str]
+    fewest_seeds: int
+    needs_ood_rows: bool
 
-def _changed(
-    grids: Sequence[CellGrid], data: Dataset | None, settings: Sequence[str]
-) -> list[CellGrid]:
-    """With `--data` and `--set` applied."""
-    if data:
-        grids = [grid.model_copy(update={"dataset": (data,)}) for grid in grids]
-    for setting in settings:
-        grids = overrides.apply(grids, setting)
-    return list(grids)
+    def plain(self, file: SuiteFile) -> Suite:
+        grids, seeds = _with_distinct_data(self._changed(file.cells)), [*dict.fromkeys(file.seeds)]
+        room = MAX_CELLS // max(len(seeds), self.fewest_seeds)
+        cells = self._cells(enumerate(grids), file.timed, room)
+        if self.settings:
+            cells = _without_timed_twins(cells)
+        seeds += range(max(seeds) + 1, max(seeds) + 1 + self.fewest_seeds - len(seeds))
+        manifest = self._manifest(file, cells, file.tables, seeds, file.timed)
+        datasets = [dataset for grid in grids if grid.picks_its_model for dataset in grid.dataset]
+        picks = [model_note(data) for data in dict.fromkeys(datasets) if not data.is_public]
+        return Suite(manifest, cells, file.calibration, tuple(picks))
 
+    def extension(self, file: ExtensionFile) -> Suite:
+        """`settings` change the added cells alone."""
+        with located("extends"), _opened(locate(file.extends)) as content:
+            if "extends" in content:
+                raise InputError("it extends a suite itself: name that one")
+            base_file = SuiteFile.model_validate(content)
+            base = replace(self, settings=()).plain(base_file)
+        grids, seeds = [], base.manifest.seeds
+        for number, given in enumerate(file.cells):
+            with located("cells", number):
+                by_task = inherited(given, base_file.cells[0], base.cells, base.manifest.tables)
+                grids += [(number, grid) for grid in self._changed(by_task)]
+        room = MAX_CELLS // len(seeds) - len(base.cells)
+        if not (added := as_added(self._cells(grids, base_file.timed, room), base.cells)):
+            raise PlacedError(["cells"], f"{base.manifest.name} has all of these cells already")
+        cells = (*base.cells, *added)
+        tables = extended_tables(file.tables, base.manifest, file.name, bool(file.title))
+        manifest = self._manifest(file, cells, tables, seeds, base_file.timed)
+        changes = {"title": file.title or base.manifest.title, "with_reference": True}
+        return replace(base, manifest=manifest.model_copy(update=changes), cells=cells)
 
-def _resolve(
-    file: SuiteFile, data: Dataset | None, settings: Sequence[str], count: int, needs_ood_rows: bool
-) -> Suite:
-    grids, listed = _changed(file.cells, data, settings), dict.fromkeys(file.seeds)
-    seeds = max(len(listed), count)
-    if (size := seeds * sum(grid.least_size for grid in grids)) > MAX_CELLS:
-        raise InputError(f"this is {size:,} cells over all seeds, and the limit is {MAX_CELLS:,}")
-    further = range(max(listed) + 1, max(listed) + 1 + count - len(listed))
+    def _changed(self, grids: Sequence[CellGrid]) -> Sequence[CellGrid]:
+        """The grids with `--data` and `--set` applied."""
+        if self.data:
+            grids = [grid.model_copy(update={"dataset": (self.data,)}) for grid in grids]
+        return reduce(overrides.apply, self.settings, grids)
 
-    grids = _with_distinct_data(grids)
-    cells = _cells(grids, file.timed, MAX_CELLS // seeds, needs_ood_rows, range(len(grids)))
-    if settings:
-        cells = _without_timed_twins(cells)
-    entries = tuple(cell.entry for cell in cells)
-    given = data.model_dump(exclude_none=True) if data else {}
-    of_data = (frames.without_folder(f"data.{option}={value}") for option, value in given.items())
-    changes = (*of_data, *settings)
-    manifest = Manifest(
-        name=file.name,
-        changes=changes,
-        title=file.title or file.name,
-        notes=notes(cells),
-        references=references(cells, file.tables),
-        seeds=(*listed, *further),
-        timed=file.timed,
-        tables=_tables(file.tables, cells, lenient=bool(changes)),
-        entries=entries,
-    )
-    picking = {dataset: None for grid in grids if grid.picks_its_model for dataset in grid.dataset}
-    return Suite(
-        manifest,
-        cells,
-        file.calibration,
-        tuple(model_note(dataset) for dataset in picking if not dataset.is_public),
-    )
+    def _cells(
+        self, grids: Iterable[tuple[int, CellGrid]], timed: bool, room: int
+    ) -> tuple[Cell, ...]:
+        """Expand grids, each given with its number in the file, to at most `room` cells.
 
+        A cell that two grids list counts once, with the probes of both.
+        """
+        cells: dict[tuple[str, str, str], Cell] = {}
+        for number, grid in grids:
+            with located("cells", number):
+                for cell in grid.expand(timed, room - len(cells)):
+                    if self.needs_ood_rows:
+                        cell.recipe.task.check_can_be_tested()
+                    if (first := cells.setdefault(cell.key, cell)).probes != cell.probes:
+                        cells[cell.key] = replace(first, probes=(*first.probes, *cell.probes))
+        return tuple(cells.values())
 
-def _cells(
-    grids: Sequence[CellGrid], timed: bool, most: int, needs_ood_rows: bool, places: Sequence[int]
-) -> tuple[Cell, ...]:
-    """A cell that two grids list counts once, with the probes of both.
-
-    `places` says where each grid stands in the file.
-    """
-    cells: dict[tuple[str, str, str], Cell] = {}
-    for number, grid in zip(places, grids, strict=True):
-        with located("cells", number):
-            for count, cell in enumerate(grid.expand(timed), len(cells)):
-                if count >= most:
-                    raise InputError(f"its sweeps pass the limit of {MAX_CELLS:,} cells in all")
-                if needs_ood_rows:
-                    cell.recipe.task.check_can_be_tested()
-                if (first := cells.setdefault(cell.key, cell)).probes != cell.probes:
-                    cells[cell.key] = replace(first, probes=(*first.probes, *cell.probes))
-    return tuple(cells.values())
+    def _manifest(
+        self,
+        file: SuiteFile | ExtensionFile,
+        cells: Sequence[Cell],
+        tables: Sequence[Table],
+        seeds: Sequence[int],
+        timed: bool,
+    ) -> Manifest:
+        given = self.data.model_dump(exclude_none=True) if self.data else {}
+        of_data = (frames.without_folder(f"data.{key}={value}") for key, value in given.items())
+        changes = (*of_data, *self.settings)
+        return Manifest(
+            name=file.name,
+            changes=changes,
+            title=file.title or file.name,
+            notes=notes(cells),
+            references=references(cells, tables),
+            seeds=tuple(seeds),
+            timed=timed,
+            tables=_tables(tables, cells, lenient=bool(changes)),
+            entries=tuple(cell.entry for cell in cells),
+        )
 
 
 def _without_timed_twins(cells: Sequence[Cell]) -> tuple[Cell, ...]:
-    """`--set` can give a timed cell the names of an untimed one, and no table could part them."""
+    """Drop the timed cells that `--set` named like untimed ones, since a table would mix them."""
     untimed = {cell.entry.on(AXES) for cell in cells if not cell.recipe.timed}
     return tuple(c for c in cells if not c.recipe.timed or c.entry.on(AXES) not in untimed)
 
 
 def _with_distinct_data(grids: Sequence[CellGrid]) -> list[CellGrid]:
-    """Two files of one name become two data sets, and one file is read once."""
+    """Give different files of one name different names, and let equal data sets be read once."""
     listed: list[Dataset] = []
     for number, grid in enumerate(grids):
         with located("cells", number, "dataset"):
@@ -287,7 +256,7 @@ def _tables(tables: Sequence[Table], cells: Sequence[Cell], lenient: bool) -> tu
             if not lenient:
                 raise
     if not fitting:
-        Table().arrange(entries)
+        Table().arrange(entries)  # raises if even the default table can't show these cells
     return tuple(fitting) or (Table(),)
 
 

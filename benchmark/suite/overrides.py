@@ -5,21 +5,11 @@ from typing import Any
 
 from benchmark.core import yamlfile
 from benchmark.core.errors import InputError, unknown
-from benchmark.core.spec import Registry, as_list
+from benchmark.core.spec import as_list
 from benchmark.data.dataset import Dataset
-from benchmark.methods.encoders import ENCODERS
-from benchmark.methods.losses import LOSSES, Loss
-from benchmark.methods.scorers import SCORERS
-from benchmark.methods.thresholds import RULES
-from benchmark.suite.grids import CellGrid, listed_rules, listed_stages
+from benchmark.methods.losses import Loss
+from benchmark.suite.grids import REGISTRIES, CellGrid, listed_rules, listed_stages
 from benchmark.suite.sweeps import MEMBERS
-
-_REGISTRIES: dict[str, Registry[Any]] = {
-    "encoder": ENCODERS,
-    "loss": LOSSES,
-    "scorer": SCORERS,
-    "threshold": RULES,
-}
 
 
 def refuse_repeats(settings: Sequence[str], has_data: bool) -> None:
@@ -80,6 +70,7 @@ class _Setter:
     def __init__(self, axis: str, part: str, option: str, value: Any) -> None:
         self.axis, self.part, self.option, self.value = axis, part, option, value
         self.offered: dict[str, Any] = {}
+        """The options of the parts that it has met, so that a misspelled one can be refused."""
 
     def on(self, items: Sequence[Any]) -> tuple[Any, ...]:
         if self.axis == "loss":
@@ -92,15 +83,15 @@ class _Setter:
         if self.axis == "dataset":
             self.offered = Dataset.model_fields
             return {**dict(Dataset.model_validate(item)), self.option: self.value}
-        if self.axis not in _REGISTRIES:
+        if self.axis not in REGISTRIES:
             raise InputError(f"--set: {self.axis} has no options")
-        options = _REGISTRIES[self.axis].as_mapping(item)
+        options = REGISTRIES[self.axis].as_mapping(item)
         for listed in set(MEMBERS) & options.keys():
             options[listed] = [self._set(member, True) for member in as_list(options[listed])]
         if self.part not in ("", options["name"]):
             return options
         if is_member and self.axis == "loss" and self.option in Loss.model_fields:
-            return options  # the schedule is that of the whole stage
-        fields = _REGISTRIES[self.axis][options["name"]].model_fields
+            return options  # a member takes its epochs and rates from its stage
+        fields = REGISTRIES[self.axis][options["name"]].model_fields
         self.offered |= fields
         return options | {self.option: self.value} if self.option in fields else options

@@ -106,7 +106,7 @@ class Overconfident(Probe):
 
 
 def histogram(values: Array, is_ood: Array) -> dict[str, Any]:
-    """IND and OOD counts in bins of like mass, which suit long tails and ROC curves."""
+    """Count IND and OOD rows in bins that hold equally many, as long tails and ROC curves need."""
     edges = np.quantile(values if len(values) else [0.0], np.linspace(0, 1, BINS + 1))
     ind, ood = (np.histogram(values[rows], edges)[0].tolist() for rows in (~is_ood, is_ood))
     return {"edges": [float(f"{edge:.6g}") for edge in edges], "ind": ind, "ood": ood}

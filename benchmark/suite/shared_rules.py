@@ -8,11 +8,14 @@ from benchmark.suite.cells import Cell
 
 
 def shared_rules(cells: Sequence[Cell], tables: Sequence[Table]) -> dict[str, list[Rule]]:
-    """By task key, the rules that the tables show and that suit any score, or else the default."""
+    """For each task's key, the rules that the tables show, or else the default rule.
+
+    `native` and `fixed` are left out, since each suits only the scorer that it was written for.
+    """
     entries = [cell.entry for cell in cells]
     twins = [table.on_equal_footing() for table in tables if table.equal_footing]
-    places = (own for table in (*tables, *twins) for own in table.candidates(entries).values())
-    shown = {entry.rule for candidates in places for entry in candidates}
+    by_table = [table.candidates(entries).values() for table in (*tables, *twins)]
+    shown = {entry.rule for places in by_table for candidates in places for entry in candidates}
     found: dict[str, dict[str, Rule]] = {cell.recipe.task.key: {} for cell in cells}
     for cell in cells:
         if cell.entry.rule in shown and not isinstance(cell.rule, Native | Fixed):

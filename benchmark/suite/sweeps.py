@@ -1,10 +1,9 @@
-"""A list of values for an option stands for one part with each value."""
+"""Sweeps: `knn(k=[1,5])` stands for `knn(k=1)` and `knn(k=5)`."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any, Generic, TypeVar, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
 from benchmark.core import spelling
 from benchmark.core.errors import InputError
@@ -13,26 +12,24 @@ from benchmark.core.spec import Registry
 MEMBERS = ("of", "losses")
 """The options that list other parts of the same kind."""
 MOST_VARIANTS = 10_000
-T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Variant(Generic[T]):
-    """A part, or one of its options, with no list left in it."""
+class Variant(NamedTuple):
+    """A part, or one of its options, with one value in place of each sweep."""
 
-    value: T
+    value: Any
     swept: dict[str, str]
     """The value that each swept option has here."""
 
 
-def variants(given: Any, registry: Registry[Any]) -> list[Variant[Any]]:
+def variants(given: Any, registry: Registry[Any]) -> list[Variant]:
     """Return one variant of a part for each combination of the values that its options list."""
     if not isinstance(given, str | Mapping):
         return [Variant(given, {})]
     options = registry.as_mapping(given)
     fields = registry[options["name"]].model_fields
     choices = [
-        list(_choices(option, value, fields[option].annotation, registry))
+        _choices(option, value, fields[option].annotation, registry)
         if option in fields
         else [Variant(value, {})]
         for option, value in options.items()
@@ -46,7 +43,7 @@ def variants(given: Any, registry: Registry[Any]) -> list[Variant[Any]]:
     return found
 
 
-def combinations(choices: Sequence[Sequence[Variant[Any]]]) -> list[Variant[Any]]:
+def combinations(choices: Sequence[Sequence[Variant]]) -> list[Variant]:
     """Return each way to take one variant from every list."""
     if math.prod(map(len, choices)) > MOST_VARIANTS:
         raise InputError(f"these lists make over {MOST_VARIANTS:,} variants of one part")
@@ -57,15 +54,14 @@ def combinations(choices: Sequence[Sequence[Variant[Any]]]) -> list[Variant[Any]
     return found
 
 
-def _choices(option: str, value: Any, kind: Any, registry: Registry[Any]) -> Iterator[Variant[Any]]:
-    if not isinstance(value, list) or not value:
-        yield Variant(value, {})
-    elif _nesting(value) > _nesting_taken(kind):
-        yield from (Variant(item, {option: spelling.spell_value(item)}) for item in value)
-    elif option in MEMBERS:
-        yield from combinations([variants(member, registry) for member in value])
-    else:
-        yield Variant(value, {})
+def _choices(option: str, value: Any, kind: Any, registry: Registry[Any]) -> list[Variant]:
+    """The values of one option. A list is a sweep if it is nested deeper than the option's type."""
+    if isinstance(value, list) and value:
+        if _nesting(value) > _nesting_taken(kind):
+            return [Variant(item, {option: spelling.spell_value(item)}) for item in value]
+        if option in MEMBERS:
+            return combinations([variants(member, registry) for member in value])
+    return [Variant(value, {})]
 
 
 def _nesting(value: Any) -> int:

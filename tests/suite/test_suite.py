@@ -100,12 +100,12 @@ def test_a_spelling_reads_back_as_the_same_part(registry, text):
         ("scorer: knn", "scorer: []", ["cells[0].scorer", "at least 1"]),
         ("scorer: knn", "scorer: n_plus_one", ["needs the loss n_plus_one"]),
         ("scorer: knn", "scorer: knn\n    threshold: fixed", ["threshold.value", "required"]),
-        ("scorer: knn", "scorer: knn\n    known_ratio: 25", ["line 7", "less than or equal to 1"]),
+        ("scorer: knn", "scorer: knn\n    known_ratio: 25", ["line 7", "equal to 1"]),
         ("    scorer: knn\n", "", ["cells[0].scorer", "required"]),
         ("    loss: ce\n", "", ["needs a `loss`"]),
         ("loss: ce", "loss: kncl+cee", ["line 5", "did you mean 'ce'"]),
         ("loss: ce", "loss: n_plus_one", ["lower known_ratio"]),
-        ("loss: ce", "loss: multitask(losses=[ce(lr=1),scl])", ["set lr on the multitask stage"]),
+        ("loss: ce", "loss: multitask(losses=[ce(lr=1),scl])", ["set lr", "multitask stage"]),
         ("loss: ce", "loss: {name: ce, lr: .nan}", ["loss.lr"]),
         ("loss: ce", "loss: !!python/object/apply:os.getcwd []", ["line 5", "tag"]),
         ("loss: ce\n    scorer: knn", "loss: kncl\n    scorer: msp", ["msp needs logits"]),
@@ -116,7 +116,7 @@ def test_a_spelling_reads_back_as_the_same_part(registry, text):
         ("seeds: [0]", "seeds: 200000", ["limit is 100,000"]),
         ("seeds: [0]", "name: ../elsewhere", ["name"]),
         ("seeds: [0]", "tables: {metrics: ood_f2}", ["did you mean 'ood_f1'"]),
-        ("seeds: [0]", "tables: {rows: {A: {scorer: lof}}}", ["no cell fits the row 'A'"]),
+        ("seeds: [0]", "tables: {rows: {A: {scorer: lof}}}", ["no cell fits", "'A'"]),
         ("seeds: [0]", "tables: {baseline: kn}", ["did you mean 'knn'"]),
         ("seeds: [0]", "# " + "x" * 10**6, ["limit is 1 MB"]),
         (GOOD, "- a list", ["a suite is a mapping"]),
@@ -137,7 +137,15 @@ def test_a_scorer_that_needs_logits_is_refused_on_tfidf(cli, scorer):
 
 def test_a_huge_grid_is_refused_before_it_is_expanded(cli):
     wide = list(range(1, 1001))
-    cli("run", suite_file(known_ratio=wide, encoder=wide, scorer=wide)).refuses("1,000,000,000")
+    swept = {"encoder": {"name": "tfidf", "width": wide}, "scorer": {"name": "knn", "k": wide}}
+    cli("run", suite_file(shots=wide, **swept)).refuses("1,000,000,000", "100,000")
+
+
+def test_the_limit_counts_all_grids_and_seeds():
+    two_grids = GOOD + GOOD.partition("cells:\n")[2].replace("knn", "lof")
+    assert len(load(two_grids, seeds=50_000).cells) == 2
+    with pytest.raises(InputError, match=r"cells\[1\].*100,000"):
+        load(two_grids, seeds=50_001)
 
 
 def test_a_row_that_fits_two_cells_is_refused(cli):

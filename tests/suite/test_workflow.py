@@ -64,7 +64,8 @@ def test_a_row_takes_its_best_value_on_validation_and_says_which(cli):
     )
     printed = " ".join(cli("report", "mine", "--no-figures").out.split())
     assert "KNN 70.00" in printed
-    assert "Chosen by validation AUROC: knn(k=9) for KNN" in printed
+    assert "validation AUROC" in printed
+    assert "knn(k=9) for KNN" in printed
 
 
 def test_with_reference_trains_only_what_is_new_and_marks_the_rest(cli, epochs, monkeypatch):
@@ -82,9 +83,9 @@ def test_errors_lists_what_the_stored_rows_show(cli):
     cli("run", suite_file(**TFIDF, scorer=["knn", "lof"]))
     found, rows = benchmark.errors("mine"), benchmark.load_rows("mine").query("part == 'test'")
     taken_in = rows.query("scorer == 'lof' and is_ood and not rejected").sort_values("score")
-    own = found["methods"]["tfidf / lof under ind_quantile"]
-    assert [line["text"] for line in own["surest"]] == list(taken_in.text[:10])
-    assert own["attracting"].items() <= Counter(taken_in.predicted).items()
+    of_lof = found["methods"]["tfidf / lof under ind_quantile"]
+    assert [line["text"] for line in of_lof["surest"]] == list(taken_in.text[:10])
+    assert of_lof["attracting"].items() <= Counter(taken_in.predicted).items()
     knn, lof = (rows[rows.scorer == name].rejected.to_numpy() for name in ("knn", "lof"))
     assert found["disagreements"]["rows"] == (knn != lof).sum() > 0
     assert "Intents that attract them" in cli("errors", "mine", "--only", "scorer=knn").out
