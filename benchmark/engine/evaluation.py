@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -12,6 +12,7 @@ from benchmark.core.features import Array, Features
 from benchmark.core.timing import repeated_seconds
 from benchmark.data.split import Split
 from benchmark.engine.estimating import Fitter, Fold
+from benchmark.engine.plan import Scoring
 from benchmark.estimator.calibration import DEFAULT_BUDGET, HeldOut
 from benchmark.estimator.counterexamples import NEAR
 from benchmark.estimator.estimator import Estimator
@@ -29,12 +30,15 @@ from benchmark.suite.probes import histogram
 log = logging.getLogger(__name__)
 
 TROUBLED_CLASSES = 5
+_Subsets = dict[str | None, Scored]
+"""A part's rows: all under None, and under each OOD set's name, that set with the IND rows."""
 
 
 def evaluate(
-    fitter: Fitter, features: Features, folds: Sequence[Fold], scorer: Scorer, rules: Sequence[Rule]
+    fitter: Fitter, features: Features, folds: Sequence[Fold], scoring: Scoring
 ) -> tuple[Evaluation, RowsByPart]:
     """A scorer's evaluation under each rule, and the rows that it was made from."""
+    scorer, rules = scoring.scorer, scoring.rules
     estimator = fitter.estimator(scorer, features)
     rows = _scored_rows(fitter, estimator, features, folds)
     native = scorer.native_threshold(estimator.fitted.state)
@@ -71,7 +75,7 @@ def _scored_rows(
             cutoffs = replace(calibrator.cutoffs(DEFAULT_BUDGET), threshold=np.inf)
         if calibrator.highest_threshold is not None:
             highest = calibrator.highest_threshold
-    # No rule can then set a small bot's threshold above its bound.
+    # A rule sees only these scores, so clipping them keeps a small bot's threshold in its bound.
     validation_scores = np.minimum(held_out.scores.for_calibration, highest)
 
     test = estimator.score(split.test.texts, features.test.unlabelled())
@@ -97,52 +101,40 @@ def measured(
     ood_sets: Sequence[str],
 ) -> Evaluation:
     """A scorer's metrics, and each rule's threshold and metrics, from scored rows alone."""
-    validation, test = (_Part(rows[part], n_classes, ood_sets) for part in SCORED_PARTS)
+    validation, test = (_subsets(rows[part], n_classes, ood_sets) for part in SCORED_PARTS)
     return Evaluation(
         key=scorer.key,
         scorer=scorer.model_dump(mode="json"),
         version=scorer.version,
         native_threshold=native,
-        validation=validation.ranking_metrics(),
-        test=test.ranking_metrics(),
-        histogram=Histogram.model_validate(histogram(test.all.scores, test.all.is_ood)),
+        validation=_on_each(validation, _ranking),
+        test=_on_each(test, _ranking),
+        histogram=Histogram.model_validate(histogram(test[None].scores, test[None].is_ood)),
         decisions=[_decide(rule, validation, test, native) for rule in rules],
     )
 
 
-@dataclass(frozen=True)
-class _Part:
-    """A part's rows. Each metric is taken of all, and again with one named OOD set at a time."""
+def _subsets(rows: ScoredRows, n_classes: int, ood_sets: Sequence[str]) -> _Subsets:
+    def only(kept: Array | slice) -> Scored:
+        return Scored(rows.scores[kept], rows.predicted[kept], rows.labels[kept], n_classes)
 
-    rows: ScoredRows
-    n_classes: int
-    ood_sets: Sequence[str]
+    subsets: _Subsets = {None: only(slice(None))}
+    for name in ood_sets:
+        if (in_set := rows.intents == name).any():
+            subsets[name] = only(in_set | ~subsets[None].is_ood)
+    return subsets
 
-    @property
-    def all(self) -> Scored:
-        return self._only(slice(None))
 
-    def ranking_metrics(self) -> Metrics:
-        return self._each(
-            lambda rows: ranking_metrics(rows.scores[~rows.is_ood], rows.scores[rows.is_ood])
-        )
+def _on_each(subsets: _Subsets, measure: Callable[[Scored], Metrics]) -> Metrics:
+    return {
+        metric if name is None else on_ood_set(metric, name): value
+        for name, rows in subsets.items()
+        for metric, value in measure(rows).items()
+    }
 
-    def decision_metrics(self, threshold: float) -> Metrics:
-        return self._each(
-            lambda rows: decision_metrics(rows.labels, rows.decide(threshold), rows.n_classes)
-        )
 
-    def _each(self, measure: Callable[[Scored], Metrics]) -> Metrics:
-        found = measure(self.all)
-        for name in self.ood_sets:
-            if (in_set := self.rows.intents == name).any():
-                of_set = measure(self._only(in_set | ~self.all.is_ood))
-                found |= {on_ood_set(metric, name): value for metric, value in of_set.items()}
-        return found
-
-    def _only(self, kept: Array | slice) -> Scored:
-        rows = self.rows
-        return Scored(rows.scores[kept], rows.predicted[kept], rows.labels[kept], self.n_classes)
+def _ranking(rows: Scored) -> Metrics:
+    return ranking_metrics(rows.scores[~rows.is_ood], rows.scores[rows.is_ood])
 
 
 def row_counts(split: Split) -> RowCounts:
@@ -156,8 +148,8 @@ def row_counts(split: Split) -> RowCounts:
     )
 
 
-def _decide(rule: Rule, validation_part: _Part, test_part: _Part, native: float | None) -> Decision:
-    settings, validation, test = rule.model_dump(mode="json"), validation_part.all, test_part.all
+def _decide(rule: Rule, validations: _Subsets, tests: _Subsets, native: float | None) -> Decision:
+    settings, validation, test = rule.model_dump(mode="json"), validations[None], tests[None]
     try:
         shown_test = test if rule.reads == "test rows" else None
         threshold = rule.choose(Evidence(validation, native, shown_test))
@@ -168,13 +160,17 @@ def _decide(rule: Rule, validation_part: _Part, test_part: _Part, native: float 
         extent = "every" if rejected.all() else "no"
         low, high = test.scores.min(), test.scores.max()
         log.warning("%s rejects %s test row: the scores run from %g to %g", rule, extent, low, high)
+
+    def decided(rows: Scored) -> Metrics:
+        return decision_metrics(rows.labels, rows.decide(threshold), rows.n_classes)
+
     accepted, is_ood = validation.scores <= threshold, validation.is_ood
     return Decision(
         key=rule.key,
         rule=settings,
         threshold=threshold,
-        validation=validation_part.decision_metrics(threshold),
-        test=test_part.decision_metrics(threshold),
+        validation=_on_each(validations, decided),
+        test=_on_each(tests, decided),
         most_rejected=_commonest(validation.labels[~accepted & ~is_ood]),
         most_attracting=_commonest(validation.predicted[accepted & is_ood]),
     )

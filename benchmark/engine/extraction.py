@@ -1,6 +1,5 @@
 """From a training to its features, by way of the cache."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,18 +19,11 @@ CACHE_VERSION = 3
 _NOT_CACHED = ("head", "texts", "layers", "class_names")
 
 
-@dataclass(frozen=True)
-class TrainedFeatures:
-    """A model's features, and how it came about."""
+def trained_features(fitter: Fitter) -> tuple[Features, TrainingNotes]:
+    """Return a model's features, and how it was trained. Train only if the cache lacks them.
 
-    features: Features
-    notes: TrainingNotes
-
-
-def trained(fitter: Fitter) -> TrainedFeatures:
-    """Train, unless the cache has the features. A timed training never uses the cache.
-
-    Layers and counterexamples are not cached with them, so they come from the last checkpoint.
+    A timed training never uses the cache. Layers and counterexamples are not cached, so a training
+    that needs them computes its features again, from the last checkpoint.
     """
     recipe, split = fitter.training.recipe, fitter.tidied
     path = paths.cached("features", fitter.training.key)
@@ -43,28 +35,27 @@ def trained(fitter: Fitter) -> TrainedFeatures:
     if recipe.timed:
         notes = notes.with_timings(encode_seconds=repeated_seconds(lambda: _encode(done, split)))
     if uses_cache and recipe.stages:
-        _save(path, TrainedFeatures(done.features, notes))
-    return TrainedFeatures(done.features, notes)
+        _save(path, done.features, notes)
+    return done.features, notes
 
 
 def _encode(done: TrainedPipeline, split: Split) -> None:
     for trainer in done.trainers:
         test = trainer.prepared(split.test)
-        TorchBlock(trainer.model, trainer.training.recipe.classifier).outputs(
-            test.tokens, test.index
-        )
+        block = TorchBlock(trainer.model, trainer.training.recipe.classifier)
+        block.outputs(test.tokens, test.index)
 
 
-def _save(path: Path, model: TrainedFeatures) -> None:
-    head = model.features.train.head
+def _save(path: Path, features: Features, notes: TrainingNotes) -> None:
+    head = features.train.head
     arrays = prefixed("head", vars(head)) if head else {}
-    for part, examples in zip(PARTS, model.features.parts, strict=True):
+    for part, examples in zip(PARTS, features.parts, strict=True):
         fields = {name: value for name, value in vars(examples).items() if name not in _NOT_CACHED}
         arrays |= prefixed(part, {name: v for name, v in fields.items() if v is not None})
-    arrayfile.save(path, arrays, {"version": CACHE_VERSION, "training": model.notes.content()})
+    arrayfile.save(path, arrays, {"version": CACHE_VERSION, "training": notes.content()})
 
 
-def _load(path: Path, split: Split) -> TrainedFeatures | None:
+def _load(path: Path, split: Split) -> tuple[Features, TrainingNotes] | None:
     try:
         arrays, notes = arrayfile.read(path)
     except InputError:
@@ -77,6 +68,4 @@ def _load(path: Path, split: Split) -> TrainedFeatures | None:
         fields: dict[str, Any] = unprefixed(part, arrays)
         texts = text_array(getattr(split, part).texts)
         parts.append(Examples(**fields, head=head, texts=texts, class_names=split.classes))
-    return TrainedFeatures(
-        Features(split.classes, *parts), TrainingNotes.model_validate(notes["training"])
-    )
+    return Features(split.classes, *parts), TrainingNotes.model_validate(notes["training"])

@@ -1,4 +1,4 @@
-"""A suite with all that was asked of it, validated and ready to run."""
+"""A suite and a command's options, validated and ready to run."""
 
 import logging
 import math
@@ -44,7 +44,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Job:
-    """A request, with the suite and the cells that it comes to."""
+    """A request, with its loaded suite and the cells that it selects."""
 
     request: Request
     suite: Suite
@@ -58,17 +58,13 @@ class Job:
         deadline = math.inf if request.time_limit is None else time.time() + request.time_limit
         plugins = install_all(request.plugins)
         suite = load(request.suite, request.data, request.settings, request.seeds, needs_ood_rows)
-        if request.with_reference:
-            suite = replace(
-                suite, manifest=suite.manifest.model_copy(update={"with_reference": True})
-            )
         options = RunOptions(
             Path(request.results),
             request.device,
             request.precision,
             deadline,
             plugins,
-            suite.manifest.with_reference,
+            request.with_reference or suite.manifest.with_reference,
         )
         return cls(request, suite, suite.only(request.only), options)
 
@@ -81,7 +77,7 @@ class Job:
         return plan.all_work(self.cells, self.seeds, self._headline_recipes())
 
     def _headline_recipes(self) -> list[str]:
-        """Those of a paper's table, from the last row up, since its own method stands last."""
+        """The recipes of a paper's table, last row first, since the paper's method stands last."""
         table, entries = self.suite.manifest.tables[0], self.suite.manifest.entries
         if not table.published or table.published_rows:
             return []
@@ -93,9 +89,14 @@ class Job:
         for problem in problems:
             log.warning("%s", problem)
         unread = {cell.recipe.key for cell in self.cells} - {cell.recipe.key for cell in readable}
-        manifest = self.suite.manifest.model_copy(update={"illegible": tuple(sorted(unread))})
+        changes = {
+            "illegible": tuple(sorted(unread)),
+            "with_reference": self.options.with_reference,
+        }
         store = Store(self.options.results)
-        manifest = store.add_suite(manifest, self.suite.task_keys)
+        manifest = store.add_suite(
+            self.suite.manifest.model_copy(update=changes), self.suite.task_keys
+        )
         with settings_restored():
             tally = runner.run(self.works, self.options, self.request.jobs, self.request.scheduler)
         if tally.left:

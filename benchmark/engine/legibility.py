@@ -10,6 +10,7 @@ from benchmark.suite.auto_model import MULTILINGUAL
 from benchmark.suite.cells import Cell
 
 MOST_UNREAD = 1 / 3
+"""An encoder can't read texts if it has no token for more than this share of their letters."""
 SAMPLE = 500
 
 
@@ -28,7 +29,7 @@ def _problem(encoder: Encoder, dataset: Dataset) -> str | None:
     texts = sample_of(train.take(train.intents != OOD).texts, SAMPLE)
     letters = [letter for text in texts for letter in text if letter.isalpha()]
     if sum(not letter.isascii() for letter in letters) <= MOST_UNREAD * len(letters):
-        return None  # any model reads a to z, so none need be loaded
+        return None  # every model reads a to z, so there is no need to load this one
     if (share := encoder.unread_share(texts)) <= MOST_UNREAD:
         return None
     return (

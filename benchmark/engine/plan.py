@@ -4,11 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from benchmark.core.spec import Spec
 from benchmark.methods.losses import Loss
-from benchmark.results.records import Record
-from benchmark.results.rows import RowsByScorer
-from benchmark.results.store import Findings, Store, sound_rows
+from benchmark.results.store import Store
 from benchmark.suite.cells import AnyProbe, AnyRule, AnyScorer, Cell, Recipe, Training
-from benchmark.suite.probes import Probe
 
 
 class Scoring(Spec):
@@ -36,17 +33,7 @@ class Work(Spec):
         """
         if self.training.recipe.timed:
             return self
-        return self.without(store.sound_findings(self.training.key))
-
-    def stored_in(self, store: Store) -> list[tuple[Record, RowsByScorer]]:
-        """The store's own records of this training, with their rows."""
-        if self.training.recipe.timed:
-            return []
-        records = store.records_of(self.training.key)
-        return [(record, sound_rows(path, record)) for path, record in records.items()]
-
-    def without(self, stored: Findings) -> "Work | None":
-        scorings = []
+        stored, scorings = store.sound_findings(self.training.key), []
         for scoring in self.scorings:
             key = scoring.scorer.key
             if rules := [rule for rule in scoring.rules if (key, rule.key) not in stored.results]:
@@ -73,13 +60,14 @@ def all_work(
 
 
 def _under_each_seed(groups: Sequence[Sequence[Cell]], seeds: Sequence[int]) -> Iterator[Work]:
-    templates = [(group[0].recipe, _scorings(group), _probes(group)) for group in groups]
+    """Each group holds the cells of one recipe."""
+    scorings = list(map(_scorings, groups))
     for seed in seeds:
-        for recipe, scorings, probes in templates:
+        for cells, scoring in zip(groups, scorings, strict=True):
+            probes = dict.fromkeys(probe for cell in cells for probe in cell.probes)
             wanted = tuple(probe for probe in probes if probe.seeds is None or seed in probe.seeds)
-            yield Work(
-                training=Training(recipe=recipe, seed=seed), scorings=scorings, probes=wanted
-            )
+            training = Training(recipe=cells[0].recipe, seed=seed)
+            yield Work(training=training, scorings=scoring, probes=wanted)
 
 
 def tasks(works: Sequence[Work]) -> list[list[Work]]:
@@ -91,7 +79,7 @@ def tasks(works: Sequence[Work]) -> list[list[Work]]:
 
 
 def stage_costs(recipe: Recipe) -> list[float]:
-    """A rough price of each stage, in BiLSTM rows under cross-entropy."""
+    """A rough cost of each stage. The unit is one row through the BiLSTM under cross-entropy."""
     costs = []
     for stage in recipe.losses:
         rows = recipe.task.expected_rows + stage.outside_rows
@@ -112,7 +100,3 @@ def _scorings(cells: Sequence[Cell]) -> tuple[Scoring, ...]:
         Scoring(scorer=group[0].scorer, rules=tuple(cell.rule for cell in group))
         for group in by_scorer.values()
     )
-
-
-def _probes(cells: Sequence[Cell]) -> list[Probe]:
-    return list(dict.fromkeys(probe for cell in cells for probe in cell.probes))

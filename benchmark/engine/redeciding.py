@@ -1,4 +1,4 @@
-"""A new threshold rule on a scorer that has run: it takes stored rows, and no model or data."""
+"""Applying a new threshold rule to a scorer's stored rows, with no need of the model or data."""
 
 from benchmark.engine.evaluation import measured
 from benchmark.engine.plan import Work

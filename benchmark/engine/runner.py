@@ -1,8 +1,7 @@
-"""Running a suite: plan what the store lacks, check that it can start, and see it through."""
+"""Running a suite: find what the store lacks, check that it can start, and do it."""
 
 import logging
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,9 +19,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Tally:
-    """How many trainings a run finished, saw fail, and left for want of time."""
+    """How many of a run's trainings failed, and how many it had no time for."""
 
-    done: int = 0
     failed: int = 0
     left: int = 0
 
@@ -62,19 +60,19 @@ def run(
     for sentence in forecast.opening(to_do, options, None if scheduler else jobs):
         log.info("%s", sentence)
     _fetch(to_do)
-    counts: Counter[str] = Counter()
+    failed = left = 0
     with Progress(forecast.courses(to_do)) as progress:
         for outcome in _outcomes(plan.tasks(to_do), options, jobs, scheduler):
             if outcome.out_of_time:
-                counts["left"] += 1
+                left += 1
                 continue
             for record, rows in outcome.records:  # a remote worker may have a store of its own
                 store.add(record, rows)
             store.note_failure(outcome.training, "\n".join(outcome.traces) or None)
-            counts["failed" if outcome.errors else "done"] += 1
+            failed += bool(outcome.errors)
             failure = f"FAILED in {'; '.join(outcome.errors)}"
             progress.finish(outcome.training, failure if outcome.errors else "done")
-    return Tally(**counts)
+    return Tally(failed, left)
 
 
 def _left(works: Sequence[Work], store: Store) -> list[Work]:

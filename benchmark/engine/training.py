@@ -73,7 +73,7 @@ class Trainer:
             reseed(self.training.seed, number, stage.epoch + 1)
             stage.run_epoch()
             if self.resume:
-                # Moments triple a checkpoint, and little follows a last, classifying stage.
+                # Adam's state triples a checkpoint, and a final classifying stage rarely needs it.
                 stage.save(path, keeps_moments=bool(later) or not stage.loss.classifies)
             advance(self.training.key, number - 1, stage.epoch)
 

@@ -13,25 +13,16 @@ from threadpoolctl import threadpool_limits
 
 from benchmark.core import deadline, files, paths
 from benchmark.core.errors import first_line
-from benchmark.core.features import Features
-from benchmark.data.split import Split
-from benchmark.engine.estimating import Fitter, Fold
+from benchmark.engine.estimating import Fitter
 from benchmark.engine.evaluation import evaluate, row_counts
-from benchmark.engine.extraction import trained
+from benchmark.engine.extraction import trained_features
 from benchmark.engine.plan import Work
 from benchmark.engine.provenance import provenance
 from benchmark.methods.hardware import Hardware, Precision
 from benchmark.methods.plugins import Plugin
-from benchmark.results.records import (
-    FORMAT,
-    Evaluation,
-    Probed,
-    RecipeSettings,
-    Record,
-    now,
-)
-from benchmark.results.rows import RowsByPart, RowsByScorer
-from benchmark.results.store import Store
+from benchmark.results.records import FORMAT, Probed, RecipeSettings, Record, now
+from benchmark.results.rows import RowsByScorer
+from benchmark.results.store import Store, sound_rows
 from benchmark.suite.cells import Recipe
 
 
@@ -56,7 +47,7 @@ class Outcome:
 
     training: str
     records: list[tuple[Record, RowsByScorer]] = field(default_factory=list)
-    """With their rows: the new one, and those that the worker's store turned out to hold."""
+    """The new record and any that the worker's store already had, each with its rows."""
     out_of_time: bool = False
     errors: list[str] = field(default_factory=list)
     traces: list[str] = field(default_factory=list)
@@ -74,7 +65,7 @@ class Outcome:
 
 
 def perform(task: Sequence[Work], options: RunOptions) -> Iterator[Outcome]:
-    """Carry out each piece of a task. One that fails is an outcome too."""
+    """Carry out a task's trainings in turn, and yield an outcome for each, even if it fails."""
     for work in task:
         outcome = Outcome(work.training.key)
         with outcome.surviving("training"), one_thread(), deadline.at(options.deadline):
@@ -107,49 +98,50 @@ def _perform(planned: Work, options: RunOptions, outcome: Outcome) -> None:
     # Another run may be at the same training. Wait for it, then do only what it left.
     with files.lock(paths.cache() / "checkpoints" / training.family):
         store = options.store()
-        outcome.records += planned.stored_in(store)
-        if not (work := planned.left(store)):
-            return
-        hardware = hardware_for(training.recipe, options)
-        split = training.recipe.split(training.seed)
-        with_layers = any(scoring.scorer.reads_layers for scoring in work.scorings)
-        fitter = Fitter(training, split, hardware, with_layers)
-        model = trained(fitter)
-        with deadline.at(math.inf):  # no fold is cached, so one that stopped would be lost
-            splits = fitter.folds if training.recipe.task.is_cross_validated else []
-            folds = [fitter.trained_fold(fold) for fold in splits]
-        evaluated = list(_evaluations(work, fitter, model.features, folds, outcome))
-        record = Record(
-            format=FORMAT,
-            key=training.key,
-            seed=training.seed,
-            created=now(),
-            settings=RecipeSettings.model_validate(training.recipe.settings()),
-            data=training.recipe.task.dataset.summary().digest,
-            classes=list(split.classes),
-            rows=row_counts(split),
-            training=model.notes,
-            evaluations=[evaluation for evaluation, _ in evaluated],
-            probes=list(_probes(work, split, model.features, outcome)),
-            provenance=provenance(hardware),
-        )
-        if record.evaluations or record.probes:
-            rows = {evaluation.key: scored for evaluation, scored in evaluated}
-            store.add(record, rows)
-            outcome.records.append((record, rows))
+        if not training.recipe.timed:
+            stored = store.records_of(training.key).items()
+            outcome.records += [(record, sound_rows(path, record)) for path, record in stored]
+        if work := planned.left(store):
+            record, rows = _new_record(work, options, outcome)
+            if record.evaluations or record.probes:
+                store.add(record, rows)
+                outcome.records.append((record, rows))
 
 
-def _evaluations(
-    work: Work, fitter: Fitter, features: Features, folds: Sequence[Fold], outcome: Outcome
-) -> Iterator[tuple[Evaluation, RowsByPart]]:
+def _new_record(work: Work, options: RunOptions, outcome: Outcome) -> tuple[Record, RowsByScorer]:
+    """Train, score and probe. A scorer or probe that fails is left out, and noted in `outcome`."""
+    training = work.training
+    hardware = hardware_for(training.recipe, options)
+    split = training.recipe.split(training.seed)
+    with_layers = any(scoring.scorer.reads_layers for scoring in work.scorings)
+    fitter = Fitter(training, split, hardware, with_layers)
+    features, notes = trained_features(fitter)
+    with deadline.at(math.inf):  # no fold is cached, so one that stopped would be lost
+        splits = fitter.folds if training.recipe.task.is_cross_validated else []
+        folds = [fitter.trained_fold(fold) for fold in splits]
+    evaluations, rows, probes = [], {}, []
     for scoring in work.scorings:
         with outcome.surviving(str(scoring.scorer)):
-            yield evaluate(fitter, features, folds, scoring.scorer, scoring.rules)
-
-
-def _probes(work: Work, split: Split, features: Features, outcome: Outcome) -> Iterator[Probed]:
+            evaluation, scored = evaluate(fitter, features, folds, scoring)
+            evaluations.append(evaluation)
+            rows[evaluation.key] = scored
     for probe in work.probes:
         with outcome.surviving(probe.name):
-            findings = probe.measure(features, split)
-            json.dumps(findings, allow_nan=False)  # so that this probe fails, and not its record
-            yield Probed(key=probe.key, probe=probe.model_dump(mode="json"), **findings)
+            found = probe.measure(features, split)
+            json.dumps(found, allow_nan=False)  # so that this probe fails, and not its record
+            probes.append(Probed(key=probe.key, probe=probe.model_dump(mode="json"), **found))
+    record = Record(
+        format=FORMAT,
+        key=training.key,
+        seed=training.seed,
+        created=now(),
+        settings=RecipeSettings.model_validate(training.recipe.settings()),
+        data=training.recipe.task.dataset.summary().digest,
+        classes=list(split.classes),
+        rows=row_counts(split),
+        training=notes,
+        evaluations=evaluations,
+        probes=probes,
+        provenance=provenance(hardware),
+    )
+    return record, rows

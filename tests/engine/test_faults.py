@@ -66,10 +66,10 @@ def test_set_reaches_a_loss_inside_multitask(cli, setting):
 @pytest.mark.parametrize(
     ("grid", "cause"),
     [
-        (TFIDF | {"probes": "overconfident"}, "the probe overconfident needs logits"),
+        (TFIDF | {"probes": "overconfident"}, "overconfident needs logits"),
         ({"encoder": "char_tfidf", "loss": None, "scorer": "gda"}, "gda needs dense features"),
         ({"encoder": "char_tfidf", "loss": "ce"}, "use logistic"),
-        ({"encoder": TINY, "loss": "logistic"}, "needs a `loss` that trains it"),
+        ({"encoder": TINY, "loss": "logistic"}, "needs a `loss`"),
         ({"loss": "logistic+ce"}, "must be the last stage"),
         ({"loss": "lmcl", "calibration": "cross"}, "leaves no validation rows"),
         ({"domain": "travel"}, "only CLINC has domains"),

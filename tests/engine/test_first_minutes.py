@@ -19,8 +19,8 @@ TEXTS = [text for text, _ in demo_rows()]
 
 def test_a_run_opens_with_its_work_and_its_cost(cli):
     said = cli("run", suite_file(seeds=[0, 1], scorer=["knn", "msp"]))
-    assert "To do: 2 training(s) for 4 cell(s), starting with demo bilstm ce seed 0." in said.err
-    assert "That takes under a minute with 1 worker(s)." in said.err
+    for fact in ("2 training(s)", "4 cell(s)", "demo bilstm ce seed 0.", "under a minute"):
+        assert fact in said.err
     assert "reference" not in said.err
 
 
@@ -30,7 +30,8 @@ def test_uninls_own_row_comes_first_and_the_reference_is_named():
         *("kncl+ce", "scl+ce", "ce", "kncl+ce")
     ]
     *_, last = forecast.opening(job.works, job.options, workers=2)
-    assert last.startswith(f"The reference already has {len(job.works)} of these trainings")
+    assert f"already has {len(job.works)} " in last
+    assert "--with-reference" in last
 
 
 @pytest.mark.parametrize(

@@ -35,8 +35,8 @@ def test_each_named_set_has_its_own_figures_from_one_model(cli):
     (cell,) = benchmark.load_results("mine").to_dict("records")
     rows = benchmark.load_rows("mine").query("part == 'test'")
     for name in ("near", "far"):
-        own = rows[~rows.is_ood | (rows.label == name)]
-        expected = [roc_auc_score(own.is_ood, own.score), own.rejected[own.is_ood].mean()]
+        kept = rows[~rows.is_ood | (rows.label == name)]
+        expected = [roc_auc_score(kept.is_ood, kept.score), kept.rejected[kept.is_ood].mean()]
         found = [cell[f"auroc@{name}"] / 100, cell[f"ood_recall@{name}"] / 100]
         assert found == pytest.approx(expected, abs=1e-5)
 

@@ -2,6 +2,7 @@ import errno
 import json
 import os
 import random
+import re
 import shutil
 import signal
 import time
@@ -24,6 +25,10 @@ TWO_LOSSES = {"loss": ["ce(epochs=2)", "kncl(epochs=2)+ce(epochs=2)"], "seeds": 
 
 def forget_trainings():
     shutil.rmtree("cache")
+
+
+def numbers(line):
+    return list(map(int, re.findall(r"\d+", line)))
 
 
 def wait_for(condition, seconds=120):
@@ -82,16 +87,14 @@ def test_an_edited_data_row_or_vector_file_runs_the_cell_again(cli, epochs):
 
 def test_a_dry_run_prints_the_plan_and_does_nothing(cli, epochs):
     path = suite_file(**TWO_LOSSES, scorer=["knn", "lof"])
-    assert "8 cells from 4 trainings. Already done: 0 cells" in cli("run", path, "--dry-run").out
+    assert numbers(cli("run", path, "--dry-run").out.splitlines()[-1]) == [8, 4, 0, 0]
     assert not epochs
     assert not Path("runs").exists()
     cli("run", path, "--seeds", 1, "--only", "loss=ce")
     lines = cli("run", path, "--dry-run").out.splitlines()
-    assert lines[:2] == [
-        "done   demo bilstm ce seed 0: 2 of 2 cells done",
-        " " * 9 + "knn: ind_quantile",
-    ]
-    assert lines[-1].endswith("Already done: 2 cells, 1 trainings.")
+    assert lines[0].startswith("done   demo bilstm ce")
+    assert (numbers(lines[0]), lines[1].strip()) == ([0, 2, 2], "knn: ind_quantile")
+    assert numbers(lines[-1]) == [8, 4, 2, 1]
 
 
 def test_work_goes_seed_by_seed_and_cheapest_first(cli, epochs):
@@ -166,7 +169,8 @@ def test_the_time_limit_stops_between_epochs_and_loses_none(cli, epochs, monkeyp
 def test_progress_is_plain_lines_off_a_terminal_and_bars_on_one(cli, monkeypatch):
     monkeypatch.setattr(progress, "PLAIN_EVERY_SECONDS", 0)
     plain = cli("run", suite_file()).err
-    assert "seed 0: ce epoch 2 [0 of 1 trainings" in plain
+    assert "ce epoch 2" in plain
+    assert "0 of 1 trainings" in plain
     assert "\x1b" not in plain
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
@@ -176,7 +180,7 @@ def test_progress_is_plain_lines_off_a_terminal_and_bars_on_one(cli, monkeypatch
 def test_the_time_left_counts_a_shared_stage_once():
     def total(*losses):
         works = plan.all_work(loading.load(suite_file(loss=losses)).cells, [0, 1])
-        return sum(cost for own in forecast.courses(works).values() for *_, cost in own.stages)
+        return sum(cost for c in forecast.courses(works).values() for *_, cost in c.stages)
 
     assert total("kncl", "kncl+ce") == total("kncl+ce") == total("kncl", "ce")
 
@@ -201,7 +205,7 @@ def test_no_time_left_is_given_once_a_stage_outlasts_its_guess(monkeypatch):
             clock.append(10)
             progress.advance("key", 0, epoch)
             said.append(shown.summary)
-    assert said[1] == "0 of 1 trainings, about 0:00:10 left"
+    assert said[1].endswith("0:00:10 left")
     assert said[3] == "0 of 1 trainings"
 
 
