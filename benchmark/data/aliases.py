@@ -37,7 +37,7 @@ def _location(dataset: Dataset) -> str:
 
 
 def _alias(dataset: Dataset, namesakes: list[Dataset]) -> str:
-    """Its path if others have other paths, with its options if others have the same one."""
+    """Name it by its path if namesakes lie elsewhere, and add its options if they share it."""
     location = _location(dataset)
     same_place = [other for other in namesakes if _location(other) == location]
     name = location if len(same_place) < len(namesakes) else str(dataset)

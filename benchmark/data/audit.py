@@ -17,6 +17,7 @@ from benchmark.sources.examples import Loaded
 from benchmark.sources.source import distinct, some
 
 SHOWN_OOD = "(out of scope)"
+SHOWN_NUMBERS = 20
 BUDGET = 0.05
 _TITLES = {
     "too_small": "Too small to calibrate on",
@@ -48,8 +49,8 @@ def audit(dataset: Dataset) -> dict[str, Any]:
         "ood_rows": len(rows) - sum(intents.values()),
         "intents": intents,
         "parts": {
-            part: dict(sorted(Counter(row.intent for row in own).items()))
-            for part, own in _group(rows, lambda row: row.part).items()
+            part: dict(sorted(Counter(row.intent for row in members).items()))
+            for part, members in _group(rows, lambda row: row.part).items()
         },
         "format": reading.format,
         "files": distinct(reading.files),
@@ -107,27 +108,29 @@ def _findings(loaded: Loaded, rows: list[_Utterance]) -> dict[str, list[str]]:
     corpus = loaded.corpus
     by_intent = _group(rows, lambda row: row.intent)
     by_text = _group(rows, lambda row: canonical(row.text))
-    repeated = [own for own in by_text.values() if len(own) > 1]
+    repeated = [copies for copies in by_text.values() if len(copies) > 1]
     trained = {*corpus.intents, SHOWN_OOD}
-
-    def differ(own: list[_Utterance], field: str) -> bool:
-        return len({getattr(row, field) for row in own}) > 1
-
     return {
         "too_small": [*_too_small(corpus, by_intent)],
         "duplicates": [
             f"{same[0].text!r}: {_places(same)}"
-            for own in repeated
-            for same in _group(own, lambda row: f"{row.part} {row.intent}").values()
+            for copies in repeated
+            for same in _group(copies, lambda row: f"{row.part} {row.intent}").values()
             if len(same) > 1
         ],
         "conflicts": [
-            f"{own[0].text!r}: {_by_label(own)}" for own in repeated if differ(own, "intent")
+            f"{copies[0].text!r}: {_by_label(copies)}"
+            for copies in repeated
+            if len({row.intent for row in copies}) > 1
         ],
-        "overlap": [f"{own[0].text!r}: {_places(own)}" for own in repeated if differ(own, "part")],
-        "case_only": [f"{intent}: {some(own)}" for intent, own in loaded.spellings.items()],
+        "overlap": [
+            f"{copies[0].text!r}: {_places(copies)}"
+            for copies in repeated
+            if len({row.part for row in copies}) > 1
+        ],
+        "case_only": [f"{intent}: {some(labels)}" for intent, labels in loaded.spellings.items()],
         "not_in_train": [
-            _by_label(own) for intent, own in by_intent.items() if intent not in trained
+            _by_label(by_intent[label]) for label in by_intent if label not in trained
         ],
     }
 
@@ -135,10 +138,10 @@ def _findings(loaded: Loaded, rows: list[_Utterance]) -> dict[str, list[str]]:
 def _too_small(corpus: Corpus, by_intent: dict[str, list[_Utterance]]) -> Iterator[str]:
     tested = set(corpus.intents if corpus.test is None else corpus.test.intents)
     for intent in corpus.intents:
-        if len(own := by_intent[intent]) < THIN:
-            yield f"{intent} has under {THIN} rows: {_places(own)}"
+        if len(members := by_intent[intent]) < THIN:
+            yield f"{intent} has under {THIN} rows: {_places(members)}"
         elif intent not in tested:
-            yield f"{intent} has no test rows: {_places(own)}"
+            yield f"{intent} has no test rows: {_places(members)}"
     try:
         spare = len(calibration_rows(corpus))
     except InputError:  # too few rows to split at all
@@ -158,14 +161,14 @@ def _group(
 
 def _by_label(rows: list[_Utterance]) -> str:
     groups = _group(rows, lambda row: row.intent)
-    return "; ".join(f"{intent} at {_places(own)}" for intent, own in groups.items())
+    return "; ".join(f"{intent} at {_places(members)}" for intent, members in groups.items())
 
 
-def _places(rows: list[_Utterance], most: int = 20) -> str:
+def _places(rows: list[_Utterance]) -> str:
     listed = []
-    for place, own in _group(rows, lambda row: row.place).items():
-        numbers = ", ".join(str(row.number) for row in own[:most])
-        if len(own) > most:
-            numbers += f" and {len(own) - most} more"
-        listed.append(f"{place} {'rows' if len(own) > 1 else 'row'} {numbers}".strip())
+    for place, members in _group(rows, lambda row: row.place).items():
+        numbers = ", ".join(str(row.number) for row in members[:SHOWN_NUMBERS])
+        if len(members) > SHOWN_NUMBERS:
+            numbers += f" and {len(members) - SHOWN_NUMBERS} more"
+        listed.append(f"{place} {'rows' if len(members) > 1 else 'row'} {numbers}".strip())
     return ", ".join(listed)

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,6 @@ from pydantic import Field
 from benchmark.core import files, paths, yamlfile
 from benchmark.core.errors import InputError
 from benchmark.core.spec import Spec, content_key
-from benchmark.core.text import canonical
 from benchmark.sources.corpus import OOD, Corpus, Rows
 from benchmark.sources.options import ReadOptions
 from benchmark.sources.readers import read
@@ -29,7 +28,7 @@ CLINC_DOMAINS = {"domains.json": "b947b579d3b8e74b06f93b01083d8efaff2888b43a3e36
 
 
 class Counts(Spec):
-    """Rows are in-domain ones. `out_of_scope` counts the others in train, validation and test."""
+    """A set's size. Each part counts its in-domain rows, and `out_of_scope` has the others."""
 
     intents: int
     train: int
@@ -66,7 +65,7 @@ class PublicSet(Spec):
 
     @property
     def digest(self) -> str:
-        """What stands for the rows in a key. `clinc_oos` deals another set's file out anew."""
+        """What stands for the rows in a key. `clinc_oos` splits another set's file differently."""
         return content_key([self.layout, self.files] if self.layout == "clinc_oos" else self.files)
 
     def load(self) -> Corpus:
@@ -186,7 +185,7 @@ def _read_near_and_far(found: list[Path]) -> Corpus:
 
 
 def _read_xsid(found: list[Path]) -> Corpus:
-    """Its own training files are machine translations, so its validation file trains."""
+    """xSID's training files are machine translations, so its validation file trains."""
     train, test = (read(path, AS_PUBLISHED).corpus.train for path in found)
     return Corpus(train, test=test)
 
@@ -222,21 +221,3 @@ _READERS: dict[str, Callable[[list[Path]], Corpus]] = {
     "near_and_far": _read_near_and_far,
     "xsid": _read_xsid,
 }
-
-
-def recount(corpus: Corpus, ood_sets: Sequence[str] = ()) -> Counts:
-    """The catalogue's figures, from the data. Words are what white space parts, in lower case."""
-    parts = {"train": corpus.train, "validation": Rows.of([], [], ""), **corpus.parts}
-    inside = {name: rows.take(~rows.among([OOD, *ood_sets])) for name, rows in parts.items()}
-    sentences = [text.lower().split() for text in inside["train"].texts]
-    trained = set(map(canonical, inside["train"].texts))
-    return Counts.model_validate(
-        {name: len(rows) for name, rows in inside.items()}
-        | {
-            "intents": len(corpus.intents),
-            "out_of_scope": [len(parts[name]) - len(rows) for name, rows in inside.items()],
-            "vocabulary": len({word for sentence in sentences for word in sentence}),
-            "mean_length": round(sum(map(len, sentences)) / len(sentences), 1),
-            "test_in_train": sum(canonical(text) in trained for text in inside["test"].texts),
-        }
-    )

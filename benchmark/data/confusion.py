@@ -32,17 +32,17 @@ def hardest_pairs(rows: Rows) -> list[HardPair]:
     if len(samples) < 2:
         return []
     intents = list(samples)
-    texts = [text for own in samples.values() for text in own]
-    sizes = np.array([len(own) for own in samples.values()])
+    texts = [text for sample in samples.values() for text in sample]
+    sizes = np.array(list(map(len, samples.values())))
     classes = np.repeat(np.arange(len(intents)), sizes)
-    to_intents, to_own, between = _similarities(texts, classes)
+    to_intents, to_peers, between = _similarities(texts, classes)
 
-    nearer = to_intents > to_own[:, None]
-    counts = np.array([nearer[classes == own].sum(axis=0) for own in range(len(intents))])
+    nearer = to_intents > to_peers[:, None]
+    counts = np.array([nearer[classes == label].sum(axis=0) for label in range(len(intents))])
     confused = (counts + counts.T) / (sizes[:, None] + sizes)
 
-    def most_like(own: int, other: int) -> str:
-        return samples[intents[own]][int(to_intents[classes == own, other].argmax())]
+    def most_like(label: int, other: int) -> str:
+        return samples[intents[label]][int(to_intents[classes == label, other].argmax())]
 
     firsts, seconds = np.triu_indices(len(intents), 1)
     order = np.lexsort((-between[firsts, seconds], -confused[firsts, seconds]))[:PAIRS]
@@ -72,7 +72,7 @@ def _samples(rows: Rows) -> dict[str, list[str]]:
 
 
 def _similarities(texts: list[str], classes: Array) -> tuple[Array, Array, Array]:
-    """Cosines of each text to each intent, to its own intent without it, and between intents."""
+    """Cosines of each text to each intent, to the rest of its own intent, and between intents."""
     from scipy.sparse import csr_matrix
     from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -84,8 +84,8 @@ def _similarities(texts: list[str], classes: Array) -> tuple[Array, Array, Array
     lengths = np.sqrt(sum_products.diagonal())
 
     # A vector has length 1, so taking it out of its intent's sum needs no second product.
-    own_products = products[rows, classes]
-    squared_rest = lengths[classes] ** 2 - 2 * own_products + 1
+    with_sum = products[rows, classes]
+    squared_rest = lengths[classes] ** 2 - 2 * with_sum + 1
     is_alone = np.bincount(classes)[classes] == 1
-    to_own = np.where(is_alone, 1, (own_products - 1) / np.sqrt(np.maximum(squared_rest, 1e-9)))
-    return products / lengths, to_own, sum_products / np.outer(lengths, lengths)
+    to_peers = np.where(is_alone, 1, (with_sum - 1) / np.sqrt(np.maximum(squared_rest, 1e-9)))
+    return products / lengths, to_peers, sum_products / np.outer(lengths, lengths)

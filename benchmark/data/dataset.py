@@ -42,7 +42,7 @@ class Summary:
 
 @dataclass(eq=False)
 class _Memory:
-    """What a `Dataset` has seen. It is no field, so two that name the same data stay equal."""
+    """What a `Dataset` has read. This is not a field, so two that name the same data stay equal."""
 
     summary: Summary | None = None
     loaded: Loaded | None = None
@@ -88,7 +88,7 @@ class Dataset(ReadOptions):
     @model_validator(mode="wrap")
     @classmethod
     def _held_to_plan(cls, given: Any, build: Callable[[Any], Self], info: ValidationInfo) -> Self:
-        """A stored record comes as a mapping, not as JSON, and sees the file as it is today."""
+        """Only a worker, which gets JSON, keeps the summary. A stored record's is dropped."""
         if not isinstance(given, Mapping) or _PLANNED not in given:
             return build(given)
         dataset = build({key: value for key, value in given.items() if key != _PLANNED})
@@ -104,7 +104,7 @@ class Dataset(ReadOptions):
 
     @classmethod
     def named_by(cls, data: Data, **options: Any) -> "Dataset":
-        """The same, read at once, so that a fault in the data is not reported as one in a suite."""
+        """Like `described`, but it reads at once, so that no suite is blamed for faulty data."""
         dataset = cls.described(data, **options)
         dataset.summary()
         return dataset
@@ -156,7 +156,7 @@ class Dataset(ReadOptions):
 
     @property
     def options(self) -> ReadOptions:
-        """The reading options alone. What one source says of a label holds for all."""
+        """The reading options alone. A label that one source marks is marked in all of them."""
         given = {option: getattr(self, option) for option in ReadOptions.model_fields}
         for option in ("ood_label", "intent_label") if self.joined else ():
             given[option] = [
@@ -169,7 +169,7 @@ class Dataset(ReadOptions):
         return self.loaded().corpus
 
     def loaded(self) -> Loaded:
-        """Its rows, and how they were read. The first call logs that account."""
+        """Its rows, and how they were read, which the first call logs."""
         if self.is_public:
             return _read_public(str(self))
         memory = self._memory
@@ -252,11 +252,8 @@ class Dataset(ReadOptions):
         # A .lu file may bring others in, so its own bytes do not tell its rows.
         if self.file and self.file.is_file() and self.file.suffix.lower() != ".lu":
             limits.check_bytes(self.file.stat().st_size, self.file)
-            return _read_file(self.file, self.options, files.content_hash(self.file))
-        if self.hub:
-            return _read_hub(self.hub, self.options)
-        reading = Reading(self.options)
-        return _summarised(as_corpus(self.examples(reading), self.where, reading))
+            return _read_once(self, files.content_hash(self.file))
+        return _read_once(self, None) if self.hub else _read_anew(self)
 
 
 def names() -> list[str]:
@@ -309,14 +306,14 @@ def _read_public(name: str) -> Loaded:
 
 
 @lru_cache(maxsize=8)
-def _read_hub(name: str, options: ReadOptions) -> tuple[Loaded, Summary]:
-    reading = Reading(options)
-    return _summarised(as_corpus(hub.read(name, reading), name, reading))
+def _read_once(dataset: Dataset, _content_hash: str | None) -> tuple[Loaded, Summary]:
+    """A worker gets a new `Dataset` for each training, and need not read the same file again."""
+    return _read_anew(dataset)
 
 
-@lru_cache(maxsize=8)
-def _read_file(path: Path, options: ReadOptions, _content_hash: str) -> tuple[Loaded, Summary]:
-    return _summarised(readers.read(path, options))
+def _read_anew(dataset: Dataset) -> tuple[Loaded, Summary]:
+    reading = Reading(dataset.options)
+    return _summarised(as_corpus(dataset.examples(reading), dataset.where, reading))
 
 
 def _summarised(loaded: Loaded) -> tuple[Loaded, Summary]:

@@ -1,6 +1,6 @@
 """The folds of cross-validation. A row is held out together with its copies and paraphrases."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from benchmark.sources.corpus import Rows
 
 VERSION = 3
 FOLDS = 5
+NO_FOLD = -1
 ENOUGH_HELD_OUT = 2000
 """Cross-validation stops at the fold that brings it this many rows."""
 PARAPHRASE_COSINE = 0.6
@@ -21,33 +22,38 @@ MOST_CLUSTERED = 2000
 
 
 def cross_folds(rows: Rows, seed: int) -> Iterator[tuple[Rows, Rows]]:
-    """For each fold, the rows that train and those held out, where a text counts once."""
-    fold_of_row, held_out = _folds(rows, seed), 0
-    for fold in range(FOLDS):
-        held = rows.take(fold_of_row == fold)
-        if len(held) and held_out < ENOUGH_HELD_OUT:
-            held = held.distinct()
-            held_out += len(held)
-            yield rows.take(fold_of_row != fold), held
+    """For each fold, the rows that train and those held out, where a text counts once.
+
+    If all of an intent's groups fall in one fold, one is never held out, so that it always trains.
+    """
+    groups = paraphrase_groups(rows)
+    by_intent = shuffled_by_intent(rows, groups, seed).values()
+    fold_of_group = _dealt_out(by_intent, groups.max() + 1)
+    for members in by_intent:
+        if len(set(fold_of_group[members])) == 1:
+            fold_of_group[members[0]] = NO_FOLD
+    for train, held in _parted(rows, fold_of_group[groups]):
+        yield train, held.distinct()
 
 
 def log_folds(log: Rows, seed: int) -> Iterator[tuple[Rows, Rows]]:
     """For each fold of a log, the rows that train and those held out.
 
-    A query's repeats lie in one fold, and all count. Each label's queries are dealt out evenly.
+    A query's repeats lie in one fold, and all count.
     """
-    queries, random = log.copies(), np.random.RandomState(seed)
-    members = [random.permutation(np.unique(queries[rows])) for rows in log.by_intent().values()]
-    fold_of_row, held_out = _dealt_out(members, queries.max() + 1)[queries], 0
-    for fold in range(FOLDS):
-        held = log.take(fold_of_row == fold)
-        if len(held) and held_out < ENOUGH_HELD_OUT:
-            held_out += len(held.distinct())
-            yield log.take(fold_of_row != fold), held
+    queries = log.copies()
+    fold_of_query = _dealt_out(shuffled_by_intent(log, queries, seed).values(), queries.max() + 1)
+    return _parted(log, fold_of_query[queries])
+
+
+def shuffled_by_intent(rows: Rows, groups: Array, seed: int) -> dict[str, Array]:
+    """The groups of each intent's rows, in random order. `groups` holds each row's group."""
+    random, by_intent = np.random.RandomState(seed), rows.by_intent()
+    return {intent: random.permutation(np.unique(groups[at])) for intent, at in by_intent.items()}
 
 
 def paraphrase_groups(rows: Rows) -> Array:
-    """For each row, a number that it shares with its copies, and with its intent's rows like it."""
+    """For each row, the number of its group: its copies, and its paraphrases in the same intent."""
     copies = rows.copies()
     distinct = rows.take(np.unique(copies, return_index=True)[1])
     texts = distinct.as_written
@@ -61,7 +67,7 @@ def paraphrase_groups(rows: Rows) -> Array:
 
 
 def _clusters(vectors: Sparse) -> Array:
-    """Average linkage, numbered from 0."""
+    """Cluster by average linkage, and number the clusters from 0."""
     # Every command that names a task imports this module, and few of them cluster.
     from scipy.cluster.hierarchy import cut_tree, linkage
     from scipy.spatial.distance import squareform
@@ -80,25 +86,20 @@ def _clusters(vectors: Sparse) -> Array:
     return np.asarray(cut_tree(merges, n_clusters=max(left, FEWEST_GROUPS))[:, 0])
 
 
-def _folds(rows: Rows, seed: int) -> Array:
-    """Each row's fold, with each intent's groups dealt out evenly.
-
-    An intent that would lie in one fold alone has a group in none, so that it is always trained on.
-    """
-    groups, random = paraphrase_groups(rows), np.random.RandomState(seed)
-    members = [random.permutation(np.unique(groups[at])) for at in rows.by_intent().values()]
-    fold_of_group = _dealt_out(members, groups.max() + 1)
-    for groups_of_intent in members:
-        if len(set(fold_of_group[groups_of_intent])) == 1:
-            fold_of_group[groups_of_intent[0]] = FOLDS
-    return np.asarray(fold_of_group[groups])
-
-
-def _dealt_out(members: list[Array], count: int) -> Array:
-    """Each of `count` groups' fold. `members` lists each intent's groups, and some may recur."""
-    fold_of_group, dealt = np.full(count, FOLDS), 0
-    for groups in members:
-        waiting = groups[fold_of_group[groups] == FOLDS]
+def _dealt_out(by_intent: Iterable[Array], count: int) -> Array:
+    """The fold of each of `count` groups, dealt out in turn. Several intents may share a group."""
+    fold_of_group, dealt = np.full(count, NO_FOLD), 0
+    for groups in by_intent:
+        waiting = groups[fold_of_group[groups] == NO_FOLD]
         fold_of_group[waiting] = (dealt + np.arange(len(waiting))) % FOLDS
         dealt += len(waiting)
     return fold_of_group
+
+
+def _parted(rows: Rows, fold_of_row: Array) -> Iterator[tuple[Rows, Rows]]:
+    held_out = 0
+    for fold in range(FOLDS):
+        held = rows.take(fold_of_row == fold)
+        if len(held) and held_out < ENOUGH_HELD_OUT:
+            held_out += len(held.distinct())
+            yield rows.take(fold_of_row != fold), held

@@ -7,7 +7,7 @@ from benchmark.sources.corpus import OOD, Rows
 
 
 def with_validation_rows(train: Rows, validation: Rows | None) -> Rows:
-    """A validation row stays out if training gives its text another label, as a correction does."""
+    """Both parts' rows, but for validation rows whose text has another label in training."""
     if validation is None:
         return train
     labelled = set(zip(map(copy_key, train.texts), train.intents, strict=True))
@@ -18,7 +18,7 @@ def with_validation_rows(train: Rows, validation: Rows | None) -> Rows:
 
 
 def counterexamples_in(given: Rows) -> Rows:
-    """The distinct out-of-scope rows whose text no intent has too."""
+    """The distinct out-of-scope rows whose text does not also stand under an intent."""
     in_scope = set(map(copy_key, given.take(given.intents != OOD).texts))
     out_of_scope = given.take(given.intents == OOD)
     is_undisputed = [copy_key(text) not in in_scope for text in out_of_scope.texts]

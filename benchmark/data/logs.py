@@ -21,7 +21,7 @@ _SOURCE_NAME = re.compile(r"hf://\S+|\S+\.[a-z]{2,7}")
 
 
 def unlabelled(data: Any, **reading: Any) -> Dataset:
-    """The log that `data` names. A list or column that names mostly no data is the log itself."""
+    """The log that `data` names. A list holds the queries themselves, unless half name sources."""
     if isinstance(data, Dataset):
         return data
     if not isinstance(data, str | Path | Mapping) and not frames.is_frame(data):

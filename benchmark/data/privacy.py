@@ -17,7 +17,7 @@ from benchmark.sources.corpus import Rows
 
 _WORD = regex.compile(r"[\p{Han}\p{Hiragana}]|[^\W\p{Han}\p{Hiragana}]+")
 MOST_LOST = 0.9
-"""Without more of their letters than this, the sentences would teach nothing."""
+"""Private sentences that would lose more than this share of their letters are refused."""
 
 
 def as_learned(split: Split, stores_words: bool = False) -> Split:

@@ -26,6 +26,7 @@ STAND_IN_RATIO = 0.75
 FEWEST_OOD_ROWS = 10
 CARVED_SHARE = 0.2
 THIN = 5
+"""Fewer rows than this are too few to rely on, and get a warning."""
 INTENTS_PER_DOMAIN = 15
 ClassDraw = Literal["uniform", "weighted", "most_frequent"]
 Domain = Literal[
@@ -47,11 +48,11 @@ class Split:
     out_of_scope: Rows
     """The training rows that the data marks as such. Outlier exposure and exports see them."""
     ood_sets: tuple[str, ...] = ()
-    """The labels of the OOD rows that are also measured apart."""
+    """The labels of the named sets of OOD rows, which get metrics of their own."""
     given: Rows | None = None
     """The rows that overrule the model, as in an export. `out_of_scope` then corrects it too."""
     log: Rows | None = None
-    """Labelled traffic. It trains as private text, and the folds are of it alone."""
+    """Labelled traffic. It trains as private text, and only its rows are cross-validated."""
     calibration: Literal["split", "cross", "traffic"] = "split"
     """What sets the threshold: rows that are set aside, folds of the training rows, or traffic."""
     is_private: bool = False
@@ -81,7 +82,7 @@ class Split:
     def corrected_by(self, given: Rows) -> "Split":
         """The same split, in which these rows overrule the model."""
         taught = given_rows.counterexamples_in(given)
-        # In a pool of their own, so that no out-of-scope row changes even another row's rounding.
+        # They are encoded apart, so that they can't change even the rounding of other rows.
         taught = taught.compacted() if len(taught) else self.train.none()
         return replace(self, given=given, out_of_scope=taught)
 
@@ -147,13 +148,9 @@ class Task(Spec):
         """Whether the scores that set a threshold come from folds."""
         return self.traffic.trains if self.traffic else self.calibration == "cross"
 
-    @property
-    def can_be_tested(self) -> bool:
-        has_its_own = bool(self.dataset.summary().ood_rows) and self.keeps_out_of_scope
-        return has_its_own or self.n_known < self.n_intents
-
     def check_can_be_tested(self) -> None:
-        if not self.can_be_tested:
+        has_ood_rows = self.dataset.summary().ood_rows and self.keeps_out_of_scope
+        if not has_ood_rows and self.n_known == self.n_intents:
             remedy = "lower known_ratio" if self.n_intents > 2 else "add some, or more intents"
             raise InputError(
                 f"{self.dataset} would have no out-of-domain rows to test on: {remedy}"
@@ -214,12 +211,8 @@ class Task(Spec):
         corpus = self.dataset.load()
         if self.domain:
             kept = [*clinc_domains()[self.domain], OOD]
-            corpus = Corpus(
-                **{
-                    part: rows.take(rows.among(kept)).compacted()
-                    for part, rows in corpus.parts.items()
-                }
-            )
+            parts = (rows.take(rows.among(kept)).compacted() for rows in corpus.parts.values())
+            corpus = Corpus(*parts)
         classes = draw_classes(corpus, self.n_known, seed, self.class_draw)
         train, validation, test = three_parts(corpus, seed)
         if not self.keeps_out_of_scope:
@@ -227,7 +220,6 @@ class Task(Spec):
         if self.calibration != "split":
             train = given_rows.with_validation_rows(train, validation)
             validation = validation.none()
-        log = None
         if self.traffic:
             log, test = self.traffic.log_and_test(test, seed)
         known = train.among(classes)
@@ -241,12 +233,11 @@ class Task(Spec):
             train.take(train.intents == OOD),
             corpus.ood_sets,
         )
-        if self.calibration != "split":
-            split = replace(split, calibration="cross")
-            split = split.corrected_by(split.train.joined(split.out_of_scope))
-        if self.traffic and log is not None:
-            split = split.with_traffic(log, self.traffic.trains)
-        return split
+        if self.calibration == "split":
+            return split
+        given = split.train.joined(split.out_of_scope)
+        split = replace(split, calibration="cross").corrected_by(given)
+        return split.with_traffic(log, self.traffic.trains) if self.traffic else split
 
     def split_for_export(
         self, seed: int, calibration: Literal["split", "cross"], needs_validation: bool
@@ -270,7 +261,7 @@ class Task(Spec):
         return replace(split, calibration=calibration).corrected_by(given)
 
     def thinned(self, rows: Rows, seed: int) -> Rows:
-        """The share of each class that trains. A smaller one lies within a larger one."""
+        """Cut each class down to `train_fraction` and `shots`. Larger values only add rows."""
         random, kept = np.random.RandomState(seed), np.zeros(len(rows), bool)
         for members in rows.by_intent().values():
             count = max(1, round(self.train_fraction * len(members)))
@@ -309,7 +300,7 @@ def three_parts(corpus: Corpus, seed: int) -> tuple[Rows, Rows, Rows]:
 
 
 def calibration_rows(corpus: Corpus) -> Rows:
-    """The in-domain test rows. No seed trains on them, stops on them or recommends by them.
+    """The in-domain test rows. Under no seed do they train, stop a training or pick a method.
 
     A text counts once, and not at all if it stands in training: a copy is no fresh evidence.
     """
@@ -331,13 +322,13 @@ def warn_of_thin_intents(corpus: Corpus) -> None:
 
 
 def carve(rows: Rows, seed: int, ood_share: float = 1.0) -> tuple[Rows, Rows]:
-    """Take a fifth of each class. Copies of a text stay together, and no class leaves training."""
-    groups, random = rows.copies(), np.random.RandomState(seed)
+    """Return the rows that stay, and those taken out: a fifth of each intent, `ood_share` of OOD.
+
+    Copies of a text stay together, and every intent keeps some rows.
+    """
+    groups = rows.copies()
     undecided, taken = np.ones(groups.max() + 1, bool), np.zeros(groups.max() + 1, bool)
-    groups_by_intent = {
-        intent: random.permutation(np.unique(groups[members]))
-        for intent, members in rows.by_intent().items()
-    }
+    groups_by_intent = folds.shuffled_by_intent(rows, groups, seed)
     for intent, shuffled in groups_by_intent.items():
         if intent != OOD:
             undecided[shuffled[0]] = False

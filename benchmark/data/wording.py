@@ -22,9 +22,9 @@ _AFTER_THREE_WORDS = r"(?<=(?:\S+\s+|[\p{Han}\p{Hiragana}\p{Katakana}]){3})"
 
 
 def tidier_for(train: Rows) -> Tidier:
-    """It knows the wording of English and of the rows' languages, and keeps their intents apart.
+    """Build a tidier from the wording of English and of the rows' languages.
 
-    A phrase whose loss would make two intents' rows alike is no courtesy to this bot.
+    It keeps any phrase without which the rows of two intents would read alike.
     """
     texts = sorted(train.texts)
     languages = {ENGLISH, *languages_of(texts)}
@@ -59,7 +59,10 @@ def tidier_for(train: Rows) -> Tidier:
 
 
 def _courtesy(phrases: Mapping[str, Sequence[str]]) -> Courtesy:
-    """No phrase leaves a quotation. Without punctuation, none leaves a title or a short text."""
+    """Patterns that never take a phrase out of a quotation.
+
+    Unless punctuation sets a phrase off, they also keep it in a title, and after under three words.
+    """
     opening, closing, either_end, set_off = (
         [f"(?:{phrase}){_NOT_QUOTED}" for phrase in phrases[place]] for place in _PLACES
     )

@@ -10,8 +10,10 @@ from helpers import public_data, write
 
 from benchmark.core import paths
 from benchmark.core.errors import InputError
-from benchmark.data.catalogue import catalogue, clinc_domains, recount
+from benchmark.core.text import canonical
+from benchmark.data.catalogue import catalogue, clinc_domains
 from benchmark.data.split import draw_classes
+from benchmark.sources.corpus import OOD
 
 MASKS = ("5550000000", "name@example.com")
 CLINC = json.dumps(
@@ -97,7 +99,18 @@ def test_atis_loses_one_copy_of_each_validation_row_and_warns_of_its_licence(ser
 
 @pytest.mark.parametrize("name", list(catalogue()))
 def test_the_catalogues_counts_are_those_of_the_data(name):
-    assert recount(public_data(name), catalogue()[name].ood_sets) == catalogue()[name].counts
+    corpus, public = public_data(name), catalogue()[name]
+    parts = {"train": corpus.train, "validation": corpus.train.none()} | corpus.parts
+    inside = {part: rows.take(~rows.among([OOD, *public.ood_sets])) for part, rows in parts.items()}
+    words = [word for text in inside["train"].texts for word in text.lower().split()]
+    trained = set(map(canonical, inside["train"].texts))
+    assert dict(public.counts) == {part: len(rows) for part, rows in inside.items()} | {
+        "intents": len(corpus.intents),
+        "out_of_scope": tuple(len(parts[part]) - len(rows) for part, rows in inside.items()),
+        "vocabulary": len(set(words)),
+        "mean_length": round(len(words) / len(inside["train"]), 1),
+        "test_in_train": sum(canonical(text) in trained for text in inside["test"].texts),
+    }
 
 
 @pytest.mark.parametrize(
@@ -144,5 +157,5 @@ def test_clincs_domains_share_out_its_intents():
     intents = public_data("clinc_full").intents
     if not (paths.data_mirror() and (paths.data_mirror() / "clinc/domains.json").is_file()):
         pytest.skip("domains.json is not in $BENCHMARK_DATA")
-    assert [len(own) for own in clinc_domains().values()] == [15] * 10
-    assert sorted(intent for own in clinc_domains().values() for intent in own) == intents
+    assert list(map(len, clinc_domains().values())) == [15] * 10
+    assert sorted(intent for domain in clinc_domains().values() for intent in domain) == intents

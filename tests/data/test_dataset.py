@@ -32,7 +32,7 @@ def test_a_worker_keeps_the_key_and_refuses_other_rows():
     write_rows("d.csv", demo_rows()[1:])
     training = plan.Work.model_validate_json(sent).training
     assert training.key == work.training.key
-    with pytest.raises(InputError, match=r"d\.csv has changed since this run began"):
+    with pytest.raises(InputError, match=r"d\.csv has changed"):
         training.recipe.task.split(0)
 
 
@@ -58,7 +58,7 @@ def test_the_options_that_name_a_stored_suite_are_those_given():
     ],
 )
 def test_different_data_gets_different_names(given, names):
-    named = distinctly_named([Dataset.model_validate(own) for own in given])
+    named = distinctly_named(list(map(Dataset.model_validate, given)))
     assert [str(dataset) for dataset in named] == names
 
 

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -18,7 +19,7 @@ def many(intent, count, start=0):
 
 def test_the_known_classes_do_not_depend_on_the_order_of_rows():
     rows = demo_rows()
-    forward, backward = (task(own, known_ratio=0.5).split(3).classes for own in (rows, rows[::-1]))
+    forward, backward = (task(r, known_ratio=0.5).split(3).classes for r in (rows, rows[::-1]))
     assert forward == backward
     assert len(forward) == 6
 
@@ -84,7 +85,7 @@ def test_thin_intents_stay_in_training_with_a_warning(cli):
 @pytest.mark.parametrize("stray", [[], [("order a pizza", "oos")]])
 def test_with_next_to_no_ood_rows_intents_stand_in_and_the_table_says_so(cli, stray):
     said = cli("run", suite_file(), "--data", write_rows("data.csv", demo_rows(ood=False) + stray))
-    assert "keeps 9 of its 12 intents" in " ".join(said.out.split())
+    assert "9 of its 12" in " ".join(said.out.split())
     assert records()[0]["rows"]["test_ood"] == 15
 
 
@@ -135,7 +136,7 @@ def test_every_scorer_copes_with_atis_traps_under_every_draw(cli, like_atis):
     )
     said = cli("run", suite)
     assert said.code == 0
-    assert "takes 19 in-domain rows to calibrate on, and there are 5" in " ".join(said.out.split())
+    assert re.search(r"\b19 in-domain rows\D+5\b", " ".join(said.out.split()))
     assert {r["rows"]["validation"] - r["rows"]["validation_ood"] for r in records()} == {0, 5}
     cli("report", "--csv", "--no-figures")
     assert all(0 <= float(row["ood_f1"]) <= 100 for row in read_csv("runs/report/cells.csv"))
