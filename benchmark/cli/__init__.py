@@ -1,4 +1,4 @@
-"""The command line. Each command is a module here, imported only once it is chosen."""
+"""The command line. It parses the flags, runs one of `commands`, and turns errors into one line."""
 
 import io
 import logging
@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
-from importlib import import_module
 from typing import Any, TextIO
 
 from benchmark.cli.arguments import parse
@@ -18,16 +17,17 @@ DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit code."""
-    arguments = parse(argv)
+    command, options = parse(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    log, handler = logging.getLogger("benchmark"), _Notices(logging.INFO)
+    log, handler = logging.getLogger("benchmark"), _LogPrinter()
     log.setLevel(logging.INFO)
     log.addHandler(handler)
     try:
-        command = import_module(f"{__name__}.{arguments.command}_command")
-        with redirect_stdout(_Inert(sys.stdout)):
-            return FAILED if command.execute(arguments) is False else DONE
+        from benchmark.cli import commands
+
+        with redirect_stdout(_EscapingStream(sys.stdout)):
+            return FAILED if getattr(commands, f"{command}_command")(**options) is False else DONE
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
@@ -37,11 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse("there is not enough memory for this input")
     except ModuleNotFoundError as error:
         return _refuse(
-            f"{arguments.command} needs the module {error.name}, which this install lacks. For the "
+            f"{command} needs the module {error.name}, which this install lacks. For the "
             "whole install, run `pip install .` in a clone"
         )
     except KeyboardInterrupt:
-        if arguments.command in ("run", "export"):
+        if command in ("run", "export"):
             print(
                 "Interrupted. Finished work is kept, and the same command resumes.", file=sys.stderr
             )
@@ -55,8 +55,8 @@ def _refuse(cause: str) -> int:
     return BAD_INPUT
 
 
-class _Inert:
-    """Stands for standard output, so that no printed label or text can command a terminal."""
+class _EscapingStream:
+    """Wraps standard output, and escapes the control characters of all that is printed."""
 
     def __init__(self, stream: TextIO) -> None:
         self.stream = stream
@@ -69,11 +69,11 @@ class _Inert:
         return len(text)
 
 
-class _Notices(logging.Handler):
+class _LogPrinter(logging.Handler):
     """Prints to standard error, and each warning only once however many trainings raise it."""
 
-    def __init__(self, level: int) -> None:
-        super().__init__(level)
+    def __init__(self) -> None:
+        super().__init__(logging.INFO)
         self.warned: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:

@@ -1,5 +1,6 @@
-from argparse import Namespace
-from collections.abc import Iterable, Mapping
+"""The output of `list`: all that a suite may name."""
+
+from collections.abc import Iterable, Mapping, Sequence
 
 from tabulate import tabulate
 
@@ -27,8 +28,8 @@ PAIRS = [
 ]
 
 
-def execute(arguments: Namespace) -> None:
-    install_all(arguments.plugin)
+def print_lists(plugins: Sequence[str] = ()) -> None:
+    install_all(plugins)
     _section("Suites", [(name, yamlfile.load(path)["title"]) for name, path in shipped().items()])
     public = [
         (name, f"{entry.counts.intents} intents. {entry.credit}. Licence: {entry.licence}")

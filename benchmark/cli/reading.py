@@ -1,6 +1,6 @@
 """The flags that say how to read data. Each sets the field of `ReadOptions` with its name."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser
 from typing import Any
 
 _SWITCH: dict[str, Any] = {"action": "store_true"}
@@ -34,12 +34,13 @@ def add_flags(command: ArgumentParser) -> None:
         group.add_argument(flag(option), help=meaning, **kind)
 
 
-def given(arguments: Namespace) -> dict[str, Any]:
-    """The reading options that a command line holds. A flag that is given once has one value."""
-    options = {name: value for name, value in vars(arguments).items() if name in _OPTIONS and value}
+def take_from(options: dict[str, Any]) -> dict[str, Any]:
+    """Remove the reading options, and return those that are set. A list of one becomes its item."""
+    taken = {name: options.pop(name) for name in _OPTIONS if name in options}
     return {
         name: value[0] if isinstance(value, list) and len(value) == 1 else value
-        for name, value in options.items()
+        for name, value in taken.items()
+        if value
     }
 
 
