@@ -23,6 +23,7 @@ from benchmark.core.features import Array, Sparse
 Arrays = dict[str, Array | Sparse]
 
 MOSTLY_ZEROS = 0.2
+"""A matrix with a smaller share of non-zero values than this is stored sparse."""
 _PIECES = ("data", "indices", "indptr")
 
 

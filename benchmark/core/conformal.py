@@ -17,7 +17,7 @@ def rows_needed(alpha: float) -> int:
 
 
 def conformal_threshold(scores: Array, alpha: float) -> float:
-    """The ceil((n + 1)(1 - alpha))-th smallest of n scores. It takes `rows_needed` of them."""
+    """The ceil((n + 1)(1 - alpha))-th smallest of n scores. n must be at least `rows_needed`."""
     rank = math.ceil((len(scores) + 1) * (1 - Fraction(str(alpha))))
     return float(np.sort(scores)[rank - 1])
 

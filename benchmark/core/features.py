@@ -13,7 +13,7 @@ Sparse: TypeAlias = Any
 
 PARTS = ("train", "validation", "test")
 _SHARED = ("head", "class_names")
-"""The fields that hold for all rows."""
+"""The fields that have one value for all rows, and not one for each."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Outputs:
     unknown: Array | None = None
     """Whether the encoder knows no word of a text."""
     has_no_tokens: Array | None = None
-    """Whether the members that have a vocabulary know no word of a text. N-grams have none."""
+    """Like `unknown`, but it asks only the members with a vocabulary, and not the n-grams."""
 
     def __post_init__(self) -> None:
         _make_read_only(self)
@@ -100,7 +100,7 @@ class Features:
     validation: Examples
     test: Examples
     out_of_scope: Outputs | None = None
-    """Those of the counterexamples, where the split has rows that correct the model."""
+    """The outputs on the out-of-scope rows that correct the model, if the split has any."""
 
     @property
     def parts(self) -> tuple[Examples, Examples, Examples]:

@@ -50,7 +50,7 @@ def write_lock(folder: Path) -> AbstractContextManager[None]:
 
 @contextmanager
 def _folder_lock(folder: Path, exclusive: bool) -> Iterator[None]:
-    """Windows and some network drives have no lock on a folder, and go without."""
+    """Lock a folder. Windows and some network drives can't, and there it does nothing."""
     with ExitStack() as stack:
         if sys.platform != "win32":
             import fcntl

@@ -6,7 +6,7 @@ _IDENTIFIER = regex.compile(r"\w@\w|(?:\d\D*){3}")
 _SPACED_WORD = regex.compile(
     r"[\S--[[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]--\d]]+", regex.V1
 )
-"""It ends at a space, or at a letter of a script that is written without spaces."""
+"""A word. It ends at a space, or at a letter of a script that is written without spaces."""
 
 
 def text_without_identifiers(text: str) -> str:

@@ -13,8 +13,8 @@ _SWITCHES = (
 )
 _OPTIONS = (
     "text-column label-column ood-label intent-label encoding sheet language split-cells data out "
-    "skip-speaker traffic size "
-    "only seeds results calibration max-false-rejects require decimal higher-is"
+    "skip-speaker traffic size only seeds results calibration max-false-rejects require decimal "
+    "higher-is"
 )
 KEYWORDS = {
     **{f"--{name}": f"{name.replace('-', '_')}=True" for name in _SWITCHES.split()},
@@ -25,27 +25,25 @@ KEYWORDS = {
     "--allow-host": "allow_hosts=",
     "--open": "open=True",
 }
-_COMMAND = re.compile(r"(`python -m benchmark [^`]*`)")
-_FLAG = re.compile(r"(?<![\w'/-])--[a-z0-9-]+")
+_WITH_VALUES = "ood-label|intent-label|split-cells|only|set|decimal|higher-is|skip-speaker"
 _VALUE = r"(?:(?:'[^']*'|\"'\")+|(?!(?:and|or)\b)[^\s']*[^\s'.,])"
 """One word of a shell, in quotes or up to the sentence's punctuation."""
-_FLAGS_WITH_VALUES = re.compile(
-    r"(--(?:ood-label|intent-label|split-cells|only|set|decimal|higher-is|skip-speaker))"
-    rf"[ =]{_VALUE}(?: \1[ =]{_VALUE})*"
+_ADVICE = re.compile(
+    r"`python -m benchmark [^`]*`"
+    rf"|(--(?:{_WITH_VALUES}))[ =]{_VALUE}(?: \1[ =]{_VALUE})*"
+    r"|(?<![\w'/-])--[a-z0-9-]+"
 )
+"""A whole command, a flag with its values, or a flag alone."""
 
 
 def with_keywords(message: str) -> str:
     """`give --ood-label misc` becomes `give ood_label='misc'`. A whole command stays as it is."""
-    pieces = _COMMAND.split(message)
-    for place in range(0, len(pieces), 2):
-        with_values = _FLAGS_WITH_VALUES.sub(_as_argument, pieces[place])
-        pieces[place] = _FLAG.sub(lambda flag: KEYWORDS.get(flag[0], flag[0]), with_values)
-    return "".join(pieces)
+    return _ADVICE.sub(_in_python, message)
 
 
-def _as_argument(found: re.Match[str]) -> str:
-    flag = found[1]
+def _in_python(found: re.Match[str]) -> str:
+    if not (flag := found[1]):
+        return KEYWORDS.get(found[0], found[0])
     values = [word.removeprefix(f"{flag}=") for word in shlex.split(found[0]) if word != flag]
     return KEYWORDS[flag] + repr(values if len(values) > 1 else values[0])
 

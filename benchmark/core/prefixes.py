@@ -12,6 +12,6 @@ def prefixed(prefix: str, values: Mapping[str, T]) -> dict[str, T]:
 
 
 def unprefixed(prefix: str, values: Mapping[str, T]) -> dict[str, T]:
-    """The values that `prefixed` put under this prefix, by their own names."""
+    """The values that `prefixed` put under this prefix, without the prefix."""
     start = f"{prefix}."
     return {name.removeprefix(start): v for name, v in values.items() if name.startswith(start)}

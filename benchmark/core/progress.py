@@ -65,7 +65,7 @@ def _time_left(seconds: float) -> str:
 
 @dataclass(frozen=True)
 class Course:
-    """What a training is expected to go through."""
+    """A training's title and stages, from which its progress is estimated."""
 
     title: str
     stages: Sequence[tuple[str, int, float]]

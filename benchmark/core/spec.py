@@ -22,7 +22,7 @@ from benchmark.core.errors import InputError, unknown
 from benchmark.core.files import content_hash
 
 FILES = "reads_files"
-"""Where a part's identity holds the hashes of its files."""
+"""The key under which a part's identity holds the hashes of its files."""
 
 
 def content_key(value: object) -> str:
@@ -55,7 +55,7 @@ class Spec(BaseModel):
 
 
 class UnknownKeyError(InputError):
-    """It remembers the key, so that the error can be placed on that key's line."""
+    """An unknown key in some settings. `located` adds the key to the error's place."""
 
     def __init__(self, key: str, choices: list[str]) -> None:
         super().__init__(str(unknown("key", key, choices)))
@@ -77,7 +77,7 @@ class Part(Spec):
     """
 
     label: str | None = None
-    """What tables call this part. It is no part of the key."""
+    """What tables call this part. It does not enter the key."""
 
     def options(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in type(self).model_fields if name != "label"}
@@ -146,7 +146,7 @@ def refuse_undeclared_files(part: Part) -> None:
 
 def _plugin_options(part: Part) -> list[tuple[str, Any]]:
     """Each option that a plug-in adds to its base, with its value or with each of its values."""
-    if isinstance(part.version, int):
+    if isinstance(part.version, int):  # only a built-in part's version is a number
         return []
     bases = (base for base in type(part).mro() if issubclass(base, Part))
     built_in = next(base for base in bases if isinstance(base.version, int))

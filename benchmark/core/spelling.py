@@ -1,4 +1,4 @@
-"""How a part is written in one string: its name, then the options off their defaults.
+"""How a part is written in one string: its name, then any options that are not defaults.
 
 `knn`, `knn(k=10)`, `kncl(epochs=30)+ce`, `multitask(losses=[ce,kncl])`.
 """
@@ -19,7 +19,7 @@ def spell(name: str, options: Mapping[str, object]) -> str:
 
 
 def spell_value(value: object) -> str:
-    """An option's value as a spelling holds it."""
+    """Write an option's value as it stands in `spell`'s string."""
     if isinstance(value, tuple | list):
         return f"[{','.join(map(spell_value, value))}]"
     if isinstance(value, bool) or value is None:

@@ -10,7 +10,7 @@ from benchmark.core.errors import InputError
 
 
 def check_replaceable(path: Path) -> None:
-    """An earlier list may go, but never once a person has changed it."""
+    """Raise unless the path ends in `.csv`, and is free or holds an unchanged file of ours."""
     if path.suffix.lower() != ".csv":
         raise InputError(f"the list is CSV, which Excel opens: give --out {path.stem}.csv")
     stamps.check_replaceable(path)
@@ -29,7 +29,7 @@ def as_csv(columns: Sequence[str], lines: Iterable[Mapping[str, object]]) -> str
 def rows_as_csv(rows: Iterable[Iterable[object]]) -> str:
     """Rows of cells as CSV text."""
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(map(_guarded, row) for row in rows)
     return text.getvalue()
 
 
@@ -43,6 +43,6 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and opens_a_formula(cell[1:]) else cell
 
 
-def _inert(value: object) -> object:
-    """An apostrophe keeps a text from being run."""
+def _guarded(value: object) -> object:
+    """Put an apostrophe before a text that a spreadsheet would run as a formula."""
     return f"'{value}" if opens_a_formula(value) else value

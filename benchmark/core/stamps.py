@@ -8,7 +8,7 @@ from benchmark.core import files
 from benchmark.core.errors import InputError
 
 Recogniser = Callable[[bytes], object]
-"""Says whether a file that has no stamp is just as a release wrote it."""
+"""Tells by its content whether an earlier release, which left no stamp, wrote a file."""
 
 
 def check_replaceable(path: Path, recognise: Recogniser | None = None) -> None:

@@ -1,5 +1,6 @@
 """Reading YAML 1.2, with errors that name the line, and limits on what aliases may unfold to."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,9 +14,8 @@ from benchmark.core.errors import InputError, first_line
 
 MAX_DEPTH = 100
 MAX_DIGITS = 1_000
-MAX_ALIASES = 2_000
-MAX_ALIASED_VALUES = 50_000
-MAX_ALIASED_CHARACTERS = 1_000_000
+MAX_REPEATED = {"times": 2_000, "values": 50_000, "characters": 1_000_000}
+"""How much all aliases together may repeat."""
 
 
 class Document(NamedTuple):
@@ -70,7 +70,7 @@ class _Limits:
 
     def __init__(self) -> None:
         self.seen: set[Node] = set()
-        self.aliases = self.aliased_values = self.aliased_characters = 0
+        self.repeated: Counter[str] = Counter()
 
     def check(self, node: Node, parents: tuple[Node, ...] = (), in_alias: bool = False) -> None:
         if node in parents:
@@ -79,26 +79,16 @@ class _Limits:
             raise _refusal(node, f"this is nested over {MAX_DEPTH} deep")
         if str(node.tag).endswith(":int") and len(node.value) > MAX_DIGITS:
             raise _refusal(node, f"an integer has over {MAX_DIGITS:,} digits")
-        repeated = node in self.seen
-        if repeated:
-            self._count_repeat(node, in_alias)
+        is_repeat = node in self.seen
+        if is_repeat:
+            length = len(node.value) if isinstance(node, ScalarNode) else 0
+            self.repeated.update(times=0 if in_alias else 1, values=1, characters=length)
+            for unit, limit in MAX_REPEATED.items():
+                if self.repeated[unit] > limit:
+                    raise _refusal(node, f"aliases repeat this past the limit of {limit:,} {unit}")
         self.seen.add(node)
         for child in _children(node):
-            self.check(child, (*parents, node), repeated)
-
-    def _count_repeat(self, node: Node, in_alias: bool) -> None:
-        self.aliased_values += 1
-        if not in_alias:
-            self.aliases += 1
-        if isinstance(node, ScalarNode):
-            self.aliased_characters += len(node.value)
-        for count, limit, unit in [
-            (self.aliases, MAX_ALIASES, "times"),
-            (self.aliased_values, MAX_ALIASED_VALUES, "values"),
-            (self.aliased_characters, MAX_ALIASED_CHARACTERS, "characters"),
-        ]:
-            if count > limit:
-                raise _refusal(node, f"aliases repeat this past the limit of {limit:,} {unit}")
+            self.check(child, (*parents, node), is_repeat)
 
 
 def _children(node: Node) -> list[Node]:
@@ -130,11 +120,8 @@ class Lines:
         start = node = self.root
         for step in place:
             if isinstance(node, MappingNode):
-                start, node = next(
-                    (pair for pair in node.value if pair[0].value == step), (start, node)
-                )
-            elif (
-                isinstance(node, SequenceNode) and isinstance(step, int) and step < len(node.value)
-            ):
+                pairs = (pair for pair in node.value if pair[0].value == step)
+                start, node = next(pairs, (start, node))
+            elif isinstance(node, SequenceNode) and step in range(len(node.value)):
                 start = node = node.value[step]
         return start, node

@@ -9,10 +9,10 @@ Rows = dict[str, list[Entry]]
 
 
 def added_rows(added: Sequence[Entry], rows: Rows, where: Mapping[str, str]) -> Rows:
-    """Each added method under the rules that the table's own rows have, the commonest first.
+    """Return a row for each added method and each rule that the table's other rows use.
 
-    A method with none of them keeps its own, unless the table asks for one rule. A yes or no
-    takes no rule, so it stands in every table.
+    The commonest rule comes first. A method that has none of those rules is shown under the rules
+    that it has, unless `where` names a rule. A submitted yes or no stands in every table.
     """
     of_task = {axis: wanted for axis, wanted in where.items() if axis not in METHOD_AXES}
     uses = Counter(entry.rule for members in rows.values() for entry in members)
@@ -23,7 +23,7 @@ def added_rows(added: Sequence[Entry], rows: Rows, where: Mapping[str, str]) -> 
 
     found: Rows = {}
     for method, entries in methods.items():
-        shown = [own for own in entries if uses[own.rule] or not own.has_scores]
+        shown = [entry for entry in entries if uses[entry.rule] or not entry.has_scores]
         if not shown and "threshold" not in where:
             shown = entries
         shown.sort(key=lambda entry: (entry.is_oracle, -uses[entry.rule]))

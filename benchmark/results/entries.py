@@ -29,10 +29,11 @@ class Entry(Spec):
     """One cell, for every seed."""
 
     names: dict[str, str]
-    """Each axis, spelled."""
+    """The cell's value on each axis, as `spelling` writes it."""
     labels: dict[str, str] = Field(default_factory=dict)
-    """What tables show instead, on some axes."""
+    """What tables show in place of some of those values."""
     recipe: str
+    """This and the next two are the keys under which a store finds the cell's results."""
     scorer: str
     rule: str
     rule_reads: RuleReads

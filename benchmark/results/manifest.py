@@ -1,14 +1,12 @@
 """A suite as the store and the reports know it."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import Field
 
 from benchmark.core import spelling
-from benchmark.core.errors import InputError
 from benchmark.core.spec import Spec, content_key
 from benchmark.results.entries import ALL, Entry, RuleReads
 from benchmark.results.tables import Name, Table
@@ -40,46 +38,16 @@ class Manifest(Spec):
 
     @property
     def stem(self) -> str:
+        """How the suite's files are named in a store."""
         return f"{self.name}-{content_key(self.changes)[:6]}" if self.changes else self.name
 
     @property
     def cell_keys(self) -> set[tuple[str, str, str]]:
         return {entry.key for entry in self.entries}
 
-    def check_tables(self) -> None:
-        """Raise if one can't be made from the cells."""
-        for table in self.tables:
-            table.check(self.entries)
-
-    def with_submitted(self, entries: Sequence[Entry]) -> "Manifest":
-        """With these rows too. The reference then fills the cells that have not run here."""
-        with_reference = self.with_reference or bool(entries)
-        return self.model_copy(
-            update={"entries": (*self.entries, *entries), "with_reference": with_reference}
-        )
-
-    def joined_with(self, other: "Manifest") -> "Manifest | None":
-        """With the cells and seeds of both, or None if the same tables can't show them all."""
-        keys, names = self.cell_keys, {frozenset(entry.names.items()) for entry in self.entries}
-        further = [entry for entry in other.entries if entry.key not in keys]
-        if self.tables != other.tables or any(frozenset(e.names.items()) in names for e in further):
-            return None
-        changes: dict[str, object] = {
-            field: tuple(dict.fromkeys(getattr(self, field) + getattr(other, field)))
-            for field in ("notes", "references", "seeds", "illegible")
-        }
-        changes["entries"] = (*self.entries, *further)
-        changes["with_reference"] = self.with_reference or other.with_reference
-        both = self.model_copy(update=changes)
-        try:
-            both.check_tables()
-        except InputError:
-            return None
-        return both
-
 
 def default_name(suite_file: Path) -> str:
-    """That of a suite which does not give its own."""
+    """The name of a suite whose file has no `name` key."""
     return re.sub(r"\W", "_", suite_file.stem)
 
 

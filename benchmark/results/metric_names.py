@@ -30,7 +30,7 @@ def on_ood_set(metric: str, ood_set: str) -> str:
 
 
 def ood_sets_in(metrics: Iterable[str]) -> list[str]:
-    """The named sets that some of these metrics are of."""
+    """The OOD sets that these metrics name, such as `near` in `auroc@near`."""
     return list(dict.fromkeys(metric.partition("@")[2] for metric in metrics if "@" in metric))
 
 

@@ -1,10 +1,10 @@
-"""Many of a store's files in one archive, which counts as if it were unpacked where it lies."""
+"""A store's folders of JSON files. A pack is an archive whose files count as if they were loose."""
 
 import io
 import json
 import lzma
 import tarfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 
 from benchmark.core import files
 from benchmark.core.errors import InputError
+from benchmark.core.spec import content_key
 
 SUFFIX = ".tar.xz"
 
@@ -23,20 +24,20 @@ class Folder:
     path: Path
 
     def paths(self) -> set[Path]:
-        """The path of every file. A packed one has the path that it would have if it were loose."""
-        return {*_visible(self.path.glob("*.json")), *_visible(self._packed)}
+        """Return the files' paths. A packed file has the path that it would have if unpacked."""
+        found = {*self.path.glob("*.json"), *self._packed}
+        return {path for path in found if not _is_hidden(path)}
+
+    def read(self, path: Path) -> bytes:
+        """Read a file. A loose one takes the place of a packed one with the same name."""
+        is_packed = path in self._packed and not path.exists()
+        return self._packed[path] if is_packed else path.read_bytes()
 
     def has(self, path: Path) -> bool:
         return path.exists() or path in self._packed
 
-    def read(self, path: Path) -> bytes:
-        """Read a file. A loose one takes the place of a packed one with the same name."""
-        return (
-            self._packed[path] if path in self._packed and not path.exists() else path.read_bytes()
-        )
-
     def content(self, path: Path, newest_format: int) -> dict[str, Any] | None:
-        """A file's fields, or None if it is no stored file. A newer format is refused."""
+        """Return a file's fields, or None if it is damaged. A newer format is refused."""
         try:
             content = json.loads(self.read(path))
         except (ValueError, RecursionError):
@@ -49,8 +50,18 @@ class Folder:
 
     @cached_property
     def _packed(self) -> dict[Path, bytes]:
-        packs = sorted(_visible(self.path.glob(f"*{SUFFIX}")))
+        packs = sorted(pack for pack in self.path.glob(f"*{SUFFIX}") if not _is_hidden(pack))
         return {self.path / name: data for pack in packs for name, data in read(pack).items()}
+
+
+def write_json(path: Path, content: Mapping[str, Any]) -> None:
+    """Write one of a store's files."""
+    files.write(path, json.dumps(content, separators=(",", ":"), allow_nan=False) + "\n")
+
+
+def digest(content: Mapping[str, Any]) -> str:
+    """The hash of a stored file's content, with which its name ends."""
+    return content_key(content)[:8]
 
 
 def read(pack: Path) -> Mapping[str, bytes]:
@@ -65,7 +76,7 @@ def read(pack: Path) -> Mapping[str, bytes]:
 
 
 def write(pack: Path, contents: Mapping[str, bytes]) -> None:
-    """Pack these files, unless the pack holds just them: each version of it stays in git."""
+    """Pack these files. An unchanged pack is not written again, since git keeps every version."""
     if pack.exists() and read(pack) == contents:
         return
     packed = io.BytesIO()
@@ -77,9 +88,9 @@ def write(pack: Path, contents: Mapping[str, bytes]) -> None:
     files.write(pack, packed.getvalue())
 
 
-def _visible(paths: Iterable[Path]) -> list[Path]:
-    """Leave out hidden files, such as the `._NAME` that macOS puts beside each that it copies."""
-    return [path for path in paths if not path.name.startswith(".")]
+def _is_hidden(path: Path) -> bool:
+    """True for such files as the `._NAME` that macOS puts beside each file that it copies."""
+    return path.name.startswith(".")
 
 
 @lru_cache(maxsize=64)

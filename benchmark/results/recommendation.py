@@ -40,7 +40,7 @@ def ranking(source: Source, entries: Sequence[Entry]) -> list[Candidate]:
     found = []
     entries = [entry for entry in entries if entry.recipe not in source.manifest.illegible]
     for rivals in group(entries, METHOD).values():
-        entry = max(rivals, key=lambda entry: _fitness(source, entry))
+        entry = max(rivals, key=lambda entry: _likeness_to_export(source, entry))
         if values := source.values(entry, "auroc", "validation"):
             found.append(Candidate(entry, values))
     shared = [seed for seed in source.manifest.seeds if all(seed in c.auroc for c in found)]
@@ -58,7 +58,7 @@ def advice(source: Source, entries: Sequence[Entry]) -> list[str]:
 
 
 def recommendation(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
-    """The method to ship and its lead. A suite of several tasks has no one answer: it gets none."""
+    """Yield sentences on the method to ship and its lead. A suite of several tasks gets none."""
     entries = [entry for entry in entries if not entry.submitted_for]  # those can't be exported
     if len(group(entries, TASK_AXES)) > 1 or source.manifest.timed:
         return
@@ -73,11 +73,8 @@ def recommendation(source: Source, entries: Sequence[Entry]) -> Iterator[str]:
     yield f"Recommended: {best}, with a validation AUROC of {best.mean:.2f} ({seeds})."
     if len(ranked) > 1:
         lead = Paired.of(best.auroc, ranked[1].auroc)
-        interval = (
-            ""
-            if lead.obstacle
-            else " (95% interval {:+.2f} to {:+.2f})".format(*lead.interval(0.95))
-        )
+        form = " (95% interval {:+.2f} to {:+.2f})"
+        interval = "" if lead.obstacle else form.format(*lead.interval())
         yield f"It leads {ranked[1]} by {best.mean - ranked[1].mean:.2f}{interval}."
 
 
@@ -94,7 +91,7 @@ def _weak_intents(source: Source, entry: Entry) -> Iterator[str]:
         yield f"{title}, in validation rows over all seeds: {listed or 'none'}."
 
 
-def _fitness(source: Source, entry: Entry) -> tuple[bool, bool, bool]:
-    """Of one method's rules, the one that is most like an exported detector's speaks for it."""
+def _likeness_to_export(source: Source, entry: Entry) -> tuple[bool, bool, bool]:
+    """Rank one method's rules. The one most like an exported detector's represents the method."""
     decided = any(not result.skipped for result in source.results(entry).values())
     return not entry.is_oracle, decided, entry.rule_reads == "in-domain rows"

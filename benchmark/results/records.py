@@ -41,7 +41,7 @@ class History(Stored):
     loss: list[float]
     seconds: list[float]
     watched: list[float]
-    """What chose the best epoch, where one was chosen. Lower is better."""
+    """Each epoch's value of the measure that chose the best epoch, if any. Lower is better."""
     best_epoch: int | None = None
 
 
@@ -65,7 +65,7 @@ class TrainingNotes(Timed):
 
 
 class RowCounts(Stored):
-    """The size of each part. The OOD rows are counted in their part's too."""
+    """The size of each part. `validation` and `test` include their OOD rows."""
 
     train: int
     validation: int
@@ -74,9 +74,9 @@ class RowCounts(Stored):
     test_ood: int
 
     def ood_share(self, part: str) -> float:
-        return (
-            self.test_ood / self.test if part == "test" else self.validation_ood / self.validation
-        )
+        if part == "test":
+            return self.test_ood / self.test
+        return self.validation_ood / self.validation
 
 
 class Histogram(Stored):
@@ -105,7 +105,7 @@ class Decision(Measured):
     skipped: str | None = None
     threshold: float | None = None
     most_rejected: list[tuple[int, int]] = Field(default_factory=list)
-    """Classes, by their place, with how many of their validation rows were rejected."""
+    """Classes, by their index, with how many of their validation rows were rejected."""
     most_attracting: list[tuple[int, int]] = Field(default_factory=list)
     """Classes with how many OOD validation rows they took in."""
 

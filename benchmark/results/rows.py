@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from benchmark.core.features import Array
 from benchmark.results.records import Evaluation
 
 SCORED_PARTS = ("validation", "test")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, ValueError)
 _TRUTH = ("numbers", "intents", "labels")
 _ANSWERS = ("scores", "predicted")
 
@@ -27,10 +28,10 @@ class ScoredRows:
     intents: Array
     """Each row's true intent by name, which is empty for an out-of-scope row."""
     labels: Array
-    """Each row's place among the known classes, or their count if it is out of domain."""
+    """Each row's index among the known classes. An out-of-domain row has the number of classes."""
     scores: Array
     predicted: Array
-    """Each row's place among the known classes, should it be accepted."""
+    """The index of the class that each row gets if it is accepted."""
 
 
 RowsByPart = Mapping[str, ScoredRows]
@@ -51,17 +52,13 @@ def pack(rows: RowsByScorer) -> bytes:
     return archive.getvalue()
 
 
-def unpack(path: Path, scorer: str) -> RowsByPart | None:
-    """One scorer's rows. None where the file or the scorer is missing; `ValueError` if damaged."""
-    if not path.exists():
-        return None
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if f"test.scores.{scorer}.npy" not in archive.namelist():
-                return None
-            return {part: _part(archive, part, scorer) for part in SCORED_PARTS}
-    except _DAMAGE as error:
-        raise ValueError(str(error)) from error
+def unpack(path: Path, evaluation: Evaluation) -> RowsByPart | None:
+    """Return an evaluation's rows, or None if they are missing, damaged or another record's."""
+    with suppress(FileNotFoundError, *_DAMAGE), zipfile.ZipFile(path) as archive:
+        rows = {part: _part(archive, part, evaluation.key) for part in SCORED_PARTS}
+        if fits(rows, evaluation):
+            return rows
+    return None
 
 
 def fits(rows: RowsByPart, evaluation: Evaluation) -> bool:
@@ -72,18 +69,13 @@ def fits(rows: RowsByPart, evaluation: Evaluation) -> bool:
 
 
 def is_damaged(path: Path, evaluations: Sequence[Evaluation]) -> bool:
-    """Whether a file is there, but is cut short, changed, or that of other evaluations."""
+    """Whether a file exists, but is cut short or changed, or belongs to other evaluations."""
     if not path.exists():
         return False
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if archive.testzip():
-                return True
-        for evaluation in evaluations:
-            if rows := unpack(path, evaluation.key):
-                return not fits(rows, evaluation)
-    except (*_DAMAGE, ValueError):
-        pass
+    with suppress(*_DAMAGE), zipfile.ZipFile(path) as archive:
+        stored = [e for e in evaluations if f"test.scores.{e.key}.npy" in archive.namelist()]
+        if stored and archive.testzip() is None:
+            return unpack(path, stored[0]) is None
     return True
 
 
@@ -97,6 +89,7 @@ def _part(archive: zipfile.ZipFile, part: str, scorer: str) -> ScoredRows:
 
 
 def _narrowed(array: Array) -> Array:
+    """Texts as strings, since objects would need pickle, and integers in their smallest type."""
     if array.dtype == object:
         return array.astype(str)
     if array.dtype.kind == "i":

@@ -32,13 +32,14 @@ class Source:
 
     @cached_property
     def origin(self) -> str:
-        whose = "the reference results" if self.is_reference else "your results"
+        """Whose results these are, in the words of a caption."""
+        borrowed = []
         if self.manifest.with_reference:
             borrowed = [self.is_borrowed(e) for e in self.manifest.entries if self.results(e)]
-            if any(borrowed):
-                whose = (
-                    "the reference results" if all(borrowed) else "your and the reference results"
-                )
+        if self.is_reference or (borrowed and all(borrowed)):
+            whose = "the reference results"
+        else:
+            whose = "your and the reference results" if any(borrowed) else "your results"
         changes = ", ".join(self.manifest.changes)
         return f"{whose}, run with {changes}" if changes else whose
 
@@ -83,7 +84,7 @@ class Source:
 
     @cached_property
     def is_finished(self) -> bool:
-        """Whether every place of its tables has every seed."""
+        """Whether every cell in its tables has a result for every seed."""
         manifest = self.manifest
         return all(
             len(self.results(entry)) == len(manifest.seeds)

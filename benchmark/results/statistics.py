@@ -20,7 +20,7 @@ K = TypeVar("K")
 
 
 def spread(values: BySeed) -> float | None:
-    """The sample standard deviation, which one seed does not have."""
+    """The sample standard deviation, or None for one seed."""
     return stdev(values.values()) if len(values) > 1 else None
 
 
@@ -72,8 +72,9 @@ class Paired:
     def has_interval(self) -> bool:
         return self.n >= SEEDS_FOR_AN_INTERVAL and not self.obstacle
 
-    def interval(self, level: float = 1 - ALPHA) -> tuple[float, float]:
-        half = float(stdtrit(self.n - 1, (1 + level) / 2)) * self._standard_error
+    def interval(self) -> tuple[float, float]:
+        """The 95% confidence interval of the mean."""
+        half = float(stdtrit(self.n - 1, 1 - ALPHA / 2)) * self._standard_error
         return self.mean - half, self.mean + half
 
     @cached_property
@@ -88,7 +89,7 @@ def mean_by_seed(pairs: Sequence[Paired]) -> Paired:
 
 
 def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float | None:
-    """Spearman's, which a side of equal values does not have. Ties share their mean rank."""
+    """Spearman's correlation, or None if one side is constant. Ties share their mean rank."""
     if min(len(set(first)), len(set(second))) < 2:
         return None
     ranks = [np.sign(np.subtract.outer(side, side)).sum(1) for side in (first, second)]
@@ -104,7 +105,7 @@ def holm(p_values: Mapping[K, float]) -> dict[K, float]:
 
 
 def resamples(groups: Sequence[Array], count: int) -> Iterator[Array]:
-    """Rows for a bootstrap, drawn within each group. Equal groups get equal draws, so they pair."""
+    """Draw bootstrap samples within each group. The seed is fixed, so two methods' draws pair."""
     random = np.random.default_rng(0)
     for _ in range(count):
         yield np.concatenate([random.choice(rows, len(rows)) for rows in groups])

@@ -1,21 +1,20 @@
 """Records, resolved suites and failures on disk. Two stores merge by copying one over the other."""
 
-import json
 import logging
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from benchmark.core import files
-from benchmark.core.spec import content_key, located
+from benchmark.core.spec import located
 from benchmark.results.entries import Entry
 from benchmark.results.history import History, paths_of, stem_of
 from benchmark.results.manifest import Manifest
 from benchmark.results.metric_names import with_derived
-from benchmark.results.packs import Folder
+from benchmark.results.packs import Folder, digest, write_json
 from benchmark.results.records import FORMAT, Decision, Evaluation, Metrics, Probed, Record
 from benchmark.results.rows import RowsByPart, RowsByScorer, fits, is_damaged, pack, unpack
 
@@ -41,7 +40,7 @@ class Result:
     def rows(self) -> RowsByPart | None:
         """The rows behind this result, if they were kept."""
         path = self.path.with_suffix(".npz")
-        rows = _sound_rows(path, self.evaluation)
+        rows = unpack(path, self.evaluation)
         if rows is None and is_damaged(path, self.record.evaluations):
             log.warning("%s is damaged or another record's. `run` computes its rows again", path)
         return rows
@@ -56,7 +55,7 @@ class Findings:
 
     @classmethod
     def of(cls, records: Mapping[Path, Record]) -> "Findings":
-        """Where a cell stands twice, the earliest counts, never the best. For timings, the last."""
+        """Of two results for one cell, the earliest counts. In a timed suite, the latest does."""
         timed = any(record.settings.timed for record in records.values())
         winner_last = sorted(records, key=lambda path: records[path].created, reverse=not timed)
         findings = cls({}, {})
@@ -81,11 +80,11 @@ class Store:
 
     def add(self, record: Record, rows: RowsByScorer | None = None) -> None:
         content = record.content()
-        path = self.root / "records" / f"{record.key}-{_digest(content)}.json"
+        path = self.root / "records" / f"{record.key}-{digest(content)}.json"
         if not self._record_files.has(path):
-            if rows:  # first, so that a record never waits for its rows
+            if rows:  # first, so that no reader finds a record without its rows
                 files.write(path.with_suffix(".npz"), pack(rows))
-            files.write(path, _compact(content))
+            write_json(path, content)
         if rows:
             self._repair_rows(record.key, rows)
         self._paths[record.key].add(path)
@@ -104,8 +103,16 @@ class Store:
                 rows_path.unlink(missing_ok=True)
 
     def records_of(self, training: str) -> dict[Path, Record]:
-        """This store's own records of one training."""
-        return _records(self._record_files, self._paths[training])
+        """Return one training's records, without those of the fallback."""
+        found = {}
+        for path in sorted(self._paths[training]):
+            content = self._record_files.content(path, FORMAT)
+            if content and path.stem.endswith(f"-{digest(content)}"):
+                with located(str(path)):
+                    found[path] = Record.model_validate(content)
+            else:
+                log.warning("%s is cut short or edited, so it does not count", path)
+        return found
 
     def names_of(self, training: str) -> list[str]:
         """The file names of a training's records, which change with their content."""
@@ -139,7 +146,9 @@ class Store:
         return self.findings(entry.training(seed)).results.get((entry.scorer, entry.rule))
 
     def records(self) -> dict[Path, Record]:
-        return _records(self._record_files, self._record_files.paths())
+        """Return all records, without those of the fallback."""
+        found = map(self.records_of, sorted(self._paths))
+        return {path: record for records in found for path, record in records.items()}
 
     @cached_property
     def _paths(self) -> defaultdict[str, set[Path]]:
@@ -154,13 +163,13 @@ class Store:
         trainings = (key.rpartition("-") for key, paths in self._paths.items() if paths)
         return sorted(int(seed) for key, _, seed in trainings if key == recipe and seed.isdecimal())
 
-    def history(self, stem: str, mends: bool = False) -> History:
+    def history(self, stem: str, to_write: bool = False) -> History:
         """The versions of one suite, and its submissions."""
-        return History(self._suite_files, self._submission_files, stem, mends)
+        return History(self._suite_files, self._submission_files, stem, to_write)
 
     def add_suite(self, manifest: Manifest, tasks: Collection[str]) -> Manifest:
         """Save a suite, and return it as a report would show it."""
-        history = self.history(manifest.stem, mends=True)
+        history = self.history(manifest.stem, to_write=True)
         history.add_version(manifest, tasks)
         shown = self._manifests_of(history)
         return max(shown, key=lambda version: len(version.cell_keys & manifest.cell_keys))
@@ -169,7 +178,7 @@ class Store:
         """Save a suite as the reference has it: in one file under its name, with no history."""
         content = manifest.model_dump(mode="json", exclude_defaults=True)
         path = self._suite_files.path / f"{manifest.stem}.json"
-        files.write(path, _compact({"format": manifest.format} | content))
+        write_json(path, {"format": manifest.format} | content)
 
     def manifests(self) -> list[Manifest]:
         stems = sorted(set(map(stem_of, self._suite_files.paths())))
@@ -177,16 +186,16 @@ class Store:
 
     def _manifests_of(self, history: History) -> list[Manifest]:
         """Return a suite's manifests, with any seeds of earlier runs that still have results."""
-        ever = {seed for version in history.versions.values() for seed in version.suite.seeds}
+        ever_run = {seed for version in history.versions.values() for seed in version.suite.seeds}
         found = []
         for manifest in history.manifests():
-            more = sorted(seed for seed in ever if seed not in manifest.seeds)
-            kept = [seed for seed in more if any(self.result(e, seed) for e in manifest.entries)]
+            others = sorted(ever_run.difference(manifest.seeds))
+            kept = [seed for seed in others if any(self.result(e, seed) for e in manifest.entries)]
             found.append(manifest.model_copy(update={"seeds": (*manifest.seeds, *kept)}))
         return found
 
     def saved_at(self, manifest: Manifest) -> int:
-        """When a suite was last saved, in nanoseconds. One that is packed has no time."""
+        """Return when a suite was last saved, in nanoseconds, or 0 if it is in a pack."""
         paths = filter(Path.exists, paths_of(self._suite_files, manifest.stem))
         return max((path.stat().st_mtime_ns for path in paths), default=0)
 
@@ -203,36 +212,6 @@ class Store:
 
 
 def sound_rows(path: Path, record: Record) -> RowsByScorer:
-    """The rows beside a record's file, for each scorer that has sound ones."""
-    found = {
-        evaluation.key: _sound_rows(path.with_suffix(".npz"), evaluation)
-        for evaluation in record.evaluations
-    }
+    """Return the rows beside a record's file, for each scorer whose rows are undamaged."""
+    found = {scored.key: unpack(path.with_suffix(".npz"), scored) for scored in record.evaluations}
     return {scorer: rows for scorer, rows in found.items() if rows}
-
-
-def _sound_rows(path: Path, evaluation: Evaluation) -> RowsByPart | None:
-    with suppress(ValueError):
-        if (rows := unpack(path, evaluation.key)) and fits(rows, evaluation):
-            return rows
-    return None
-
-
-def _records(folder: Folder, paths: Iterable[Path]) -> dict[Path, Record]:
-    found = {}
-    for path in sorted(paths):
-        content = folder.content(path, FORMAT)
-        if content and path.stem.endswith(f"-{_digest(content)}"):
-            with located(str(path)):
-                found[path] = Record.model_validate(content)
-        else:
-            log.warning("%s is cut short or edited, so it does not count", path)
-    return found
-
-
-def _digest(content: object) -> str:
-    return content_key(content)[:8]
-
-
-def _compact(content: object) -> str:
-    return json.dumps(content, separators=(",", ":"), allow_nan=False) + "\n"

@@ -15,13 +15,10 @@ from benchmark.results.entries import AXES, TASK_AXES, Entry, distance, group, m
 from benchmark.results.metric_names import METRICS
 
 
-def _one_of(kind: str, choices: Sequence[str]) -> AfterValidator:
-    def check(name: str) -> str:
-        if name not in choices:
-            raise unknown(kind, name, choices)
-        return name
-
-    return AfterValidator(check)
+def _known_axis(name: str) -> str:
+    if name not in AXES:
+        raise unknown("axis", name, AXES)
+    return name
 
 
 def _known_metric(name: str) -> str:
@@ -35,7 +32,7 @@ def _as_text(given: Any) -> Any:
 
 
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]{0,99}$")]
-Axis = Annotated[str, _one_of("axis", AXES)]
+Axis = Annotated[str, AfterValidator(_known_axis)]
 Metric = Annotated[str, AfterValidator(_known_metric)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Selector = dict[Axis, Text]
@@ -57,7 +54,7 @@ class RowNote(Spec):
     cells: OneOrMore[Selector] = Field(min_length=1)
 
     def is_about(self, entry: Entry) -> bool:
-        """Whether a selector fits the cell. Nothing is known of how a submitted one was made."""
+        """Whether a selector fits the cell. No note is about a submitted cell."""
         fits = any(distance(entry, selector) is not None for selector in self.cells)
         return fits and not entry.submitted_for
 
@@ -97,8 +94,9 @@ class Table(Spec):
     published_hardware: str | None = None
     """What the published seconds were measured on."""
     equal_footing: Text | None = None
+    """A threshold rule. A second table then shows every row under it."""
     best: OneOrMore[Axis] = ()
-    """Of the cells that fit a place and differ on these axes, the best on validation takes it."""
+    """Where several cells differ only on these axes, the best on validation is shown."""
     best_by: Metric = "auroc"
     ranked: bool = False
     """Whether rows are sorted by their mean over all columns of the first metric."""
@@ -125,7 +123,7 @@ class Table(Spec):
         return self.model_copy(update={"rows": rows, "where": self.where | rule})
 
     def check(self, entries: Sequence[Entry]) -> None:
-        """Raise if this table, or its twin on equal footing, can't be made from these cells."""
+        """Raise if this table, or its `equal_footing` version, can't be made from these cells."""
         self.arrange(entries)
         if self.equal_footing:
             self.on_equal_footing().arrange(entries)
@@ -137,7 +135,7 @@ class Table(Spec):
                 raise InputError(f"row_notes: no cell fits the note {note.text!r}")
 
     def arrange(self, entries: Sequence[Entry], choose: Chooser = itemgetter(0)) -> Grid:
-        """Put each cell in its place, or say why the table has none, or two for one place."""
+        """Lay the cells out. Raise if a row has no cell, or if two cells fit one place."""
         cells = {place: choose(rivals) for place, rivals in self.candidates(entries).items()}
         used = {column for _, column in cells}
         in_order = group([*self._within(entries), *entries], self.columns)
@@ -151,14 +149,14 @@ class Table(Spec):
         for row, members in self._by_row(entries).items():
             if not members:
                 raise InputError(f"no cell fits the row {row!r}")
-            for column, rivals in group(members, self.columns).items():
-                found[row, column] = self._closest(row, rivals)
+            for column, cells in self._by_column(row, members).items():
+                found[row, column] = cells
         if not found:
             raise InputError("no cell fits the table's `where`")
         return found
 
     def _within(self, entries: Sequence[Entry]) -> list[Entry]:
-        """The cells that `rows` picks from. Added ones count only if an extension wrote it."""
+        """The cells that fit `where`. An extension's cells count only if it has set `rows`."""
         if "rows" in self.set_by_extension:
             cells = (entry for entry in entries if not entry.submitted_for)
         else:
@@ -169,18 +167,23 @@ class Table(Spec):
         within = self._within(entries)
         rows = self._rows_by_name(within) if self.rows else self._rows_by_axes(within)
         added = [entry for entry in entries if entry.added_as]
-        if not added or not set(self.columns) <= set(TASK_AXES):  # or it would fit no column
+        # An added method fits no column of a table whose columns are methods' settings.
+        if not added or not set(self.columns) <= set(TASK_AXES):
             return rows
-        shown = {row: self._placed(row, members) for row, members in rows.items()}
+        shown = {
+            row: [entry for cells in self._by_column(row, members).values() for entry in cells]
+            for row, members in rows.items()
+        }
         if any(entry.added_as for members in shown.values() for entry in members):
             added = [entry for entry in added if entry.submitted_for]
         return rows | added_rows(added, shown, self.where)
 
-    def _placed(self, row: str, members: Sequence[Entry]) -> list[Entry]:
-        by_column = group(members, self.columns).values()
-        return [entry for rivals in by_column for entry in self._closest(row, rivals)]
+    def _by_column(self, row: str, members: Sequence[Entry]) -> dict[Column, list[Entry]]:
+        columns = group(members, self.columns)
+        return {column: self._closest(row, rivals) for column, rivals in columns.items()}
 
     def _closest(self, row: str, rivals: Sequence[Entry]) -> list[Entry]:
+        """Of the cells that fit one place, keep those that its selector names most exactly."""
         is_appended = rivals[0].added_as and row not in self.rows
         selector = {} if is_appended else self.where | self.rows.get(row, {})
         selector = {axis: wanted for axis, wanted in selector.items() if axis not in self.best}
@@ -190,9 +193,7 @@ class Table(Spec):
         if differing or (len(closest) > 1 and not self.best):
             axis = differing[0] if differing else "label"
             raise InputError(f"the row {row!r} fits cells that differ in {axis}: name one")
-        if len(closest) > 1 and any(entry.is_oracle for entry in closest):
-            return [entry for entry in closest if not entry.is_oracle] or closest
-        return closest
+        return [entry for entry in closest if not entry.is_oracle] or closest
 
     def _rows_by_name(self, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
         return {
@@ -203,8 +204,8 @@ class Table(Spec):
     def _rows_by_axes(self, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
         taken = {*self.columns, *self.where, *self.best}
         varying = [axis for axis in AXES if axis not in taken and len(group(entries, [axis])) > 1]
-        lone = "encoder" if "scorer" in self.best else "scorer"
-        groups = group(entries, self.row_axes or varying or [lone])
+        fallback = "encoder" if "scorer" in self.best else "scorer"
+        groups = group(entries, self.row_axes or varying or [fallback])
         return {method_name(names): members for names, members in groups.items()}
 
     def _baselines(self, by_row: Mapping[str, list[Entry]]) -> list[str]:

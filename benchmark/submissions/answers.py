@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from benchmark.core.errors import InputError
+from benchmark.core.features import PARTS
 from benchmark.results.rows import SCORED_PARTS, RowsByPart, ScoredRows
 from benchmark.sources.columns import HEADER_WITHIN, Line, cell_at, without_empty
 from benchmark.sources.formats import delimited
@@ -89,17 +90,17 @@ class Answers:
 
     def check_ids(self, draws: Sequence[Draw]) -> None:
         """Refuse foreign or missing rows. Training rows may be there, and count for nothing."""
-        ours = {
-            own for draw in draws for part in ("train", *SCORED_PARTS) for own in draw.ids(part)
-        }
-        if foreign := [row_id for row_id in self.by_id if row_id not in ours]:
+        ids = {part: [row_id for draw in draws for row_id in draw.ids(part)] for part in PARTS}
+        of_suite = set().union(*ids.values())
+        if foreign := [row_id for row_id in self.by_id if row_id not in of_suite]:
             raise InputError(
                 f"{self.path}, row {self.by_id[foreign[0]].number}: {len(foreign):,} id(s) are not "
                 f"this suite's, such as {some(foreign[:3])}. Give `submit` the suite, data and "
                 "flags that `splits` had"
             )
-        parts = self._parts(draws)
-        needed = [own for draw in draws for part in parts for own in draw.ids(part)]
+        needed = ids["test"]  # a yes or no takes no threshold, so it needs no validation rows
+        if self.has_scores or self.by_id.keys() & ids["validation"]:
+            needed = ids["validation"] + needed
         if missing := [row_id for row_id in needed if row_id not in self.by_id]:
             raise InputError(
                 f"{self.path}: {len(missing):,} of {len(needed):,} rows are missing, such as "
@@ -107,14 +108,8 @@ class Answers:
             )
 
     def rows_of(self, draw: Draw) -> RowsByPart:
-        """One draw's answers, beside the truth."""
+        """Return one draw's answers, with each row's true class."""
         return {part: self._scored_rows(draw, part) for part in SCORED_PARTS}
-
-    def _parts(self, draws: Sequence[Draw]) -> Sequence[str]:
-        """A yes or no takes no threshold, so such a file may leave all validation rows out."""
-        validation = (row_id for draw in draws for row_id in draw.ids("validation"))
-        has_validation = self.has_scores or any(row_id in self.by_id for row_id in validation)
-        return SCORED_PARTS if has_validation else ["test"]
 
     def _scored_rows(self, draw: Draw, part: str) -> ScoredRows:
         answers = [self.by_id[row_id] for row_id in draw.ids(part) if row_id in self.by_id]
@@ -153,14 +148,14 @@ def _columns_and_body(lines: list[Line], path: Path) -> tuple[dict[str, int], li
         names = ["id", "intent", *given]
         if twice := [name for name in names if header.count(name) > 1]:
             raise InputError(f"{path} has two columns called `{twice[0]}`")
-        if wide := [number for number, own in body if any(map(str.strip, own[len(header) :]))]:
+        if wide := [number for number, row in body if any(map(str.strip, row[len(header) :]))]:
             raise InputError(f"{path}, row {wide[0]}: it has more fields than the header")
         return {name: header.index(name) for name in names}, body
     raise InputError(f"{path} needs a header with `id`, `intent`, and `score` or `rejected`")
 
 
 def _decimal_mark(scores: dict[int, str], path: Path) -> DecimalMark:
-    """A comma counts as one if no score has a point, and some comma can't set thousands apart."""
+    """Infer the decimal mark, or ask for it where a comma could also separate thousands."""
     with_comma = {row: text.strip("' ") for row, text in scores.items() if "," in text}
     if not with_comma:
         return "point"

@@ -32,7 +32,7 @@ class Draw:
 
     @cached_property
     def name(self) -> str:
-        """It starts with a letter, so that no spreadsheet takes it for a number."""
+        """The start of its rows' ids. The `t` keeps a spreadsheet from reading a number."""
         return f"t{self.task.key[:8]}-s{self.seed}"
 
     def ids(self, part: str) -> list[str]:
@@ -49,7 +49,7 @@ def write_rows(job: Job, folder: Path) -> Path:
     """Write `rows.csv`, and `rows.jsonl` too if CSV's guard against formulas changes any text."""
     entries = [cell.entry for cell in job.cells]
     settings = group(entries, ["dataset", "known_ratio"]).values()
-    differing = [axis for axis in TASK_AXES if any(len(group(own, [axis])) > 1 for own in settings)]
+    differing = [a for a in TASK_AXES if any(len(group(setting, [a])) > 1 for setting in settings)]
     columns = [*COLUMNS, "split", *differing]
     cells = one_cell_of_each_task(job.cells)
     lines = [
@@ -77,5 +77,5 @@ def _lines(draw: Draw, names: dict[str, str]) -> Iterator[dict[str, Any]]:
         rows = getattr(draw.split, part)
         for row_id, text, intent in zip(draw.ids(part), rows.texts, rows.intents, strict=True):
             label = OUT_OF_SCOPE if intent == OOD else intent
-            own = {"id": row_id, "part": part, "text": text, "label": label}
-            yield shared | own | {"is_ood": intent not in draw.split.classes}
+            row = {"id": row_id, "part": part, "text": text, "label": label}
+            yield shared | row | {"is_ood": intent not in draw.split.classes}

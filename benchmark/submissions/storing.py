@@ -8,7 +8,6 @@ from typing import ClassVar
 
 from benchmark.core import paths
 from benchmark.core.errors import InputError
-from benchmark.core.features import Array
 from benchmark.core.spec import content_key
 from benchmark.engine.evaluation import measured, row_counts
 from benchmark.engine.job import Job
@@ -56,7 +55,7 @@ def submit(
     higher_is: HigherIs | None = None,
     decimal: DecimalMark | None = None,
 ) -> Source:
-    """Check the whole file, then store it. It replaces that name's figures on its draws alone."""
+    """Check the whole file, then store it. It replaces only the tasks and seeds that it covers."""
     if not _NAME.fullmatch(name := name.strip()):
         raise InputError("--name takes 1 to 100 characters on one line")
     manifest, cells = job.suite.manifest, one_cell_of_each_task(job.cells)
@@ -72,7 +71,7 @@ def submit(
             refuse_reversed(answered, path)
 
     store, scorer, entries = Store(job.options.results), Submitted(method=name), []
-    history = store.history(manifest.stem, mends=True)
+    history = store.history(manifest.stem, to_write=True)
     earlier = [entry for entry in history.submitted(cells) if entry.added_as == name]
     for task, answered in by_task.items():
         if before := next((entry for entry in earlier if entry.submitted_for == task), None):
@@ -81,7 +80,7 @@ def submit(
     rules_by_task = shared_rules(job.suite.cells, manifest.tables)
     for task, answered in by_task.items():
         rules = rules_by_task[task] if answers.has_scores else [AsAnswered()]
-        content = sorted(_content(draw, rows) for draw, rows in answered)
+        content = sorted(_seed_and_hash(draw, rows) for draw, rows in answered)
         recipe = content_key([task, name, answers.has_scores, content])
         for draw, rows in answered:
             record = _record(f"{recipe}-{draw.seed}", draw, scorer, rules, rows)
@@ -119,9 +118,9 @@ def _other_seeds(
         yield Answered(Draw(task, seed, task.split(seed)), rows)
 
 
-def _content(draw: Draw, rows: RowsByPart) -> tuple[int, str]:
-    answers: list[Array] = [own for part in rows.values() for own in (part.scores, part.predicted)]
-    return draw.seed, content_key([own.tolist() for own in answers])
+def _seed_and_hash(draw: Draw, rows: RowsByPart) -> tuple[int, str]:
+    answers = [array.tolist() for part in rows.values() for array in (part.scores, part.predicted)]
+    return draw.seed, content_key(answers)
 
 
 def _record(
@@ -129,7 +128,7 @@ def _record(
 ) -> Record:
     split = draw.split
     evaluation = measured(scorer, rules, rows, len(split.classes), None, split.ood_sets)
-    if isinstance(rules[0], AsAnswered):  # two values give no ranking
+    if isinstance(rules[0], AsAnswered):  # a yes or no has no AUROC or the like
         evaluation = evaluation.model_copy(update={"validation": {}, "test": {}})
     task = draw.task.model_dump(mode="json")
     return Record(
@@ -149,7 +148,7 @@ def _record(
 
 
 def _entry(of_task: Cell, recipe: str, scorer: Submitted, rule: Rule) -> Entry:
-    """Like a cell of the same task, with the method's name for its scorer."""
+    """Describe a submission as a cell of its task, with the method's name as the scorer."""
     method = {"encoder": SUBMITTED, "loss": NO_LOSS, "scorer": scorer.method}
     labels = {"dataset": of_task.entry.labels.get("dataset"), "threshold": rule.label}
     return Entry(

@@ -23,13 +23,13 @@ def test_scikit_learn_gives_the_stored_metrics_from_the_rows(cli, part):
     stored, rows = load_results("mine").set_index(keys), load_rows("mine")
     cells = rows[rows.part == part].groupby(keys, observed=True)
     assert len(cells) == len(stored) == 16
-    for key, own in cells:
-        truth, decided = own.label.mask(own.is_ood, "-"), own.predicted.mask(own.rejected, "-")
-        known = own.label[~own.is_ood].unique()
-        false_rejects, recall, _ = roc_curve(own.is_ood, own.score, drop_intermediate=False)
+    for key, cell in cells:
+        truth, decided = cell.label.mask(cell.is_ood, "-"), cell.predicted.mask(cell.rejected, "-")
+        known = cell.label[~cell.is_ood].unique()
+        false_rejects, recall, _ = roc_curve(cell.is_ood, cell.score, drop_intermediate=False)
         expected = {
-            "auroc": roc_auc_score(own.is_ood, own.score),
-            "ood_f1": f1_score(own.is_ood, own.rejected),
+            "auroc": roc_auc_score(cell.is_ood, cell.score),
+            "ood_f1": f1_score(cell.is_ood, cell.rejected),
             "ind_f1": f1_score(truth, decided, labels=known, average="macro", zero_division=0),
             "ood_recall_at_5": recall[false_rejects <= 0.05].max(),
         }

@@ -21,8 +21,8 @@ def test_the_test_is_paired_by_seed():
 def test_p_and_the_interval_equal_scipys(differences):
     assume(len(set(differences)) > 1)
     pair, theirs = Paired.of(plus(*differences), A), stats.ttest_1samp(differences, 0)
-    assert (pair.p, *pair.interval(0.9)) == pytest.approx(
-        (theirs.pvalue, *theirs.confidence_interval(0.9))
+    assert (pair.p, *pair.interval()) == pytest.approx(
+        (theirs.pvalue, *theirs.confidence_interval(0.95))
     )
 
 

@@ -126,7 +126,8 @@ def test_it_counts_its_requests_before_the_first(baseline, server, capsys):
     said = []
     server.respond = lambda _: said.append(capsys.readouterr().out) or completion("none")
     baseline()
-    assert said == [f"3 requests to make to {server.url}, for 3 rows\n", "", ""]
+    assert re.fullmatch(f"3 requests .*{server.url}.* 3 rows\n", said[0])
+    assert said[1:] == ["", ""]
 
 
 def test_a_request_has_the_model_the_options_and_the_key(baseline, server, monkeypatch):
@@ -165,17 +166,17 @@ def test_the_endpoint_and_the_model_have_no_default(script, server, capsys):
 )
 def test_only_a_reply_that_names_an_intent_is_accepted(baseline, server, reply, intent, unclear):
     server.respond = lambda prompt: completion(reply if len(server.prompts) == 1 else "none")
-    assert f"\n{unclear:d} of 3 replies were unclear" in baseline()
+    assert f"\n{unclear:d} of 3 replies" in baseline()
     first, _, _ = ANSWERS.read_text().splitlines()[1:]
     assert re.fullmatch(f"a4,{intent},{not intent},{unclear},[0-9a-f]{{12}}", first)
-    assert f"\n{unclear:d} of 3 replies were unclear" in baseline()  # earlier runs count too
+    assert f"\n{unclear:d} of 3 replies" in baseline()  # earlier runs count too
 
 
 def test_an_intent_called_none_is_no_rejection(baseline, server):
     write("rows.csv", ROWS.replace("pay_fine", "None"))
     replies = iter(["none", "None of these", "none"])
     server.respond = lambda _: completion(next(replies))
-    assert "0 of 3 replies were unclear" in baseline()
+    assert "0 of 3 replies" in baseline()
     assert "reply: none of these\n" in server.prompts[0]
     assert [line["intent"] for line in read_csv(ANSWERS)] == ["None", "", ""]
 
@@ -234,7 +235,7 @@ def test_it_goes_on_past_a_refused_row_and_lists_it(baseline, server, refusal):
         with pytest.raises(SystemExit, match=r"a4\n.*--reject-refused"):
             baseline()
         assert [line["id"] for line in read_csv(ANSWERS)] == ["a5", "b2"]
-    assert "1 of 3 replies were unclear" in baseline("--reject-refused")
+    assert "1 of 3 replies" in baseline("--reject-refused")
     assert [*read_csv(ANSWERS)[-1].values()][:4] == ["a4", "", "True", "True"]
 
 

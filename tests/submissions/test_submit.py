@@ -189,15 +189,15 @@ def test_a_faulty_file_is_refused_and_stores_nothing(cli, answers):
     good, before = answers[["id", "intent", "score"]], sorted(Path("runs/results").rglob("*"))
     foreign = pd.DataFrame([("x-1", "pay_fine", 0)], columns=good.columns)
     for cause, frame in {
-        f"1 of {len(good)} rows are missing": good[1:],
+        f"1 of {len(good)} rows": good[1:],
         "rows are missing": good[answers.part == "test"],
-        "is repeated from row 2": pd.concat([good, good[:1]]),
-        "1 id(s) are not this suite's": pd.concat([good, foreign]),
-        "row 2: the score 'inf' is no finite number": good.assign(score="inf"),
+        "repeated from row 2": pd.concat([good, good[:1]]),
+        "such as 'x-1'": pd.concat([good, foreign]),
+        "row 2: the score 'inf'": good.assign(score="inf"),
         "'oos' is no training intent": good.assign(intent="oos"),
         "both `score` and `rejected`": good.assign(rejected=True),
-        "true or false, and not 'maybe'": good[["id", "intent"]].assign(rejected="maybe"),
-        "every score is 0 or 1": good.assign(score=answers.rejected.astype(int)),
+        "not 'maybe'": good[["id", "intent"]].assign(rejected="maybe"),
+        "0 or 1": good.assign(score=answers.rejected.astype(int)),
         "needs a header": good[["id", "score"]],
     }.items():
         submit(cli, frame).refuses(cause)
