@@ -19,7 +19,7 @@ SYMBOLS = {"holds": "+", "reversed": "-", "unclear": "?"}
 
 
 class View(NamedTuple):
-    """A way to measure a run. With no metric of its own, it takes the claim's."""
+    """A way to measure a run. If it names no metric, it takes the claim's."""
 
     name: str
     metric: str | None = None
@@ -78,6 +78,7 @@ class Finding:
     claim: Claim
     gains: list[Gain]
     sources: list[Source]
+    """The source of each cell behind the gains."""
 
     @property
     def name(self) -> str:
@@ -85,7 +86,7 @@ class Finding:
 
     @property
     def outcomes(self) -> dict[tuple[str, str], Outcome]:
-        """By run and view. A reading is as good as the worst of its gains."""
+        """Each reading's outcome, by run and view. It is the worst of that reading's gains."""
         found: dict[tuple[str, str], list[Outcome]] = {}
         for gain in self.gains:
             found.setdefault((gain.run, gain.view.name), []).append(gain.outcome)
@@ -106,9 +107,9 @@ def findings(pivots: Sequence[Pivot]) -> Iterator[Finding]:
     for number, claim in enumerate(papers().claims, 1):
         runs = dict(_runs(claim, pivots))
         gains = [gain for run, cells in runs.items() for gain in _gains(claim, run, cells)]
-        used = {id(cell.source): cell.source for cells in runs.values() for cell in cells.values()}
+        used = [cell.source for cells in runs.values() for cell in cells.values()]
         if gains:
-            yield Finding(number, claim, gains, list(used.values()))
+            yield Finding(number, claim, gains, used)
 
 
 def _runs(claim: Claim, pivots: Sequence[Pivot]) -> Iterator[tuple[str, Cells]]:
@@ -123,7 +124,7 @@ def _runs(claim: Claim, pivots: Sequence[Pivot]) -> Iterator[tuple[str, Cells]]:
 
 
 def _gains(claim: Claim, run: str, cells: Cells) -> Iterator[Gain]:
-    """Under each view that bears on the claim, and that does not repeat the first."""
+    """A run's gains under each view that bears on the claim and does not repeat the first."""
     contests = list(_contests(claim, cells))
     places = [place for contest in contests for place in (contest.winner, contest.rival)]
     rules = {cells[place].entry.names["threshold"] for place in places}
@@ -149,6 +150,7 @@ def _contests(claim: Claim, cells: Cells) -> Iterator[Contest]:
 def _gains_in_view(
     claim: Claim, run: str, view: View, contests: Sequence[Contest], cells: Cells
 ) -> Iterator[Gain]:
+    """The gain over the paper's runners-up, and over our strongest rival if that is smaller."""
     metric = view.metric or claim.metric
 
     def lead(chosen: Sequence[Contest]) -> Paired:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from benchmark.papers.reruns import Cells, cells_of
 from benchmark.papers.statements import Rerun
+from benchmark.papers.verdicts import gain_box
 from benchmark.report.pivot import Pivot
 from benchmark.report.render.sheet import Row, Sheet, plain_columns
-from benchmark.report.results import figure_box, gain_box
+from benchmark.report.results import figure_box
 from benchmark.results.metric_names import METRICS
 from benchmark.results.statistics import BySeed, Paired, mean_by_seed
 
@@ -23,10 +24,9 @@ def doubt_sheets(pivots: Sequence[Pivot]) -> list[Sheet]:
         name: cells_of(Rerun(text=name, suites=("uninl_doubts",), where={"encoder": name}), pivots)
         for name in (MAIN, LAB_LOSS, RANDOM)
     }
-    both = MAIN, LAB_LOSS
     measures = {
         f"{LAB_LOSS}: validation {METRICS[metric]} of SCL and KNCL": [
-            _mean(cells[name], ("SCL", "KNCL"), metric, "validation") for name in both
+            _mean(cells[name], ("SCL", "KNCL"), metric, "validation") for name in (MAIN, LAB_LOSS)
         ]
         for metric in ("ood_f1", "auroc")
     }
@@ -58,4 +58,4 @@ def _mean(cells: Cells, losses: Sequence[str], metric: str, part: str) -> BySeed
 def _row(name: str, main: BySeed, variant: BySeed) -> Row:
     difference = Paired.of(variant, main)
     shared = [{seed: values[seed] for seed in difference.by_seed} for values in (main, variant)]
-    return Row(name, [*(figure_box(values, "auroc") for values in shared), gain_box(difference)])
+    return Row(name, [*map(figure_box, shared), gain_box(difference)])

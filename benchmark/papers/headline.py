@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from benchmark.papers.fidelity import tables_for
-from benchmark.papers.statements import Headline, ResultTable, papers
+from benchmark.papers.reruns import tables_for
+from benchmark.papers.statements import Headline, ResultTable
 from benchmark.report import captions
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import Figure, methods_of, published
+from benchmark.report.published import methods_of, published, setting_of
 from benchmark.report.render.sheet import MISSING, Box, Row, Sheet, plain_columns
 from benchmark.report.results import column_boxes, column_heading
 from benchmark.results.entries import Entry
@@ -31,38 +31,35 @@ class Place:
     @property
     def setting(self) -> tuple[str, float, str]:
         """Its data set, known ratio and metric."""
-        names = self.pivot.entries(self.column)[0].names
-        return names["dataset"], float(names["known_ratio"]), self.metric
+        return *setting_of(self.pivot.cells_in(self.column)[0]), self.metric
 
     @property
     def values(self) -> list[BySeed]:
         return [self.pivot.values(row, self.column, self.metric) for row in self.pivot.grid.rows]
 
 
-def headline_sheets(pivots: Sequence[Pivot]) -> Iterator[Sheet]:
-    """One for each main table that these suites fill."""
-    for table in papers().tables:
+def headline_sheets(tables: Sequence[ResultTable], pivots: Sequence[Pivot]) -> Iterator[Sheet]:
+    """A sheet for each of these published tables that our tables fill."""
+    for table in tables:
         if table.headline and (places := _places(table, tables_for(table, pivots))):
             yield _sheet(table, table.headline, places)
 
 
 def _places(table: ResultTable, pivots: Sequence[Pivot]) -> list[Place]:
-    """In the paper's order, or in their own if they are on other data."""
-    order = list(dict.fromkeys(_setting(figure) for figure in published() if figure.is_in(table)))
+    """The columns in the paper's order, or in our tables' order if they are on other data."""
+    order = dict.fromkeys(
+        (f.dataset, f.known_ratio, f.metric) for f in published() if f.is_in(table)
+    )
     methods, metrics = methods_of(table), {metric for *_, metric in order}
     found: dict[tuple[str, float, str], Place] = {}
     for whole in pivots:
-        rows = {name: own for name, own in whole.table.rows.items() if name in methods}
+        rows = {name: selector for name, selector in whole.table.rows.items() if name in methods}
         pivot = replace(whole, table=whole.table.model_copy(update={"rows": rows, "baseline": ()}))
         for column in pivot.grid.columns if rows else ():
-            places = [Place(pivot, column, own) for own in pivot.table.metrics if own in metrics]
+            places = [Place(pivot, column, m) for m in pivot.table.metrics if m in metrics]
             found |= {place.setting: place for place in places}
     in_paper = [setting for setting in order if setting in found]
     return [found[setting] for setting in in_paper or found]
-
-
-def _setting(figure: Figure) -> tuple[str, float, str]:
-    return figure.dataset, figure.known_ratio, figure.metric
 
 
 def _sheet(table: ResultTable, headline: Headline, places: Sequence[Place]) -> Sheet:
@@ -138,7 +135,7 @@ def _footnote(places: Sequence[Place]) -> Iterator[str]:
         counts = [len(values) for values in place.values]
         seeds = " to ".join(map(str, sorted({min(counts), max(counts)})))
         origin = f"{place.pivot.source.origin}, {seeds} seed{'' if seeds == '1' else 's'}"
-        data = place.pivot.entries(place.column)[0].shown("dataset")
+        data = place.pivot.cells_in(place.column)[0].shown("dataset")
         data_by_origin.setdefault(origin, {})[data] = None
     yield from (f"{', '.join(data)}: {origin}." for origin, data in data_by_origin.items())
     if not places[0].pivot.is_timed:

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from benchmark.papers.statements import Rerun, source_of
+from benchmark.papers.statements import Rerun, ResultTable, source_of
 from benchmark.report.pivot import Pivot
+from benchmark.report.published import setting_of
 from benchmark.results.entries import Entry, distance
 from benchmark.results.source import Source
 from benchmark.results.statistics import BySeed
+from benchmark.results.tables import Published
 
 
 class Place(NamedTuple):
@@ -28,7 +30,7 @@ class Cell(NamedTuple):
         return self.source.values(self.entry, metric, part)
 
     def under(self, rule: str) -> "Cell":
-        """The same scores under another threshold rule, which must not read test labels."""
+        """The same scores under another rule. With none, or one that reads test, it is empty."""
         for entry in self.source.manifest.entries:
             same_scores = (entry.recipe, entry.scorer) == (self.entry.recipe, self.entry.scorer)
             if same_scores and entry.names["threshold"] == rule and not entry.is_oracle:
@@ -45,6 +47,20 @@ def tables_of(suite: str, pivots: Sequence[Pivot]) -> list[Pivot]:
     return [pivot for pivot in pivots if pivot.source is source]
 
 
+def tables_for(table: ResultTable, pivots: Sequence[Pivot]) -> list[Pivot]:
+    """Our tables that stand for a published one: those of its suites, or else of another."""
+
+    def fits(pivot: Pivot) -> bool:
+        is_same = pivot.table.published == Published(paper=table.paper, table=table.table)
+        return is_same and not pivot.equal_footing and pivot.source.has_results
+
+    of_named = [
+        pivot for suite in table.suites for pivot in tables_of(suite, pivots) if fits(pivot)
+    ]
+    fitting = list(filter(fits, pivots))
+    return of_named or [pivot for pivot in fitting if pivot.source is fitting[0].source]
+
+
 def cells_of(rerun: Rerun, pivots: Sequence[Pivot]) -> Cells:
     """The cells of each suite's first table, under the names of the rows that they stand for."""
     found = {}
@@ -53,6 +69,5 @@ def cells_of(rerun: Rerun, pivots: Sequence[Pivot]) -> Cells:
         for (row, _), entry in table.grid.cells.items():
             if distance(entry, rerun.where) is None or (rerun.rows and row not in stands_for):
                 continue
-            setting = entry.names["dataset"], float(entry.names["known_ratio"])
-            found[Place(*setting, stands_for.get(row, row))] = Cell(table.source, entry)
+            found[Place(*setting_of(entry), stands_for.get(row, row))] = Cell(table.source, entry)
     return found

@@ -14,7 +14,7 @@ NAMES = {"uninl": "UniNL", "gda": "GDA paper"}
 
 
 class Claim(Published):
-    """That in a published table, each row of `pairs` beats those listed for it."""
+    """A claim that in a published table, each row of `pairs` beats those listed for it."""
 
     text: str
     metric: str = "ood_f1"
@@ -23,7 +23,7 @@ class Claim(Published):
     """The gain that it must exceed. A claim that nothing is lost has a negative one."""
     finding: str
     outcomes: str
-    """Those that `finding` was written for: a word for each run, with +, - or ? for each view."""
+    """The outcomes that `finding` describes: a word for each run, with +, - or ? for each view."""
 
     @property
     def rows(self) -> set[str]:
@@ -31,7 +31,7 @@ class Claim(Published):
 
 
 class SpeedClaim(Spec):
-    """That one scorer is some times faster than another."""
+    """A claim that one scorer is some times faster than another."""
 
     text: str
     suite: str
@@ -62,10 +62,10 @@ class Cause(Rerun):
 
 
 class Headline(Spec):
-    """How a table leads the report."""
+    """How a paper's main table is shown at the start of the report."""
 
     name: str
-    """That of its files."""
+    """The name of its files."""
     title: str
     corner: str = "Method"
     marks: dict[str, OneOrMore[str]] = Field(default_factory=dict)
@@ -138,7 +138,7 @@ def in_order(sources: Sequence[Source]) -> list[Source]:
 
 
 def source_of(sources: Sequence[Source], name: str) -> Source | None:
-    """The source that answers a paper for a suite: the plain one, and never one on other data.
+    """The source that answers a paper for a suite: the first, but never one on other data.
 
     A finished run of a suite that is nearer to the paper takes its place.
     """

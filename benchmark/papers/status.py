@@ -1,99 +1,69 @@
-"""Where each published figure stands, and which causes bring our figures nearer."""
+"""Each published figure's status, and which causes bring our figures nearer to the papers'."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from statistics import fmean
-from typing import Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from benchmark.papers.fidelity import Answers, answering_cells
-from benchmark.papers.reruns import Place, cells_of
-from benchmark.papers.statements import Cause, papers
+from benchmark.papers.answers import Answer, Answers, Status, mean_gap
+from benchmark.papers.reruns import Cell, Place, cells_of
+from benchmark.papers.statements import papers
 from benchmark.report.pivot import Pivot
-from benchmark.report.published import Figure, published
-from benchmark.results.statistics import BySeed, Paired
+from benchmark.report.published import Figure
+from benchmark.results.metric_names import is_seconds
 
-MATCH = 2.0
-"""A mean within this many points of the published figure matches it."""
-NOISE = 5.0
-"""An interval that reaches further than this from our mean shows no agreement."""
-
-Status = Literal["matched", "within noise", "too noisy", "explained", "open"]
-AGREEING = ("matched", "within noise")
+COLUMNS = [*Figure._fields, "published", "ours", "sd", "n", "status", "cause"]
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     """All the figures that a cause covers: ours, and ours once the cause is applied."""
 
     cause: str
     before: Answers
     after: Answers
 
-    @property
-    def narrows(self) -> bool:
-        return mean_gap(self.after) < mean_gap(self.before)
-
     def explains(self, figure: Figure) -> bool:
-        """A run that is merely noisier explains nothing, so it must halve the gap too."""
-        before, after = (abs(gap(figure, run[figure]).mean) for run in (self.before, self.after))
-        agrees = agreement(figure, self.after[figure]) in AGREEING
-        return self.narrows and agrees and after <= before / 2
+        """A run that is merely noisier would agree too, so it must also halve the gap."""
+        before, after = self.before[figure], self.after[figure]
+        narrows = mean_gap(self.after) < mean_gap(self.before)
+        return narrows and after.agrees and abs(after.gap.mean) <= abs(before.gap.mean) / 2
 
 
-@dataclass(frozen=True)
-class Standing:
-    """A published figure's status, and the cause of one that is explained."""
+class Standing(NamedTuple):
+    """Our answer to a published figure, with its status."""
 
+    answer: Answer
     status: Status
+    trials: Sequence[Trial] = ()
+    """The trials that cover this figure."""
     cause: str = ""
+    """The cause of a figure that is explained."""
+
+    def line(self) -> dict[str, Any]:
+        """Its line of `comparison.csv`."""
+        return self.answer.line() | {"status": self.status, "cause": self.cause}
 
 
-def standing(figure: Figure, values: BySeed, tried: Sequence[Trial]) -> Standing:
+def standing(answer: Answer, tried: Sequence[Trial]) -> Standing:
     """A figure that we have not run, or that is seconds, is open."""
-    if not values or figure.is_seconds:
-        return Standing("open")
-    if status := agreement(figure, values):
-        return Standing(status)
-    causes = [trial.cause for trial in tried if figure in trial.after and trial.explains(figure)]
-    return Standing("explained", causes[0]) if causes else Standing("open")
+    if not answer.values or is_seconds(answer.figure.metric):
+        return Standing(answer, "open")
+    covering = [trial for trial in tried if answer.figure in trial.after]
+    for trial in covering:
+        if answer.status == "open" and trial.explains(answer.figure):
+            return Standing(answer, "explained", covering, trial.cause)
+    return Standing(answer, answer.status, covering)
 
 
-def gap(figure: Figure, values: BySeed) -> Paired:
-    """Ours minus the published figure, by seed."""
-    return Paired({seed: value - float(published()[figure]) for seed, value in values.items()})
-
-
-def mean_gap(ours: Answers) -> float:
-    """The mean distance of our means from the published figures."""
-    return fmean(abs(gap(figure, values).mean) for figure, values in ours.items())
-
-
-def agreement(figure: Figure, values: BySeed) -> Status | None:
-    """None where ours differs from the published figure beyond noise."""
-    difference = gap(figure, values)
-    if abs(difference.mean) <= MATCH:
-        return "matched"
-    if not difference.has_interval:
-        return None
-    low, high = difference.interval()
-    if not low <= 0 <= high:
-        return None
-    return "within noise" if high - difference.mean <= NOISE else "too noisy"
-
-
-def trials(pivots: Sequence[Pivot], ours: Answers) -> Iterator[Trial]:
-    """A trial of each listed cause that these tables have a run for."""
+def trials(pivots: Sequence[Pivot], main: Mapping[Figure, Cell], ours: Answers) -> Iterator[Trial]:
+    """A trial of each listed cause that has a run. `main` has the cells that gave `ours`."""
     for cause in papers().causes:
-        if after := {f: values for f, values in _rerun(cause, pivots) if values and ours[f]}:
+        cells, after = cells_of(cause, pivots), {}
+        for figure in ours:
+            cell = cells.get(Place(figure.dataset, figure.known_ratio, figure.method))
+            in_data = not cause.datasets or figure.dataset in cause.datasets
+            if cell and in_data and any(map(figure.is_in, cause.tables)):
+                cell = cell.under(cause.rule) if cause.rule else cell
+                values = cell.values(figure.metric)
+                if values and cell.entry.key != main[figure].entry.key:
+                    after[figure] = Answer(figure, values)
+        if after:
             yield Trial(cause.text, {figure: ours[figure] for figure in after}, after)
-
-
-def _rerun(cause: Cause, pivots: Sequence[Pivot]) -> Iterator[tuple[Figure, BySeed]]:
-    cells = cells_of(cause, pivots)
-    for figure, main in answering_cells(pivots).items():
-        cell = cells.get(Place(figure.dataset, figure.known_ratio, figure.method))
-        in_data = not cause.datasets or figure.dataset in cause.datasets
-        if cell and in_data and any(map(figure.is_in, cause.tables)):
-            cell = cell.under(cause.rule) if cause.rule else cell
-            if cell.entry.key != main.entry.key:
-                yield figure, cell.values(figure.metric)

@@ -1,7 +1,7 @@
 """What the claims come to: a sentence for each, a table of its gains, and `claims.csv`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import Any
@@ -11,9 +11,10 @@ from benchmark.papers.reruns import tables_of
 from benchmark.papers.statements import papers
 from benchmark.report.pivot import Pivot
 from benchmark.report.render.glossary import GLOSSARY
-from benchmark.report.render.sheet import MISSING, Box, Link, Row, Sheet, plain_columns
-from benchmark.report.results import gain_box
+from benchmark.report.render.sheet import MISSING, Box, Link, Row, Sheet, bracketed, plain_columns
 from benchmark.report.supplement import CLAIMS_FILE
+from benchmark.results.source import Source
+from benchmark.results.statistics import Paired
 
 COLUMNS = ["claim", "reading", "metric", "gain", "low", "high", "n", "published", "outcome"]
 CAPTION = (
@@ -30,14 +31,13 @@ def verdict_sheets(found: Sequence[Finding], pivots: Sequence[Pivot]) -> list[Sh
     for finding in found:
         outcomes, details = list(finding.outcomes.values()), gain_sheet(finding)
         counts = f"{outcomes.count('holds')} of {len(outcomes)}", str(outcomes.count("reversed"))
-        boxes = list(map(Box, (sentence(finding), *counts)))
+        boxes = list(map(Box, (_verdict(finding), *counts)))
         rows.append(Row(finding.name, boxes, Link(details.name, details.title, CLAIMS_FILE)))
-    if ratios := speed_ratios(pivots):
+    if ratios := _speed_ratios(pivots):
         speed = papers().speed_claim
         times = ", and ".join(f"{_times(ratio)} than {rival}" for rival, ratio in ratios.items())
-        source = tables_of(speed.suite, pivots)[0].source
-        whose = "" if source.is_reference else f" That counts {speed.suite} from {source.origin}."
-        said = f"{speed.fast} is {times}.{whose}"
+        yours = runs_of_yours(pivot.source for pivot in tables_of(speed.suite, pivots))
+        said = " ".join([f"{speed.fast} is {times}.", *yours])
         rows.append(Row.of(speed.text, [said, MISSING, MISSING]))
     columns = plain_columns("Finding", "Holds", "Reversed")
     note = f"{papers().runs_in_words} {GLOSSARY}"
@@ -48,9 +48,17 @@ def verdict_sheets(found: Sequence[Finding], pivots: Sequence[Pivot]) -> list[Sh
     return [sheet] if rows else []
 
 
-def sentence(finding: Finding) -> str:
-    """The written one, if the records are the reference's and give what it was written for."""
-    yours = [f"{s.manifest.name} from {s.origin}" for s in finding.sources if not s.is_reference]
+def runs_of_yours(sources: Iterable[Source]) -> list[str]:
+    """One sentence that names the user's runs among these sources, or none if there are none."""
+    names = dict.fromkeys(
+        f"{s.manifest.name} from {s.origin}" for s in sources if not s.is_reference
+    )
+    return [f"That counts {' and '.join(names)}."] if names else []
+
+
+def _verdict(finding: Finding) -> str:
+    """The sentence of `papers.yaml` while the reference bears it out, and else a generated one."""
+    yours = runs_of_yours(finding.sources)
     if not yours and finding.spelled_outcomes == finding.claim.outcomes:
         return finding.claim.finding
     holding = [view for (_, view), outcome in finding.outcomes.items() if outcome == "holds"]
@@ -64,7 +72,19 @@ def sentence(finding: Finding) -> str:
         said = f"It holds only under these views, in so many runs: {'; '.join(views)}."
     else:
         said = "It holds under no reading."
-    return f"{said} That counts {' and '.join(yours)}." if yours else said
+    return " ".join([said, *yours])
+
+
+def gain_box(gain: Paired, published: float | None = None) -> Box:
+    """A mean difference, with its 95% interval if it has one."""
+    text = mean = f"{gain.mean:+.2f}"
+    parts = {"difference": mean, "from": "", "to": "", "seeds": str(gain.n)}
+    if gain.has_interval:
+        low, high = gain.interval()
+        text = f"{mean} {bracketed((low, high))}"
+        parts |= {"from": f"{low:+.2f}", "to": f"{high:+.2f}"}
+    in_paper = "" if published is None else f"{published:+.2f}"
+    return Box(f"{text}, n = {gain.n}", published=in_paper, parts=parts)
 
 
 def gain_sheet(finding: Finding) -> Sheet:
@@ -80,7 +100,7 @@ def gain_sheet(finding: Finding) -> Sheet:
         boxes = by_row.setdefault(gain.run + gain.against, [Box(MISSING)] * len(views))
         boxes[views.index(gain.view)] = box
     rows = [Row(name, boxes) for name, boxes in by_row.items()]
-    said = sentence(finding)
+    said = _verdict(finding)
     caption = (
         f"{said} Each mean gain is in points, with its 95% interval over seeds. It is over the "
         "paper's runner-up, unless the row names our strongest rival. A reading holds if both "
@@ -110,13 +130,13 @@ def lines(found: Sequence[Finding], pivots: Sequence[Pivot]) -> Iterator[dict[st
                 "outcome": finding.outcomes[gain.run, gain.view.name],
             }
     speed = papers().speed_claim
-    for rival, ratio in speed_ratios(pivots).items():
+    for rival, ratio in _speed_ratios(pivots).items():
         seeds = len(tables_of(speed.suite, pivots)[0].source.manifest.seeds)
         line = {"claim": speed.text, "reading": f"against {rival}", "metric": "times_faster"}
         yield line | {"gain": round(ratio, 4), "n": seeds, "published": speed.factor}
 
 
-def speed_ratios(pivots: Sequence[Pivot]) -> dict[str, float]:
+def _speed_ratios(pivots: Sequence[Pivot]) -> dict[str, float]:
     """How many times faster the claim's scorer is than each of its rivals."""
     claim = papers().speed_claim
     seconds = {

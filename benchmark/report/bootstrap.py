@@ -6,7 +6,6 @@ other test rows would, for the two models at hand. It is the one test that a sin
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -35,15 +34,15 @@ class Resampled:
         low, high = np.percentile(self.differences, [2.5, 97.5])
         return float(low), float(high)
 
-    @cached_property
+    @property
     def p(self) -> float:
         """Two-sided: twice the share of resamples on the rarer side of 0."""
         rarer = min((self.differences <= 0).sum(), (self.differences >= 0).sum())
         return min(1.0, float(2 * (rarer + 1) / (len(self.differences) + 1)))
 
 
-def resampled_metric(result: Result, part: str, metric: str) -> Array | None:
-    """The metric on each resample. All results of one split get the same ones, in pairs."""
+def _resampled_metric(result: Result, part: str, metric: str) -> Array | None:
+    """The metric on each resample. All results of one split get the same resamples."""
     if result.skipped or metric not in result.metrics(part) or not (stored := result.rows()):
         return None
     rows, classes = stored[part], len(result.record.classes)
@@ -63,42 +62,31 @@ def resampled_metric(result: Result, part: str, metric: str) -> Array | None:
     return np.array(values)
 
 
-def resampled_difference(
-    pivot: Pivot, row: str, rival: str, column: Column, seed: int
-) -> Resampled | None:
-    """A row minus its rival in the main metric, under a seed that both have."""
-    ours, theirs = (
-        resampled_metric(
-            pivot.source.results(pivot.grid.cells[name, column])[seed],
-            pivot.table.part,
-            pivot.main_metric,
-        )
-        for name in (row, rival)
-    )
-    return None if ours is None or theirs is None else Resampled(ours - theirs)
+def resampled_differences(
+    pivot: Pivot, column: Column, metric: str, rows: Collection[str], rival: str, seed: int
+) -> dict[str, Resampled]:
+    """Each of these rows minus the rival, under one seed, where the scores of both are stored."""
+
+    def resampled(row: str) -> Array | None:
+        result = pivot.source.results(pivot.grid.cells[row, column]).get(seed)
+        return _resampled_metric(result, pivot.table.part, metric) if result else None
+
+    if not rows or (theirs := resampled(rival)) is None:
+        return {}
+    return {row: Resampled(ours - theirs) for row in rows if (ours := resampled(row)) is not None}
 
 
 def against_baseline(
     pivot: Pivot, column: Column, metric: str, rows: Collection[str]
 ) -> dict[str, Resampled]:
     """Each of these rows minus the first baseline, under the baseline's first seed."""
-    cells = {row: entry for (row, place), entry in pivot.grid.cells.items() if place == column}
-    baseline = next((row for row in pivot.grid.baselines if row in cells), None)
-    if len(pivot.grid.cells) > MOST_CELLS or not baseline or not rows:
+    competing = pivot.competitors(column)
+    baseline = next((row for row in pivot.grid.baselines if row in competing), None)
+    if len(pivot.grid.cells) > MOST_CELLS or not baseline:
         return {}
-    seed = next(iter(pivot.source.results(cells[baseline])), None)
-    values = {}
-    for row, entry in cells.items():
-        if (
-            seed is not None
-            and row in (baseline, *rows)
-            and not entry.is_oracle
-            and (result := pivot.source.results(entry).get(seed))
-        ):
-            values[row] = resampled_metric(result, pivot.table.part, metric)
-    if (base := values.pop(baseline, None)) is None:
-        return {}
-    return {row: Resampled(drawn - base) for row, drawn in values.items() if drawn is not None}
+    tested = [row for row in competing if row in rows and row != baseline]
+    seeds = list(pivot.source.results(pivot.grid.cells[baseline, column]))
+    return resampled_differences(pivot, column, metric, tested, baseline, seeds[0]) if seeds else {}
 
 
 def bootstrap_sheet(pivot: Pivot) -> Sheet | None:

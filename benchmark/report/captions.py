@@ -5,26 +5,28 @@ from collections.abc import Iterator, Sequence
 from benchmark.report.lead import Lead
 from benchmark.report.pivot import Pivot
 from benchmark.report.published import methods_of
+from benchmark.report.sources import outdated_data
 from benchmark.results.metric_names import metric_title
 from benchmark.results.statistics import ALPHA
 
 
-def caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[str]:
-    """The sentences of the whole caption. `untested` holds why some rows have no t-test."""
+def particulars(pivot: Pivot, obstacles: set[str | None]) -> Iterator[str]:
+    """The sentences that the long caption has after the summary and the footnote.
+
+    `obstacles` holds each reason why a row has no t-test, and None if some row has one.
+    """
     source, table, entries = pivot.source, pivot.table, list(pivot.grid.cells.values())
     results = [result for entry in entries for result in source.results(entry).values()]
-    yield summary(pivot, seeds)
-    yield footnote(pivot)
     if table.best:
         yield _choices(pivot)
-    if None in untested:
+    if None in obstacles:
         each = "Each added row" if pivot.tests_added_rows_alone else "Each row"
         yield (
             f"{each} is compared with {rivals_of(pivot)} by a two-sided t-test "
             f"paired by seed, with Holm's correction in each column, at p < {ALPHA}."
         )
     if not pivot.is_timed:
-        yield from (f"No t-test where {why}." for why in sorted(filter(None, untested)))
+        yield from (f"No t-test where {why}." for why in sorted(filter(None, obstacles)))
     yield from (
         f"Skipped where {why}." for why in sorted({r.skipped for r in results if r.skipped})
     )
@@ -35,7 +37,7 @@ def caption(pivot: Pivot, seeds: int, untested: set[str | None]) -> Iterator[str
 
 def summary(pivot: Pivot, seeds: int) -> str:
     """The short caption: what the figures are, and what a selection of rows is tested against."""
-    sentences = [*pivot.outdated_data, measure(pivot, seeds)]
+    sentences = [*outdated_data(pivot.source), measure(pivot, seeds)]
     if pivot.selection and pivot.grid.baselines:
         rows = "Added rows" if pivot.tests_added_rows_alone else "Rows"
         count = pivot.selection.ranked_rivals
@@ -49,7 +51,7 @@ def summary(pivot: Pivot, seeds: int) -> str:
 
 
 def _said_by_suite(pivot: Pivot, key: str) -> str | None:
-    """The table's `note` or `departures`. Their author knew nothing of rows that were added."""
+    """The table's `note` or `departures`. They may not hold for rows that were added later."""
     text: str | None = getattr(pivot.table, key)
     if text and pivot.added_rows and key not in pivot.table.set_by_extension:
         return f"Of the rows that were not added: {text}"
@@ -59,24 +61,18 @@ def _said_by_suite(pivot: Pivot, key: str) -> str | None:
 def footnote(pivot: Pivot) -> str:
     """What must stay with a table wherever it goes: its source, departures, rules and hardware."""
     table = pivot.table
-    sentences = [_lead(pivot), f"From {pivot.source.origin}.", _said_by_suite(pivot, "departures")]
+    sentences = [f"From {pivot.source.origin}.", _said_by_suite(pivot, "departures")]
+    if pivot.leading_pair and (lead := Lead(pivot, *pivot.leading_pair)).interval:
+        sentences.insert(0, str(lead))
     if table.published and not table.published_rows:
         added = [row for row in pivot.grid.rows if row not in methods_of(table.published)]
         sentences.append(f"Not in the paper: {'; '.join(added)}." if added else None)
-    sentences += [None if pivot.is_timed else rules(pivot), hardware(pivot)]
+    sentences += [None if pivot.is_timed else _rules(pivot), hardware(pivot)]
     return " ".join(filter(None, sentences))
 
 
-def _lead(pivot: Pivot) -> str | None:
-    """The test of a ranked table's leading pair, if one can be made."""
-    if not pivot.leading_pair:
-        return None
-    lead = Lead(pivot, *pivot.leading_pair)
-    return str(lead) if lead.interval else None
-
-
 def measure(pivot: Pivot, seeds: int) -> str:
-    """What the figures are."""
+    """A sentence on what the figures measure, and over how many seeds."""
     manifest, table = pivot.source.manifest, pivot.table
     if pivot.is_timed:
         over = f"{seeds} seeds" if seeds > 1 else "the five"
@@ -90,7 +86,7 @@ def measure(pivot: Pivot, seeds: int) -> str:
 
 
 def hardware(pivot: Pivot) -> str:
-    """What we ran on and, beside published seconds, what the paper did."""
+    """Our hardware and, beside published seconds, the paper's."""
     entries = [entry for entry in pivot.grid.cells.values() if not entry.submitted_for]
     origins = [r.record.provenance for e in entries for r in pivot.source.results(e).values()]
     ours = ", ".join(sorted({f"{origin.hardware} with {origin.precision}" for origin in origins}))
@@ -118,7 +114,7 @@ def _choices(pivot: Pivot) -> str:
     return f"Chosen by validation {metric}: {'; '.join(chosen) or 'none yet'}."
 
 
-def rules(pivot: Pivot) -> str:
+def _rules(pivot: Pivot) -> str:
     """Which threshold rule each row has."""
     rows_by_rule: dict[str, list[str]] = {}
     for (row, _), entry in pivot.grid.cells.items():
@@ -126,16 +122,14 @@ def rules(pivot: Pivot) -> str:
     has_added_rows = any(entry.added_as for entry in pivot.grid.cells.values())
     if len(rows_by_rule) == 1 or not (pivot.table.rows or has_added_rows):
         return f"Threshold rule: {', '.join(rows_by_rule)}."
-    uses = [f"{rule} for {_few(rows, pivot.grid.rows)}" for rule, rows in rows_by_rule.items()]
+    uses = [
+        f"{rule} for {_shortened(rows, pivot.grid.rows)}" for rule, rows in rows_by_rule.items()
+    ]
     return f"Threshold rules: {'; '.join(uses)}."
 
 
-def _few(rows: Sequence[str], all_rows: Sequence[str]) -> str:
-    """`MSP / CE` and `MSP / SCL` as `MSP`, unless a row that is not among them starts so too."""
-    taken = {_start(row) for row in all_rows if row not in rows}
-    names = [row if _start(row) in taken else _start(row) for row in rows]
-    return ", ".join(dict.fromkeys(names))
-
-
-def _start(row: str) -> str:
-    return row.partition(" / ")[0]
+def _shortened(rows: Sequence[str], all_rows: Sequence[str]) -> str:
+    """Lists `MSP / CE` and `MSP / SCL` as `MSP`, unless that would cover another row too."""
+    start = {row: row.partition(" / ")[0] for row in all_rows}
+    of_others = {start[row] for row in all_rows if row not in rows}
+    return ", ".join(dict.fromkeys(row if start[row] in of_others else start[row] for row in rows))

@@ -18,7 +18,7 @@ ON_VALIDATION = "That ranking is on validation rows, so the table's best on test
 
 @dataclass(frozen=True)
 class Report:
-    """The headline and the user's own suites, with the studies as an appendix if it is whole."""
+    """The verdicts, the papers' main tables and the user's suites, and optionally the studies."""
 
     sources: Sequence[Source]
     pivots: Sequence[Pivot]
@@ -28,7 +28,7 @@ class Report:
 
     @cached_property
     def results(self) -> list[tuple[Pivot, Sheet]]:
-        """The suites' tables that get a file: those shown, and those behind the headline."""
+        """The suites' tables that get a file: those shown, and those that fill a main table."""
         behind = {pivot.source.manifest.stem for pivot in self.supplement.behind_headline}
         return [
             (pivot, self.supplement.noted(results_sheet(pivot)))
@@ -42,17 +42,17 @@ class Report:
     @cached_property
     def bootstraps(self) -> list[tuple[Pivot, Sheet]]:
         """A second test for the user's own tables."""
-        own = [p for p in self.pivots if not p.source.is_reference and not p.equal_footing]
-        return [(pivot, sheet) for pivot in own if (sheet := bootstrap_sheet(pivot))]
+        yours = [p for p in self.pivots if not p.source.is_reference and not p.equal_footing]
+        return [(pivot, sheet) for pivot in yours if (sheet := bootstrap_sheet(pivot))]
 
     @cached_property
     def chapters(self) -> list[Chapter]:
         """The body of the report."""
-        own = [sheet for pivot, sheet in self.results if not pivot.source.is_reference]
-        return _filled(
+        yours = [sheet for pivot, sheet in self.results if not pivot.source.is_reference]
+        return _with_sheets(
             Chapter("What reproduced", self.supplement.verdicts, self.supplement.summary),
             Chapter("The papers' tables", self.supplement.headline),
-            Chapter("Your results", own),
+            Chapter("Your results", yours),
         )
 
     @cached_property
@@ -61,7 +61,7 @@ class Report:
         if not self.include_studies:
             return []
         reference = [sheet for pivot, sheet in self.results if pivot.source.is_reference]
-        return _filled(
+        return _with_sheets(
             Chapter("The suites in full", reference, self.supplement.terms),
             Chapter("Nearness to the papers", self.supplement.fidelity),
         )
@@ -69,7 +69,7 @@ class Report:
     @cached_property
     def details(self) -> list[Chapter]:
         """What stands behind the verdicts and the tests."""
-        return _filled(
+        return _with_sheets(
             Chapter("Each claim's gains", self.supplement.claims),
             Chapter("Gaps to the papers", self.supplement.gaps if self.include_studies else []),
             Chapter("A second test of your results", [sheet for _, sheet in self.bootstraps]),
@@ -83,8 +83,9 @@ class Report:
     @cached_property
     def opening(self) -> Opening:
         """The user's latest table with the recommended method, or else what reproduced."""
-        own = [source for source in self.sources if not source.is_reference and source.has_results]
-        if latest := max(own, key=_last_run, default=None):
+        yours = [s for s in self.sources if not s.is_reference and s.has_results]
+        # Each run saves its suite anew, even if it trains nothing.
+        if latest := max(yours, key=lambda s: s.store.saved_at(s.manifest), default=None):
             pivot, sheet = next(r for r in self.results if r[0].source.manifest is latest.manifest)
             sentences = list(recommendation(latest, latest.manifest.entries))
             if len(sentences) > 1 and pivot.table.part == "test":
@@ -94,10 +95,5 @@ class Report:
         return Opening(heading, self.supplement.summary, next(iter(self.tables), None))
 
 
-def _filled(*chapters: Chapter) -> list[Chapter]:
+def _with_sheets(*chapters: Chapter) -> list[Chapter]:
     return [chapter for chapter in chapters if chapter.sheets]
-
-
-def _last_run(source: Source) -> int:
-    """Each run saves its suite anew, even if it trains nothing."""
-    return source.store.saved_at(source.manifest)

@@ -8,8 +8,7 @@ from benchmark.report.render.drawing import Picture
 from benchmark.results.store import Result
 from benchmark.results.tables import Column
 
-MOST_PANELS = 12
-MOST_CURVES = 6
+MOST_SETTINGS, MOST_METHODS = 12, 6
 
 
 def table_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
@@ -19,7 +18,7 @@ def table_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
         if pivot.source.is_reference or pivot.equal_footing or not has_test_figures:
             continue
         found = {column: _first_results(pivot, column) for column in pivot.grid.columns}
-        filled = dict([item for item in found.items() if item[1]][:MOST_PANELS])
+        filled = dict([item for item in found.items() if item[1]][:MOST_SETTINGS])
         if filled:
             yield _roc_curves(pivot, filled)
             yield from _figures_of_one_setting(pivot, *next(iter(filled.items())))
@@ -31,7 +30,7 @@ def _added_first(pivot: Pivot) -> list[str]:
 
 
 def _first_results(pivot: Pivot, column: Column) -> dict[str, Result]:
-    """Each row's first seed. Rows that differ only in their threshold have the same scores."""
+    """Each row's first seed. Of rows that differ only in their threshold, one is enough."""
     found: dict[tuple[str, str], tuple[str, Result]] = {}
     for row in _added_first(pivot):
         entry = pivot.grid.cells.get((row, column))
@@ -42,7 +41,7 @@ def _first_results(pivot: Pivot, column: Column) -> dict[str, Result]:
 
 def _roc_curves(pivot: Pivot, results: dict[Column, dict[str, Result]]) -> Picture:
     rows = [row for row in _added_first(pivot) if any(row in found for found in results.values())]
-    shown = rows[:MOST_CURVES]
+    shown = rows[:MOST_METHODS]
     figure, panels = drawing.panels(len(results))
     for axes, (column, by_row) in zip(panels, results.items(), strict=True):
         for number, row in enumerate(shown):
@@ -60,7 +59,7 @@ def _roc_curves(pivot: Pivot, results: dict[Column, dict[str, Result]]) -> Pictu
 def _figures_of_one_setting(
     pivot: Pivot, column: Column, results: dict[str, Result]
 ) -> Iterator[Picture]:
-    shown = list(results.items())[: MOST_PANELS // 2]
+    shown = list(results.items())[:MOST_METHODS]
     where = f"on {pivot.heading(column)}, under the first seed."
     figure, panels = drawing.panels(len(shown))
     for axes, (row, result) in zip(panels, shown, strict=True):
@@ -73,9 +72,6 @@ def _figures_of_one_setting(
         for row, result in reversed(results.items())
         for probe in pivot.source.probes(result, "tsne")
     }
-    if maps := dict(list(maps.items())[: MOST_PANELS // 2]):
-        figure, panels = drawing.panels(len(maps))
-        for axes, (row, probe) in zip(panels, maps.values(), strict=True):
-            drawing.scatter_map(axes, probe, row)
-        drawing.legend_above(figure)
+    if maps:
+        figure = drawing.feature_maps(dict(list(maps.values())[:MOST_METHODS]))
         yield Picture(f"{pivot.name}_tsne", f"{pivot.title}: test features {where}", figure)

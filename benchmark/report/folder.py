@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,21 +13,13 @@ from benchmark.core.errors import InputError
 LIST = ".report.json"
 
 
-class Content(NamedTuple):
-    """A file that is to be written."""
-
-    data: bytes
-    basis: str
-    """The fingerprints of the suites that it is made from, with spaces between."""
-
-
 class Written(NamedTuple):
     """What the list holds about one file."""
 
     content: str
     """The hash of its bytes, which tells whether it has been edited since."""
     basis: str
-    """As for `Content`. It tells whether the file is still current."""
+    """The fingerprints of the suites that it was made from, with spaces between."""
 
 
 class ReportFolder:
@@ -36,21 +28,28 @@ class ReportFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._listed = self._read_list()
+        self._pending: dict[str, tuple[bytes, str]] = {}
 
-    def update(self, contents: Mapping[str, Content], current: Collection[str]) -> None:
-        """Write files by their paths under the folder, and remove those that have gone stale.
+    def add(self, contents: Mapping[str, str | bytes], fingerprints: Iterable[str]) -> None:
+        """Note files for `commit`, by their paths under the folder, and the suites behind them."""
+        basis = " ".join(fingerprints)
+        for name, data in contents.items():
+            self._pending[name] = data.encode() if isinstance(data, str) else data, basis
+
+    def commit(self, current: Collection[str]) -> None:
+        """Write the added files, and remove those that have gone stale.
 
         `current` has the fingerprint of every stored suite. Nothing is written if a file would
         replace someone's work.
         """
         with files.lock(self.root / LIST):
             self._listed = self._read_list()
-            for name, content in contents.items():
-                self._check_replaceable(name, content.data)
+            for name, (data, _) in self._pending.items():
+                self._check_replaceable(name, data)
             try:
-                for name, content in contents.items():
-                    files.write(self.root / name, content.data)
-                    self._listed[name] = Written(_hash(content.data), content.basis)
+                for name, (data, basis) in self._pending.items():
+                    files.write(self.root / name, data)
+                    self._listed[name] = Written(_hash(data), basis)
                 self._remove_stale(current)
             finally:
                 listed = dict(sorted(self._listed.items()))
@@ -96,15 +95,11 @@ class ReportFolder:
                     (self.root / parent).rmdir()
 
     def _read_list(self) -> dict[str, Written]:
+        """If the list is missing or damaged, every file counts as the user's."""
         try:
             listed = json.loads((self.root / LIST).read_bytes())
             return {name: Written(*map(str, hashes)) for name, hashes in listed.items()}
-        except (
-            OSError,
-            ValueError,
-            TypeError,
-            AttributeError,
-        ):  # a missing or damaged list proves nothing
+        except (OSError, ValueError, TypeError, AttributeError):
             return {}
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 
 import numpy as np
 
-from benchmark.report.bootstrap import Resampled, resampled_difference
+from benchmark.report.bootstrap import Resampled, resampled_differences
 from benchmark.report.pivot import Pivot
 from benchmark.results.metric_names import direction, metric_title
 from benchmark.results.statistics import Paired, mean_by_seed
+from benchmark.results.tables import Column
 
 
 @dataclass(frozen=True)
@@ -21,15 +21,16 @@ class Lead:
     rival: str
 
     @cached_property
-    def _by_column(self) -> list[Paired]:
-        pivot = self.pivot
-        columns = pivot.grid.columns
-        return [pivot.paired(self.row, self.rival, column, pivot.main_metric) for column in columns]
+    def _by_column(self) -> dict[Column, Paired]:
+        """The differences in each column where the two share a seed."""
+        pivot, metric = self.pivot, self.pivot.main_metric
+        pairs = {c: pivot.paired(self.row, self.rival, c, metric) for c in pivot.grid.columns}
+        return {column: pair for column, pair in pairs.items() if pair.n}
 
     @cached_property
     def pair(self) -> Paired:
-        """The differences under each seed that every measured column has."""
-        pairs = [pair for pair in self._by_column if pair.n]
+        """Their mean over the columns, under each seed that all of those have."""
+        pairs = list(self._by_column.values())
         return Paired(mean_by_seed(pairs).by_seed, any(pair.has_replicates for pair in pairs))
 
     @cached_property
@@ -39,19 +40,18 @@ class Lead:
             return self.pair.interval()
         if not self.pair.n:
             return None
-        pivot, seed = self.pivot, min(self.pair.by_seed)
-        differences = []
-        for column, pair in zip(pivot.grid.columns, self._by_column, strict=True):
-            if pair.n:
-                if not (found := resampled_difference(pivot, self.row, self.rival, column, seed)):
-                    return None
-                differences.append(found.differences)
+        metric, seed, differences = self.pivot.main_metric, min(self.pair.by_seed), []
+        for column in self._by_column:
+            found = resampled_differences(self.pivot, column, metric, [self.row], self.rival, seed)
+            if not found:
+                return None
+            differences.append(found[self.row].differences)
         return Resampled(np.mean(differences, axis=0)).interval
 
     def __str__(self) -> str:
         if not self.pair.n:
             return f"{self.row} shares no seed with {self.rival}."
-        metric, mean = self.pivot.main_metric, fmean(self.pair.differences)
+        metric, mean = self.pivot.main_metric, self.pair.mean
         verb = "trails" if mean * direction(metric) < 0 else "leads"
         of_mean = "mean " if len(self.pivot.grid.columns) > 1 else ""
         gap = (

@@ -12,7 +12,6 @@ from benchmark.core.terminal import one_line
 from benchmark.report.row_frame import NO_ROWS, lines_of
 from benchmark.report.sources import cells_that_fit
 from benchmark.results.entries import TASK_AXES, Entry, group, method_name
-from benchmark.results.grading import GradedRows
 from benchmark.results.recommendation import METHOD, ranking
 from benchmark.results.source import Source
 
@@ -23,7 +22,7 @@ REJECTED = "(rejected)"
 
 
 def mistakes(sources: Sequence[Source], only: Sequence[str]) -> dict[str, Any]:
-    """Of the best two methods on validation, under the first seed that both have rows for."""
+    """The mistakes of the best two methods on validation, under the first seed with stored rows."""
     source, entries = _cells_with_rows(sources, only)
     tasks = list(group(entries, TASK_AXES).values())
     if len(tasks) > 1:
@@ -31,37 +30,32 @@ def mistakes(sources: Sequence[Source], only: Sequence[str]) -> dict[str, Any]:
             "the cells are of %d tasks, and the first is shown: narrow with --only", len(tasks)
         )
     ranked = [candidate.entry for candidate in ranking(source, tasks[0])]
-    methods = ranked or [own[0] for own in group(tasks[0], METHOD).values()]
+    methods = ranked or [cells[0] for cells in group(tasks[0], METHOD).values()]
     if len(methods) > 2:
         log.info(
             "Of %d methods, the best two on validation are shown. Pick with --only.", len(methods)
         )
-    seed = _seeds_with_rows(source, methods[0])[0]
+    seed = next(_seeds_with_rows(source, methods[0]))
     shown = [entry for entry in methods[:2] if seed in _seeds_with_rows(source, entry)]
     frames = {_name(entry): _test_rows(source, entry, seed) for entry in shown}
     return {
         "dataset": shown[0].shown("dataset"),
         "seed": seed,
-        "methods": {name: _own_mistakes(frame) for name, frame in frames.items()},
+        "methods": {name: _accepted_ood(frame) for name, frame in frames.items()},
         "disagreements": _disagreements(frames) if len(frames) == 2 else None,
     }
 
 
 def _cells_with_rows(sources: Sequence[Source], only: Sequence[str]) -> tuple[Source, list[Entry]]:
     for source, fitting in cells_that_fit(sources, only):
-        if entries := [entry for entry in fitting if _seeds_with_rows(source, entry, most=1)]:
+        if entries := [e for e in fitting if next(_seeds_with_rows(source, e), None) is not None]:
             return source, entries
     raise InputError(NO_ROWS)
 
 
-def _seeds_with_rows(source: Source, entry: Entry, most: int | None = None) -> list[int]:
-    seeds = []
-    for seed, result in source.results(entry).items():
-        if not result.skipped and result.rows():
-            seeds.append(seed)
-        if len(seeds) == most:
-            break
-    return seeds
+def _seeds_with_rows(source: Source, entry: Entry) -> Iterator[int]:
+    results = source.results(entry)
+    return (seed for seed, result in results.items() if not result.skipped and result.rows())
 
 
 def _name(entry: Entry) -> str:
@@ -74,33 +68,25 @@ def _test_rows(source: Source, entry: Entry, seed: int) -> pd.DataFrame:
     assert rows
     frame = lines_of(result, "test", rows["test"])
     frame["answer"] = frame.predicted.mask(frame.rejected, REJECTED)
+    frame["is_right"] = frame.rejected.where(frame.is_ood, frame.answer == frame.label)
     return frame
 
 
-def _graded(frame: pd.DataFrame) -> GradedRows:
-    is_right = frame.rejected.where(frame.is_ood, frame.answer == frame.label)
-    return GradedRows(
-        frame.score.to_numpy(), frame.rejected.to_numpy(bool), is_right.to_numpy(bool)
-    )
-
-
-def _own_mistakes(frame: pd.DataFrame) -> dict[str, Any]:
-    accepted = frame.iloc[_graded(frame).wrongly_accepted()]
-    taken_in = accepted[accepted.is_ood]
+def _accepted_ood(frame: pd.DataFrame) -> dict[str, Any]:
+    accepted = frame[frame.is_ood & ~frame.rejected].sort_values("score", kind="stable")
     return {
         "ood_rows": int(frame.is_ood.sum()),
-        "ood_accepted": len(taken_in),
-        "surest": _listed(taken_in.head(LISTED), "predicted", "score"),
-        "attracting": taken_in.predicted.value_counts().head(LISTED).to_dict(),
+        "ood_accepted": len(accepted),
+        "surest": _listed(accepted.head(LISTED), "predicted", "score"),
+        "attracting": accepted.predicted.value_counts().head(LISTED).to_dict(),
     }
 
 
 def _disagreements(frames: dict[str, pd.DataFrame]) -> dict[str, Any]:
     first, second = frames.values()
     both = first.assign(first=first.answer, second=second.answer)
-    first_graded, second_graded = _graded(first), _graded(second)
-    only_first = both.iloc[first_graded.right_unlike(second_graded)]
-    only_second = both.iloc[second_graded.right_unlike(first_graded)]
+    only_first = both[first.is_right & ~second.is_right]
+    only_second = both[second.is_right & ~first.is_right]
     examples = pd.concat([only_first.head(LISTED // 2), only_second.head(LISTED // 2)])
     return {
         "rows": int((first.answer != second.answer).sum()),
@@ -118,10 +104,11 @@ def _listed(frame: pd.DataFrame, *columns: str) -> list[dict[str, Any]]:
 def as_text(found: dict[str, Any]) -> Iterator[str]:
     """What `mistakes` found, for a terminal."""
     yield f"Test rows of {found['dataset']}, under seed {found['seed']}.\n"
-    for name, own in found["methods"].items():
-        yield f"{name} accepts {own['ood_accepted']} of {own['ood_rows']} OOD rows. Most surely:\n"
-        yield _table(own["surest"])
-        intents = ", ".join(f"{one_line(k, 40)} ({n})" for k, n in own["attracting"].items())
+    for name, method in found["methods"].items():
+        counts = f"{method['ood_accepted']} of {method['ood_rows']}"
+        yield f"{name} accepts {counts} OOD rows. Most surely:\n"
+        yield _table(method["surest"])
+        intents = ", ".join(f"{one_line(k, 40)} ({n})" for k, n in method["attracting"].items())
         yield f"Intents that attract them: {intents or 'none'}.\n"
     if split := found["disagreements"]:
         yield (

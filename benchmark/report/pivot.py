@@ -1,14 +1,14 @@
-"""One pivot for every table: a suite's layout, filled with stored figures and their tests."""
+"""A suite's table, filled with stored figures and their tests."""
 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from statistics import fmean
 
-from benchmark.report.published import Figure, methods_of, printed
+from benchmark.report.published import Figure, methods_of, setting_of
 from benchmark.report.render.sheet import known_share
-from benchmark.report.sources import outdated_data
 from benchmark.results.entries import ALL, Entry
 from benchmark.results.metric_names import direction, is_seconds
 from benchmark.results.source import Source
@@ -17,6 +17,7 @@ from benchmark.results.tables import Column, Grid, Table
 
 ROUNDING = 0.01
 """Figures that spread by less than this many points over seeds come from one and the same model."""
+UNNAMED_DEFAULTS = {"shots": ALL, "domain": ALL, "perturbation": "none"}
 
 Rivals = Mapping[str, Sequence[str]]
 """The rows that each row is tested against."""
@@ -43,15 +44,6 @@ class Selection:
     ranked_rivals: int = 0
     """If validation chose the baseline, this is how many rows it chose among."""
 
-    def applied_to(self, grid: Grid) -> Grid:
-        cells = {
-            (row, column): entry
-            for (row, column), entry in grid.cells.items()
-            if row in self.rows and column in self.columns
-        }
-        rows = [row for row in grid.rows if row in self.rows]
-        return Grid(rows, list(self.columns), cells, list(self.baselines))
-
 
 @dataclass(frozen=True)
 class Pivot:
@@ -65,19 +57,24 @@ class Pivot:
 
     @cached_property
     def grid(self) -> Grid:
+        """The cells that are shown. A ranked table has its best row first."""
         if not self.table.ranked:
             return self._unranked
-
-        def standing(row: str) -> float:
-            mean = self.row_means.get(row)
-            return math.inf if mean is None else -direction(self.main_metric) * mean
-
-        return replace(self._unranked, rows=sorted(self._unranked.rows, key=standing))
+        best_first = self._best_first(self.row_means)
+        unmeasured = [row for row in self._unranked.rows if row not in best_first]
+        return replace(self._unranked, rows=best_first + unmeasured)
 
     @cached_property
     def _unranked(self) -> Grid:
         grid = self.table.arrange(self.source.manifest.entries, self._best_on_validation)
-        return self.selection.applied_to(grid) if self.selection else grid
+        if not self.selection:
+            return grid
+        rows = [row for row in grid.rows if row in self.selection.rows]
+        columns = list(self.selection.columns)
+        cells = {
+            (r, c): entry for (r, c), entry in grid.cells.items() if r in rows and c in columns
+        }
+        return Grid(rows, columns, cells, list(self.selection.baselines))
 
     @cached_property
     def added_rows(self) -> list[str]:
@@ -108,16 +105,18 @@ class Pivot:
         run = set(self.grid.rows) - set(self.added_rows)
         return [method for method in methods if method in shown and method not in run]
 
+    @property
+    def all_rows(self) -> list[str]:
+        return [*self.grid.rows, *self.published_only]
+
     @cached_property
     def row_means(self) -> dict[str, float]:
-        return self.means_on(self.table.part)
-
-    def means_on(self, part: str) -> dict[str, float]:
         """Each row's mean over the columns that have run. A row that lacks one has none."""
+        return self._means_on(self.table.part)
+
+    def _means_on(self, part: str) -> dict[str, float]:
         grid = self._unranked
-        run = [
-            column for column in grid.columns if any(map(self.source.results, self.entries(column)))
-        ]
+        run = [c for c in grid.columns if any(map(self.source.results, self.cells_in(c)))]
         means = {}
         for row in grid.rows:
             found = [self.values(row, column, self.main_metric, part) for column in run]
@@ -127,12 +126,14 @@ class Pivot:
 
     def ranking(self, part: str) -> list[str]:
         """The rows that have a mean on this part, from the best on. Upper bounds do not compete."""
-        means, sign = self.means_on(part), direction(self.main_metric)
         bounds = {row for (row, _), entry in self.grid.cells.items() if entry.is_oracle}
-        return sorted((row for row in means if row not in bounds), key=lambda r: -sign * means[r])
+        return [row for row in self._best_first(self._means_on(part)) if row not in bounds]
+
+    def _best_first(self, means: Mapping[str, float]) -> list[str]:
+        return sorted(means, key=lambda row: -direction(self.main_metric) * means[row])
 
     def _best_on_validation(self, candidates: Sequence[Entry]) -> Entry:
-        """By the mean over the seeds that all of them have."""
+        """The cell with the best mean on validation, over the seeds that all of them have."""
         if len(candidates) == 1:
             return candidates[0]
         metric = self.table.best_by
@@ -141,10 +142,6 @@ class Pivot:
         shared = [s for s in self.source.seeds if all(s in v for v in run.values())]
         means = {place: fmean(v[seed] for seed in shared or v) for place, v in run.items()}
         return candidates[max(means, key=lambda place: direction(metric) * means[place], default=0)]
-
-    @cached_property
-    def outdated_data(self) -> list[str]:
-        return outdated_data(self.source)
 
     @property
     def main_metric(self) -> str:
@@ -169,18 +166,20 @@ class Pivot:
     def cells_of(self, row: str) -> list[Entry]:
         return [entry for (name, _), entry in self.grid.cells.items() if name == row]
 
-    def is_oracle(self, row: str, column: Column) -> bool:
-        entry = self.grid.cells.get((row, column))
-        return entry is not None and entry.is_oracle
+    def cells_in(self, column: Column) -> list[Entry]:
+        return [entry for (_, place), entry in self._unranked.cells.items() if place == column]
+
+    def competitors(self, column: Column) -> list[str]:
+        """The rows that have a cell in this column which is no upper bound."""
+        cells = {row: self.grid.cells.get((row, column)) for row in self.grid.rows}
+        return [row for row, entry in cells.items() if entry and not entry.is_oracle]
 
     def figure(self, row: str, column: Column, metric: str) -> Figure | None:
-        """The published figure that this place answers, if there is one."""
+        """Where a published table would have this figure. An added row has no such place."""
         entry, table = self.grid.cells.get((row, column)), self.table.published
         if not entry or entry.added_as or not table or self.equal_footing:
             return None
-        task = entry.names["dataset"], float(entry.names["known_ratio"])
-        figure = Figure(table.paper, table.table, *task, row, metric)
-        return figure if printed(figure) else None
+        return Figure(table.paper, table.table, *setting_of(entry), row, metric)
 
     def paired(self, row: str, rival: str, column: Column, metric: str) -> Paired:
         """A row minus its rival, by seed. A row whose seeds differ only by rounding has no test."""
@@ -201,22 +200,17 @@ class Pivot:
         """Each row against its rivals, or else the baselines, with Holm's correction over all."""
         if rivals is None:
             rivals = dict.fromkeys(self.tested_rows, self.grid.baselines)
-        placed = [row for row in self.grid.rows if (row, column) in self.grid.cells]
-        competing = [row for row in placed if not self.is_oracle(row, column)]
-        pairs = {}
+        competing, tests = self.competitors(column), {}
         for row in competing:
             names = [name for name in rivals.get(row, ()) if name in competing]
             if names and self.values(row, column, metric):
-                pairs[row] = {name: self.paired(row, name, column, metric) for name in names}
-        weakest = {row: max(found.items(), key=_p_or_infinity) for row, found in pairs.items()}
-        adjusted = holm({row: pair.p for row, (_, pair) in weakest.items() if not pair.obstacle})
-        tests = {}
-        for row, (name, pair) in weakest.items():
-            signs = {
-                1 if p.n and p.mean * direction(metric) > 0 else -1 for p in pairs[row].values()
-            }
-            tests[row] = Test(name, pair, adjusted.get(row), sum(signs))
-        return tests
+                pairs = {name: self.paired(row, name, column, metric) for name in names}
+                signs = {
+                    1 if p.n and p.mean * direction(metric) > 0 else -1 for p in pairs.values()
+                }
+                tests[row] = Test(*max(pairs.items(), key=_p_or_infinity), sign=sum(signs))
+        adjusted = holm({row: test.pair.p for row, test in tests.items() if not test.pair.obstacle})
+        return {row: replace(test, p=adjusted.get(row)) for row, test in tests.items()}
 
     def ranks(self, column: Column, metric: str, decimals: int) -> dict[str, int]:
         """1 and 2 for the best two printed means of a column.
@@ -224,7 +218,7 @@ class Pivot:
         Upper bounds do not compete. Nor do rows with fewer seeds than the others: a seed draws the
         known classes, so such a row may have had the easier tasks.
         """
-        rows = [row for row in self.grid.rows if not self.is_oracle(row, column)]
+        rows = self.competitors(column)
         values = {row: found for row in rows if (found := self.values(row, column, metric))}
         most_seeds = max(map(len, values.values()), default=0)
         means = {
@@ -235,44 +229,31 @@ class Pivot:
         top = sorted(set(means.values()), reverse=True)[:2] if len(means) > 1 else []
         return {row: top.index(mean) + 1 for row, mean in means.items() if mean in top}
 
-    def ood_shares(self, column: Column) -> BySeed:
-        """The percentage of rows that are out of domain."""
-        results = (item for e in self.entries(column) for item in self.source.results(e).items())
-        found = {seed: result.record.rows.ood_share(self.table.part) for seed, result in results}
-        return {seed: 100 * share for seed, share in sorted(found.items())}
-
-    def floor(self, column: Column) -> BySeed:
-        """The OOD F1 of rejecting everything: 2p / (1 + p) at an OOD share of p."""
-        return {
-            seed: 200 * share / (100 + share) for seed, share in self.ood_shares(column).items()
-        }
-
-    def entries(self, column: Column) -> list[Entry]:
-        return [entry for (_, place), entry in self._unranked.cells.items() if place == column]
-
     def heading(self, column: Column) -> str:
         """Such as `Banking-25%`. It names what sets this column apart from the others."""
         words = []
         for place, (axis, value) in enumerate(zip(self.table.columns, column, strict=True)):
             if axis == "known_ratio":
                 words.append(known_share(float(value)))
-            elif axis == "train_fraction":
-                words.append(f", {100 * float(value):g}% of train" if self._varies(place) else "")
-            elif axis in ("shots", "domain"):
-                named = f", {value} rows an intent" if axis == "shots" else f", {value}"
-                words.append("" if value == ALL else named)
-            elif axis == "perturbation":
-                words.append("" if value == "none" else f", {value}")
-            elif axis not in ("class_draw", "out_of_scope", "calibration"):
-                is_bound = axis == "threshold" and self.entries(column)[0].is_oracle
-                words.append(f", {value} (upper bound)" if is_bound else f", {value}")
-            elif self._varies(place, within=column[:2]):
+            elif self._is_worth_naming(column, place):
+                if axis == "train_fraction":
+                    value = f"{100 * float(value):g}% of train"
+                elif axis == "shots":
+                    value += " rows an intent"
+                elif axis == "threshold" and self.cells_in(column)[0].is_oracle:
+                    value += " (upper bound)"
                 words.append(f", {value}")
         return "".join(words).removeprefix(", ").removeprefix("-")
 
-    def _varies(self, place: int, within: Column = ()) -> bool:
-        start = within[:place]
-        return len({c[place] for c in self.grid.columns if c[: len(start)] == start}) > 1
+    def _is_worth_naming(self, column: Column, place: int) -> bool:
+        """A heading leaves out some axes at their default, and others unless columns differ."""
+        axis, rivals = self.table.columns[place], self.grid.columns
+        if axis in ("class_draw", "out_of_scope", "calibration"):
+            setting = column[: min(place, 2)]  # by default, the data set and the known ratio
+            rivals = [other for other in rivals if other[: len(setting)] == setting]
+        elif axis != "train_fraction":
+            return column[place] != UNNAMED_DEFAULTS.get(axis)
+        return len({other[place] for other in rivals}) > 1
 
 
 def _p_or_infinity(against: tuple[str, Paired]) -> float:
@@ -289,8 +270,8 @@ def pivots(sources: Sequence[Source]) -> list[Pivot]:
             name = base = (table.name or manifest.name) + manifest.stem.removeprefix(manifest.name)
             if name in found and found[name].source.is_reference:
                 name = base = f"{base}_yours"
-            for number in range(2, len(found) + 2):
-                name = f"{base}_{number}" if name in found else name
+            if name in found:
+                name = next(f"{base}_{n}" for n in count(2) if f"{base}_{n}" not in found)
             found[name] = Pivot(source, table, name)
             if table.equal_footing:
                 twin = Pivot(source, table.on_equal_footing(), f"{name}_equal", equal_footing=True)

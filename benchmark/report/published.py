@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from benchmark.core import paths
+from benchmark.results.entries import Entry
 from benchmark.results.tables import Published
 
 
@@ -18,10 +19,6 @@ class Figure(NamedTuple):
     method: str
     metric: str
 
-    @property
-    def is_seconds(self) -> bool:
-        return self.metric.endswith("_seconds")
-
     def is_in(self, table: Published) -> bool:
         return (self.paper, self.table) == (table.paper, table.table)
 
@@ -29,25 +26,25 @@ class Figure(NamedTuple):
 class Printed(NamedTuple):
     """A figure as it is printed, with its paper's number of decimals."""
 
-    value: str
+    value: str = ""
     first_published_by: str = ""
     """An earlier work that prints this very figure."""
+
+
+def setting_of(entry: Entry) -> tuple[str, float]:
+    """A cell's data set and known ratio, by which its published figures are found."""
+    return entry.names["dataset"], float(entry.names["known_ratio"])
 
 
 @cache
 def published() -> dict[Figure, str]:
     """The figures that we set out to reproduce."""
-    return {figure: own.value for figure, own in _read("published.csv").items()}
+    return {figure: in_paper.value for figure, in_paper in _read("published.csv").items()}
 
 
-def printed(figure: Figure) -> str | None:
-    """A figure's value, if it is published."""
-    return _all()[figure].value if figure in _all() else None
-
-
-def first_published_by(figure: Figure) -> str:
-    """The earlier work that prints this very figure, or nothing."""
-    return _all()[figure].first_published_by
+def printed(figure: Figure | None) -> Printed:
+    """A figure as its paper prints it. The texts are empty if it is not published."""
+    return _all().get(figure, Printed()) if figure else Printed()
 
 
 def methods_of(table: Published) -> list[str]:
@@ -57,7 +54,7 @@ def methods_of(table: Published) -> list[str]:
 
 @cache
 def _all() -> dict[Figure, Printed]:
-    """With the figures of peers, which tables show but which we do not claim to reproduce."""
+    """Also the figures of other papers, which tables show but which we don't claim to reproduce."""
     return _read("published.csv") | _read("peers.csv")
 
 

@@ -8,12 +8,12 @@ from statistics import fmean, stdev
 from benchmark.report import captions
 from benchmark.report.bootstrap import against_baseline
 from benchmark.report.pivot import Pivot, Test
-from benchmark.report.published import Figure, first_published_by, printed
-from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet, bracketed
+from benchmark.report.published import Figure, printed, setting_of
+from benchmark.report.render.sheet import BETTER, MISSING, WORSE, Box, Row, Sheet
 from benchmark.results.entries import Entry, group
-from benchmark.results.metric_names import metric_title
+from benchmark.results.metric_names import is_seconds, metric_title
 from benchmark.results.source import repeats
-from benchmark.results.statistics import ALPHA, BySeed, Paired, holm, spread
+from benchmark.results.statistics import ALPHA, BySeed, holm, spread
 from benchmark.results.tables import Column
 
 FLOOR = "Reject everything"
@@ -44,8 +44,9 @@ def results_sheet(pivot: Pivot) -> Sheet:
     blanks = [Box("")] * (len(columns) - len(places))
     for row in (*_published_rows(pivot, places), *_floor_rows(pivot, places)):
         rows.append(Row(row.name, [*row.boxes, *blanks]))
-    untested = {test.pair.obstacle for by_row in tests.values() for test in by_row.values()}
-    caption = " ".join(captions.caption(pivot, seeds, untested))
+    obstacles = {test.pair.obstacle for by_row in tests.values() for test in by_row.values()}
+    summary, footnote = captions.summary(pivot, seeds), captions.footnote(pivot)
+    caption = " ".join([summary, footnote, *captions.particulars(pivot, obstacles)])
     return Sheet(
         pivot.name,
         pivot.title,
@@ -53,8 +54,8 @@ def results_sheet(pivot: Pivot) -> Sheet:
         "Method",
         columns,
         rows,
-        summary=captions.summary(pivot, seeds),
-        footnote=captions.footnote(pivot),
+        summary=summary,
+        footnote=footnote,
         rivals=captions.rivals_of(pivot),
         notes=notes,
     )
@@ -62,11 +63,11 @@ def results_sheet(pivot: Pivot) -> Sheet:
 
 def decimals(metric: str) -> int:
     """How many decimals a metric is printed with."""
-    return 3 if metric.endswith("_seconds") else 2
+    return 3 if is_seconds(metric) else 2
 
 
 def column_heading(pivot: Pivot, column: Column, metric: str) -> tuple[str, str]:
-    """A column's group and its own heading."""
+    """A column's group, and its heading within that group."""
     heading = pivot.heading(column)
     if len(pivot.table.metrics) > 1 or len(pivot.grid.columns) == 1:
         return heading, metric_title(metric)
@@ -75,7 +76,7 @@ def column_heading(pivot: Pivot, column: Column, metric: str) -> tuple[str, str]
 
 
 def _row_name(pivot: Pivot, row: str) -> str:
-    """With what a reader must know before comparing it with the others."""
+    """The name, with remarks that a reader needs before comparing the row with the others."""
     entries = pivot.cells_of(row)
     rules_differ = len({entry.rule_reads for entry in pivot.grid.cells.values()}) > 1
     marks_rules = pivot.table.ranked or (pivot.added_rows and rules_differ)
@@ -115,10 +116,9 @@ def _published_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[
     for method in pivot.published_only:
         boxes = []
         for column, metric in places:
-            names = pivot.entries(column)[0].names
-            task = names["dataset"], float(names["known_ratio"])
-            figure = Figure(table.paper, table.table, *task, method, metric)
-            boxes.append(Box("", published=printed(figure) or ""))
+            setting = setting_of(pivot.cells_in(column)[0])
+            figure = Figure(table.paper, table.table, *setting, method, metric)
+            boxes.append(Box("", published=printed(figure).value))
         yield Row(method, boxes)
 
 
@@ -126,51 +126,46 @@ def _floor_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]
     """The OOD F1 of rejecting everything and, where class draws differ, the OOD share behind it."""
     if "ood_f1" not in pivot.table.metrics:
         return
-    shown = {FLOOR: pivot.floor}
+    floors, shares = [], []
+    for column, metric in places:
+        share = _ood_shares(pivot, column)
+        floor = {seed: 200 * percent / (100 + percent) for seed, percent in share.items()}
+        floors.append(figure_box(floor) if metric == "ood_f1" else Box(""))
+        shares.append(figure_box(share) if metric == "ood_f1" else Box(""))
+    yield Row(FLOOR, floors)
     if len(group(list(pivot.grid.cells.values()), ["class_draw"])) > 1:
-        shown[OOD_SHARE] = pivot.ood_shares
-    for name, values in shown.items():
-        boxes = [
-            figure_box(values(column), metric) if metric == "ood_f1" else Box("")
-            for column, metric in places
-        ]
-        yield Row(name, boxes)
+        yield Row(OOD_SHARE, shares)
 
 
-def figure_box(values: BySeed, metric: str, digits: int | None = None) -> Box:
+def _ood_shares(pivot: Pivot, column: Column) -> BySeed:
+    """The percentage of rows that are out of domain."""
+    return {
+        seed: 100 * result.record.rows.ood_share(pivot.table.part)
+        for entry in pivot.cells_in(column)
+        for seed, result in pivot.source.results(entry).items()
+    }
+
+
+def figure_box(values: BySeed, digits: int = 2) -> Box:
     """The mean over seeds, with its standard deviation where there are several."""
     if not values:
         return Box(MISSING)
-    mean, deviation, digits = fmean(values.values()), spread(values), digits or decimals(metric)
+    mean, deviation = fmean(values.values()), spread(values)
     return Box(f"{mean:.{digits}f}", mean, "" if deviation is None else f"{deviation:.{digits}f}")
-
-
-def gain_box(gain: Paired, published: float | None = None) -> Box:
-    """A mean difference, with its 95% interval if it has one."""
-    if not gain.n:
-        return Box(MISSING)
-    text = mean = f"{gain.mean:+.2f}"
-    parts = {"difference": mean, "from": "", "to": "", "seeds": str(gain.n)}
-    if gain.has_interval:
-        low, high = gain.interval()
-        text = f"{mean} {bracketed((low, high))}"
-        parts |= {"from": f"{low:+.2f}", "to": f"{high:+.2f}"}
-    in_paper = "" if published is None else f"{published:+.2f}"
-    return Box(f"{text}, n = {gain.n}", published=in_paper, parts=parts)
 
 
 def column_boxes(
     pivot: Pivot, column: Column, metric: str, tests: dict[str, Test], usual: int, digits: int
 ) -> dict[str, Box]:
-    """`usual` is the table's number of seeds, which the caption gives. Other counts are shown."""
+    """Each row's box in one column. A row with fewer than the `usual` seeds shows its count."""
     ranks, boxes = pivot.ranks(column, metric, digits), {}
     for row in pivot.grid.rows:
         if not (entry := pivot.grid.cells.get((row, column))):
             boxes[row] = Box("")
             continue
         values, test = pivot.values(row, column, metric), tests.get(row)
-        figure, total = pivot.figure(row, column, metric), len(pivot.source.manifest.seeds)
-        box = figure_box(values, metric, digits) if values else Box(_why_empty(pivot, entry))
+        in_paper = printed(pivot.figure(row, column, metric))
+        box = figure_box(values, digits) if values else Box(_why_empty(pivot, entry))
         if len(values) == 1:
             box = replace(box, spread=_spread_of_repeats(pivot, entry, metric))
         significant = test and test.p is not None and test.p < ALPHA
@@ -178,9 +173,11 @@ def column_boxes(
             box,
             mark={1: BETTER, 0: "", -1: WORSE}[test.sign] if test and significant else "",
             rank=ranks.get(row),
-            seeds=f"{len(values)} of {total}" if 0 < len(values) < usual else "",
-            published=(printed(figure) or "") if figure else "",
-            published_by=first_published_by(figure) if figure else "",
+            seeds=f"{len(values)} of {len(pivot.source.manifest.seeds)}"
+            if 0 < len(values) < usual
+            else "",
+            published=in_paper.value,
+            published_by=in_paper.first_published_by,
             details=_details(pivot, entry, values, test),
         )
     return boxes
@@ -219,14 +216,15 @@ def _details(pivot: Pivot, entry: Entry, values: BySeed, test: Test | None) -> d
 def _extra_column(
     pivot: Pivot, tests: dict[tuple[Column, str], dict[str, Test]]
 ) -> tuple[str, dict[str, Box]] | None:
-    """A table of one setting has room for its p-values or, if it is of seconds, for ratios.
+    """The heading and boxes of a last column, if the table has one.
 
-    One of several settings shows the mean that it is ranked by.
+    A ranked table of several settings shows the mean that it is ranked by. A table of one setting
+    shows its p-values or, if it is of seconds, its ratios to the baseline.
     """
     if len(pivot.grid.columns) > 1:
         return _means(pivot) if pivot.table.ranked else None
     column, metric = pivot.grid.columns[0], pivot.main_metric
-    if metric.endswith("_seconds") and pivot.grid.baselines:
+    if is_seconds(metric) and pivot.grid.baselines:
         base = pivot.grid.baselines[0]
         return f"Ratio to {base}", {r: _ratio(pivot, r, base, metric) for r in pivot.grid.rows}
     found = {row: test.p for row, test in tests[column, metric].items() if test.p is not None}
@@ -235,12 +233,8 @@ def _extra_column(
     boxes = dict.fromkeys(pivot.grid.rows, Box("")) | {row: _p_box(p) for row, p in found.items()}
     for row, p in holm({row: resampled.p for row, resampled in over_rows.items()}).items():
         boxes[row] = Box(f"{_p_box(p).text} over rows", p) if found else _p_box(p)
-    heading = (
-        f"p ({metric_title(metric)})"
-        if found
-        else f"Bootstrap p over rows ({metric_title(metric)})"
-    )
-    return (heading, boxes) if found or over_rows else None
+    kind = "p" if found else "Bootstrap p over rows"
+    return (f"{kind} ({metric_title(metric)})", boxes) if found or over_rows else None
 
 
 def _p_box(p: float) -> Box:
@@ -258,10 +252,8 @@ def _means(pivot: Pivot) -> tuple[str, dict[str, Box]]:
 def _ratio(pivot: Pivot, row: str, base: str, metric: str) -> Box:
     column = pivot.grid.columns[0]
     ours, ours_base = (pivot.values(name, column, metric) for name in (row, base))
-    theirs, theirs_base = (pivot.figure(name, column, metric) for name in (row, base))
-    in_paper = ""
-    if theirs and theirs_base:
-        in_paper = f"{float(printed(theirs) or 0) / float(printed(theirs_base) or 1):.2f}"
+    theirs, theirs_base = (printed(pivot.figure(r, column, metric)).value for r in (row, base))
+    in_paper = f"{float(theirs) / float(theirs_base):.2f}" if theirs and theirs_base else ""
     if not ours or not ours_base:
         return Box(MISSING, published=in_paper)
     ratio = fmean(ours.values()) / fmean(ours_base.values())

@@ -1,9 +1,8 @@
 """Stored rows as one table: a line for each cell, seed and row."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,13 +31,16 @@ NO_ROWS = (
 def row_frame(sources: Sequence[Source], only: Sequence[str]) -> pd.DataFrame:
     """What `load_rows` returns."""
     keys, frames, lacking = [], [], 0
-    for cell, result in _results(sources, only):
-        if not (rows := result.rows()):
-            lacking += 1
-            continue
-        for part, scored in rows.items():
-            keys.append(cell | {"seed": result.record.seed, "part": part})
-            frames.append(lines_of(result, part, scored))
+    for source, entries in cells_that_fit(sources, only):
+        for entry in entries:
+            for seed, result in source.results(entry).items():
+                if result.skipped:
+                    continue
+                rows = result.rows() or {}
+                lacking += not rows
+                for part, scored in rows.items():
+                    keys.append(cell_keys(source, entry) | {"seed": seed, "part": part})
+                    frames.append(lines_of(result, part, scored))
     if not frames:
         raise InputError(NO_ROWS)
     if lacking:
@@ -48,16 +50,6 @@ def row_frame(sources: Sequence[Source], only: Sequence[str]) -> pd.DataFrame:
     cells = cells.astype(dict.fromkeys(cells.select_dtypes(exclude="number"), "category"))
     repeated = cells.loc[cells.index.repeat([len(frame) for frame in frames])]
     return repeated.reset_index(drop=True).join(pd.concat(frames, ignore_index=True))
-
-
-def _results(
-    sources: Sequence[Source], only: Sequence[str]
-) -> Iterator[tuple[dict[str, Any], Result]]:
-    for source, entries in cells_that_fit(sources, only):
-        for entry in entries:
-            for result in source.results(entry).values():
-                if not result.skipped:
-                    yield cell_keys(source, entry), result
 
 
 def lines_of(result: Result, part: str, rows: ScoredRows) -> pd.DataFrame:
@@ -85,8 +77,8 @@ def _split_at_hand(record: Record) -> Split | None:
     except ValueError:  # the user's file has gone, or can no longer be read
         return None
     dataset = task.dataset
-    for own in dataset.members:
-        if own.hub or (own.is_public and not catalogue()[str(own)].is_at_hand()):
+    for member in dataset.members:
+        if member.hub or (member.is_public and not catalogue()[str(member)].is_at_hand()):
             return None
     if dataset.summary().digest != record.data:
         return None
@@ -95,4 +87,5 @@ def _split_at_hand(record: Record) -> Split | None:
 
 @lru_cache(maxsize=32)
 def _split(task: Task, seed: int, _digest: str) -> Split:
+    """The digest keeps a changed file from being answered from the cache."""
     return task.split(seed)

@@ -16,12 +16,10 @@ def selected(
     pivots: Sequence[Pivot], baseline: str | None = None, rows: Sequence[str] = ()
 ) -> list[Pivot]:
     """The tables as a report shows them. A name counts in each table that has such a row."""
-    if baseline is None and not rows:
-        return [select(pivot) for pivot in pivots]
-    ours = [row for pivot in pivots for row in pivot.grid.rows]
-    names = [*ours, *(row for pivot in pivots for row in pivot.published_only), EVERY_ROW]
+    names = [*(row for pivot in pivots for row in pivot.all_rows), EVERY_ROW]
     rows = [_resolved(row, names, "row") for row in rows]
     if baseline is not None:
+        ours = [row for pivot in pivots for row in pivot.grid.rows]
         baseline = _resolved(baseline, ours, "baseline row")
         if not any(_has_figures(pivot, baseline) for pivot in pivots):
             raise InputError(f"{baseline} has no figures yet, so no row can be tested against it")
@@ -36,19 +34,22 @@ def _resolved(name: str, names: Sequence[str], kind: str) -> str:
 
 
 def select(pivot: Pivot, baseline: str | None = None, rows: Collection[str] = ()) -> Pivot:
-    """One table with the named rows. Added rows and rivals each have a default if none is named."""
+    """One table, cut down to the named rows.
+
+    If no added row is named, all of them are shown. If no rival is named, the best on validation
+    are. A table with neither added nor named rows stays whole.
+    """
     if baseline not in pivot.grid.rows:
         baseline = None
     elif all(entry.is_oracle for entry in pivot.cells_of(baseline)):
         raise InputError(f"{baseline} is an upper bound, so no row is tested against it")
-    if EVERY_ROW in rows and EVERY_ROW not in pivot.grid.rows:
-        return _tested_against(pivot, baseline)
-
-    named = [row for row in (*pivot.grid.rows, *pivot.published_only) if row in rows]
+    named = [row for row in pivot.all_rows if row in rows]
     added = [row for row in named if row in pivot.added_rows] or pivot.added_rows
     added = [row for row in added if _has_figures(pivot, row)]
-    if not added and not named:
-        return _tested_against(pivot, baseline)
+    if (EVERY_ROW in rows and EVERY_ROW not in named) or not (added or named):
+        if baseline is None:
+            return pivot
+        return replace(pivot, selection=Selection(pivot.all_rows, pivot.grid.columns, [baseline]))
 
     if added:
         pivot = where_run(pivot, added)
@@ -77,14 +78,6 @@ def _has_figures(pivot: Pivot, row: str) -> bool:
     return any(map(pivot.source.results, pivot.cells_of(row)))
 
 
-def _tested_against(pivot: Pivot, baseline: str | None) -> Pivot:
-    """The whole table, with another baseline if one is given."""
-    if baseline is None:
-        return pivot
-    rows = [*pivot.grid.rows, *pivot.published_only]
-    return replace(pivot, selection=Selection(rows, pivot.grid.columns, [baseline]))
-
-
 def where_run(pivot: Pivot, rows: Collection[str]) -> Pivot:
     """All rows of a table, in the settings and on the seeds that one of these rows has.
 
@@ -100,5 +93,5 @@ def where_run(pivot: Pivot, rows: Collection[str]) -> Pivot:
     run_columns, run_seeds = {column for column, _ in run}, {seed for _, seed in run}
     columns = [column for column in grid.columns if column in run_columns]
     seeds = tuple(seed for seed in source.seeds if seed in run_seeds)
-    selection = Selection([*grid.rows, *pivot.published_only], columns, grid.baselines)
+    selection = Selection(pivot.all_rows, columns, grid.baselines)
     return replace(pivot, source=replace(source, only_seeds=seeds), selection=selection)

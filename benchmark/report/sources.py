@@ -31,10 +31,11 @@ def outdated_data(source: Source) -> list[str]:
 
 def _changed_file(record: Record) -> str | None:
     described = record.settings.task["dataset"]
-    places = [own["path"] for own in described.get("joined") or [described] if own.get("path")]
+    members = described.get("joined") or [described]
+    places = [member["path"] for member in members if member.get("path")]
     if not places or not all(Path(place).exists() for place in places):
         return None
-    with suppress(ValueError):  # it could be read then
+    with suppress(ValueError):  # a file that can no longer be read has changed too
         if Dataset.model_validate(described).summary().digest == record.data:
             return None
     return " or ".join(places)
@@ -46,7 +47,7 @@ def gather(names: Sequence[str] = (), results: Path | None = None) -> list[Sourc
 
 
 def stored_suites(results: Path | None = None, beside_partial: bool = False) -> list[Source]:
-    """With `results`, that store alone. Else the user's suites, and the reference for the rest.
+    """The suites of the store `results`, or else the user's, and the reference's for the rest.
 
     With `beside_partial`, the reference also stays beside a run that is unfinished, or that is of
     another suite with the same name.
@@ -54,21 +55,21 @@ def stored_suites(results: Path | None = None, beside_partial: bool = False) -> 
     found = _sources_in(results or paths.RESULTS)
     if results is None:
         shipped = {source.manifest.stem: source for source in _sources_in(paths.REFERENCE)}
-        found = [own for own in found if own.has_results or own.manifest.stem not in shipped]
-        replaced = {
-            own.manifest.stem
-            for own in found
-            if own.manifest.stem in shipped
-            if not beside_partial or _can_stand_for(own, shipped[own.manifest.stem])
-        }
-        found += [source for stem, source in shipped.items() if stem not in replaced]
+        found = [
+            yours for yours in found if yours.has_results or yours.manifest.stem not in shipped
+        ]
+        for yours in found:
+            twin = shipped.get(yours.manifest.stem)
+            if twin and (not beside_partial or _can_stand_for(yours, twin)):
+                del shipped[yours.manifest.stem]
+        found += shipped.values()
     if not any(source.has_results for source in found):
         where = f" --results {results}" if results else ""
         raise InputError(
             f"{results or paths.RESULTS} holds no results yet. Run a suite first, such as: "
             f"`python -m benchmark run quickstart{where}`"
         )
-    return sorted(found, key=_own_first)
+    return sorted(found, key=lambda s: (s.is_reference, s.manifest.name, s.manifest.changes))
 
 
 def named(sources: Sequence[Source], names: Sequence[str]) -> list[Source]:
@@ -85,10 +86,10 @@ def named(sources: Sequence[Source], names: Sequence[str]) -> list[Source]:
     return chosen
 
 
-def _can_stand_for(own: Source, shipped: Source) -> bool:
+def _can_stand_for(yours: Source, shipped: Source) -> bool:
     """Whether the user has run the very suite that is shipped, to its end."""
-    ours, theirs = own.manifest, shipped.manifest
-    return (ours.entries, ours.tables) == (theirs.entries, theirs.tables) and own.is_finished
+    run, original = yours.manifest, shipped.manifest
+    return (run.entries, run.tables) == (original.entries, original.tables) and yours.is_finished
 
 
 def cells_that_fit(
@@ -105,10 +106,6 @@ def _sources_in(root: Path) -> list[Source]:
     store = Store(root)
     backed = Store(root, fallback=Store(paths.REFERENCE))
     return [Source(m, backed if m.with_reference else store) for m in store.manifests()]
-
-
-def _own_first(source: Source) -> tuple[bool, str, tuple[str, ...]]:
-    return source.is_reference, source.manifest.name, source.manifest.changes
 
 
 def _suite_name(argument: str) -> str:

@@ -7,12 +7,12 @@ from typing import Any
 from benchmark.report.lead import Lead
 from benchmark.report.pivot import Pivot, Test
 from benchmark.results.entries import AXES, METHOD_AXES, Entry
-from benchmark.results.metric_names import METRICS
+from benchmark.results.metric_names import METRICS, is_seconds
 from benchmark.results.source import Source, figures
 
 Line = dict[str, Any]
 
-_SCORES = [metric for metric in METRICS if not metric.endswith("_seconds")]
+_SCORES = [metric for metric in METRICS if not is_seconds(metric)]
 CELL_COLUMNS = [
     *("suite", *AXES, "seed", "threshold_value", *METRICS),
     *(f"validation_{metric}" for metric in _SCORES),

@@ -26,7 +26,7 @@ class Supplement:
     """The sentences that open a report of the reference."""
     verdicts: Sequence[Sheet]
     headline: Sequence[Sheet]
-    """The published tables that matter most, each in its own layout."""
+    """The papers' main tables, each in its paper's layout."""
     behind_headline: Sequence[Pivot]
     """The suites' tables that those are taken from."""
     terms: Sequence[str]
@@ -36,10 +36,10 @@ class Supplement:
     fidelity: Sequence[Sheet]
     gaps: Sequence[Sheet]
     quoting: Sequence[Sheet]
-    """Sheets that quote a data set. They get files of their own, which are not for sharing."""
+    """Sheets that quote a data set. Each gets a separate file, which is not for sharing."""
     spreadsheets: Mapping[str, str]
     """The text of each CSV file, by its name."""
     noted: Callable[[Sheet], Sheet]
     """Adds each published figure's status and cause to a sheet's details."""
     draw: "Callable[[bool], Iterable[Picture]]"
-    """Gives the claims' figure and, if asked for all, the others."""
+    """Draws the claims' figure, and the papers' other figures too if it is given True."""

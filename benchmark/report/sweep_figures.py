@@ -18,7 +18,7 @@ WIDE_RANGE = 30
 
 
 def sweep_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
-    """One for each table and swept option, with a panel for each of the table's settings."""
+    """A figure for each table and swept option, with a panel for each of the table's settings."""
     for pivot in pivots:
         if pivot.equal_footing:
             continue
@@ -30,7 +30,7 @@ def sweep_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
 
 
 def _candidates(pivot: Pivot) -> list[Entry]:
-    """The swept cells with figures that compete for a place, whether or not they won it."""
+    """The table's swept cells that have figures, even those that validation passed over."""
     table, source = pivot.table, pivot.source
     return [
         entry
@@ -44,13 +44,13 @@ def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:
     metric, part = pivot.main_metric, pivot.table.part
     # A swept axis that the table has for its columns goes along x, and not into panels.
     panel_axes = [axis for axis in pivot.table.columns if axis != option.partition(".")[0]]
-    settings = list(group(entries, panel_axes).values())
+    settings = group(entries, panel_axes)
     line_axes = [axis for axis in AXES if axis not in panel_axes]
     lines = _lines(entries, option, line_axes)
     places = _places([entry.swept[option] for entry in entries])
 
     figure, panels = drawing.panels(min(len(settings), MOST_PANELS))
-    for axes, setting in zip(panels, settings, strict=False):
+    for axes, (column, setting) in zip(panels, settings.items(), strict=False):
         for number, (name, members) in enumerate(list(lines.items())[:MOST_LINES]):
             points = {
                 places[entry.swept[option]]: list(pivot.source.values(entry, metric, part).values())
@@ -60,13 +60,9 @@ def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:
             if points:
                 drawing.curve(axes, points, name, number)
         _mark_values(axes, places)
-        axes.set(
-            xlabel=option, ylabel=metric_title(metric) + ("" if is_seconds(metric) else " (%)")
-        )
-        if len(panel_axes) == len(pivot.table.columns):
-            axes.set_title(drawing.wrapped(pivot.heading(setting[0].on(panel_axes))))
-        else:
-            axes.set_title(drawing.wrapped(", ".join(setting[0].on(panel_axes))))
+        title = pivot.heading(column) if column in pivot.grid.columns else ", ".join(column)
+        unit = "" if is_seconds(metric) else " (%)"
+        axes.set(title=drawing.wrapped(title), xlabel=option, ylabel=metric_title(metric) + unit)
     drawing.legend_above(figure)
     seeds = max(len(pivot.source.values(entry, metric, part)) for entry in entries)
     spread = "mean and SD over seeds" if seeds > 1 else "one seed"
@@ -102,7 +98,7 @@ def _without(spelled: str, key: str, value: str) -> str:
 
 
 def _places(values: Sequence[str]) -> dict[str, float]:
-    """Numbers stand at their value, and anything else in the suite's order."""
+    """Each value's place on the x axis: its number if all are numbers, and else its position."""
     numbers = {value: number for value in values if (number := _number(value)) is not None}
     if numbers.keys() == set(values):
         return numbers

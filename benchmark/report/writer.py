@@ -1,7 +1,7 @@
 """Writing a report's files."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from benchmark.core.references import bibtex
@@ -9,7 +9,7 @@ from benchmark.core.spec import content_key
 from benchmark.core.spreadsheet import as_csv
 from benchmark.report import spreadsheets
 from benchmark.report.contents import Report
-from benchmark.report.folder import Content, ReportFolder
+from benchmark.report.folder import ReportFolder
 from benchmark.report.render import latex as tex
 from benchmark.report.render.markdown import escape, link_to, markdown
 from benchmark.report.render.page import Image, page
@@ -34,60 +34,48 @@ def write(
 ) -> None:
     """Write the forms that are asked for, and remove what no longer fits the `stored` suites."""
     folder = ReportFolder(out)
-    images, contents = _draw(report) if figures else ([], {})
+    images = _add_figures(report, folder) if figures else []
     texts = _markdown(report, images) | _references(report, folder)
     if latex:
         texts["report.tex"] = _document(report, images)
-        contents |= _latex_tables(report)
+        _add_latex_tables(report, folder)
     if csv:
         texts |= _spreadsheets(report)
     if html:
         chapters = [*report.chapters, *report.studies, *report.details]
         texts["report.html"] = page(report.opening, chapters, images)
-    contents |= _made_from([*_fingerprints(report.sources), *_headline(report)], texts)
-    folder.update(contents, current={*_fingerprints(stored), *_headline(report)})
+    folder.add(texts, [*_fingerprints(report.sources), *_headline_fingerprint(report)])
+    folder.commit(current={*_fingerprints(stored), *_headline_fingerprint(report)})
 
 
 def _fingerprints(sources: Iterable[Source]) -> list[str]:
     return sorted({source.fingerprint for source in sources})
 
 
-def _headline(report: Report) -> list[str]:
-    """A fingerprint of which suites fill the headline tables, if the report has any."""
+def _headline_fingerprint(report: Report) -> list[str]:
+    """It changes when another suite comes to fill a main table. Without such tables it is empty."""
     behind = _fingerprints(pivot.source for pivot in report.supplement.behind_headline)
     return [f"(headline):{content_key(behind)}"] if behind else []
 
 
-def _made_from(fingerprints: Sequence[str], files: Mapping[str, str | bytes]) -> dict[str, Content]:
-    basis = " ".join(fingerprints)
-    return {
-        name: Content(data.encode() if isinstance(data, str) else data, basis)
-        for name, data in files.items()
-    }
-
-
-def _draw(report: Report) -> tuple[list[Image], dict[str, Content]]:
-    """The figures, and their PNG and PDF files. Matplotlib is slow to import, so it waits."""
-    shown = list(filter(report.is_shown, report.pivots))
-    if not shown and not report.supplement.verdicts:
-        return [], {}
+def _add_figures(report: Report, folder: ReportFolder) -> list[Image]:
+    """Draw each figure as PNG and PDF. Matplotlib is slow to import, so it is imported here."""
     from benchmark.report.figures import table_figures
     from benchmark.report.render.drawing import house_style
     from benchmark.report.sweep_figures import sweep_figures
 
-    images: list[Image] = []
-    contents: dict[str, Content] = {}
+    images = []
     by_sources = [(report.supplement.sources, report.supplement.draw(report.include_studies))]
     for draw in (table_figures, sweep_figures):
-        by_sources += [([pivot.source], draw([pivot])) for pivot in shown]
+        by_sources += [([p.source], draw([p])) for p in report.pivots if report.is_shown(p)]
     with house_style():
         for sources, pictures in by_sources:
             for picture in pictures:
                 png, stem = picture.render("png"), f"{FIGURES}/{picture.name}"
                 files = {f"{stem}.png": png, f"{stem}.pdf": picture.render("pdf")}
-                contents |= _made_from(_fingerprints(sources), files)
+                folder.add(files, _fingerprints(sources))
                 images.append(Image(picture.name, picture.caption, png))
-    return images, contents
+    return images
 
 
 def _markdown(report: Report, images: Sequence[Image]) -> dict[str, str]:
@@ -98,16 +86,16 @@ def _markdown(report: Report, images: Sequence[Image]) -> dict[str, str]:
         "bootstrap.md": [sheet for _, sheet in report.bootstraps],
     }
     sheets |= {f"{sheet.name}.md": [sheet] for sheet in supplement.quoting}
-    sections = {name: list(map(markdown, own)) for name, own in sheets.items()}
+    sections = {name: list(map(markdown, in_file)) for name, in_file in sheets.items()}
     sections["tables.md"] = list(_tables_in_markdown(report))
     sections["figures.md"] = [
         f"![{escape(image.name)}]({FIGURES}/{image.name}.png)\n\n{escape(image.caption)}\n"
         for image in images
     ]
     return {
-        name: "\n".join([f"# {Path(name).stem.replace('_', ' ').capitalize()}\n", *own])
-        for name, own in sections.items()
-        if own
+        name: "\n".join([f"# {Path(name).stem.replace('_', ' ').capitalize()}\n", *parts])
+        for name, parts in sections.items()
+        if parts
     }
 
 
@@ -121,7 +109,7 @@ def _tables_in_markdown(report: Report) -> Iterator[str]:
 
 
 def _references(report: Report, folder: ReportFolder) -> dict[str, str]:
-    """A paper's folder often has a file of this name, and that one must not be replaced."""
+    """The bibliography, unless the user has a file of that name, as a paper's folder often does."""
     entries = bibtex(key for pivot, _ in report.results for key in pivot.source.manifest.references)
     if entries and folder.is_users(REFERENCES):
         log.warning("%s is your own, so it stays as it is", folder.root / REFERENCES)
@@ -138,29 +126,25 @@ def _document(report: Report, images: Sequence[Image]) -> str:
     return tex.document([*report.chapters, *appendix], [], list(included.values()), leading)
 
 
-def _latex_tables(report: Report) -> dict[str, Content]:
+def _add_latex_tables(report: Report, folder: ReportFolder) -> None:
     supplement = report.supplement
     added = [*supplement.verdicts, *supplement.headline, *supplement.quoting]
     if report.include_studies:
         added += [*supplement.fidelity, *supplement.claims, *supplement.gaps]
-    contents: dict[str, Content] = {}
-    fingerprints = [*_fingerprints(supplement.sources), *_headline(report)]
+    fingerprints = [*_fingerprints(supplement.sources), *_headline_fingerprint(report)]
     for sheet in added:
-        contents |= _made_from(fingerprints, _latex_files(sheet))
+        folder.add(_latex_files(sheet), fingerprints)
     for pivot, sheet in (*report.results, *report.bootstraps):
-        contents |= _made_from([pivot.source.fingerprint], _latex_files(sheet))
-    return contents
+        folder.add(_latex_files(sheet), [pivot.source.fingerprint])
 
 
 def _latex_files(sheet: Sheet) -> dict[str, str]:
-    texts = {f"tables/{sheet.name}.tex": tex.table(sheet)}
-    if sheet.has_published:
-        texts[f"tables/ours/{sheet.name}.tex"] = tex.table_of_ours(sheet)
-    return texts
+    versions = [sheet, sheet.ours_alone()] if sheet.has_published else [sheet]
+    return {f"tables/{version.name}.tex": tex.table(version) for version in versions}
 
 
 def _spreadsheets(report: Report) -> dict[str, str]:
-    """They cover every suite, shown or not."""
+    """The CSV files, which cover every suite, shown or not."""
     cells = list(spreadsheets.cell_lines(report.sources))
     tests = spreadsheets.t_test_lines(report.pivots)
     return {

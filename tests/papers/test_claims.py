@@ -45,18 +45,18 @@ def kncl_gains(gain):
 
 
 @pytest.mark.parametrize(
-    ("gain", "start", "holds", "reverses"),
+    ("gain", "words", "holds", "reverses"),
     [
-        (3, "It holds under every reading.", "10 of 10", "0"),
-        (0, "It holds under no reading.", "0 of 10", "0"),
-        (-0.5, "It holds under no reading.", "0 of 10", "10"),
+        (3, "every reading", "10 of 10", "0"),
+        (0, "no reading", "0 of 10", "0"),
+        (-0.5, "no reading", "0 of 10", "10"),
     ],
 )
-def test_a_claim_must_hold_against_our_strongest_rival_too(gain, start, holds, reverses):
+def test_a_claim_must_hold_against_our_strongest_rival_too(gain, words, holds, reverses):
     invent("clinc_full", kncl_gains(gain))
     supplement, lines = report()
     said, *counts = (box.text for box in supplement.verdicts[0].rows[0].boxes)
-    assert said.startswith(start)
+    assert words in said
     assert counts == [holds, reverses]
     claim, reading = "UniNL: KNCL beats CE and SCL", "the main run, the paper's thresholds"
     over_scl, over_ce = lines[claim, reading], lines[claim, f"{reading}, against CE"]

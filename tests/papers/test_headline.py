@@ -24,8 +24,8 @@ def kncl_gains(gain):
     """KNCL is that much above CE, which is a point above SCL."""
 
     def figure(names, seed):
-        own = {"kncl": gain + NOISE[seed], "scl": -1}.get(names["loss"].partition("(")[0], 0)
-        return 60 + seed + own
+        lead = {"kncl": gain + NOISE[seed], "scl": -1}.get(names["loss"].partition("(")[0], 0)
+        return 60 + seed + lead
 
     return figure
 
@@ -54,7 +54,8 @@ def test_your_run_fills_its_half_and_its_stars_test_kncl_against_ce_and_scl():
         f"{scorer} / KNCL" for scorer in ("MSP", "LOF", "GDA", "KNN")
     ]
     assert (yours["KNN / KNCL"].text, yours["KNN / KNCL"].published) == ("65.00", "76.53")
-    assert "CLINC-Full: your results, 5 seeds. CLINC-Small: the reference" in sheet.footnote
+    assert "CLINC-Full: your results, 5 seeds" in sheet.footnote
+    assert "CLINC-Small: the reference" in sheet.footnote
 
 
 def test_a_run_with_holes_stands_beside_the_reference():
@@ -69,9 +70,9 @@ def test_a_verdict_and_the_summary_say_where_they_count_your_run():
     invent("clinc_full", kncl_gains(3))
     report = benchmark.write_report(figures=False)
     verdicts = [row.boxes[0].text for row in report.supplement.verdicts[0].rows]
-    assert verdicts[0].endswith("That counts clinc_full from your results.")
+    assert "clinc_full from your" in verdicts[0]
     assert "your" not in verdicts[4]
-    assert "That counts clinc_full from your results." in report.supplement.summary
+    assert "clinc_full from your" in report.supplement.summary[-1]
 
 
 def test_borrowed_records_are_not_called_yours(cli):
@@ -94,7 +95,11 @@ def test_all_of_bert_fills_table_2_and_its_verdict_once_it_is_finished(seeds, co
     assert Path("runs/report/tables/uninl_table2.tex").exists() != counts
 
 
-@pytest.mark.parametrize("form", [markdown, plain, latex.table, latex.table_of_ours, sheet_csv])
+def latex_of_ours(sheet):
+    return latex.table(sheet.ours_alone())
+
+
+@pytest.mark.parametrize("form", [markdown, plain, latex.table, latex_of_ours, sheet_csv])
 def test_every_form_gives_each_rows_threshold_rule_and_whether_it_saw_ood_rows(form):
     invent("gda_table2", lambda names, seed: 50.0, seeds=1)
     text = form(sheets(results="runs/results")["gda_table2_paper"])

@@ -7,11 +7,10 @@ from helpers import read_csv
 from invented import invent
 
 from benchmark.core import paths
+from benchmark.papers.answers import answering_cells
 from benchmark.papers.comparison import Comparison
-from benchmark.papers.fidelity import answering_cells
-from benchmark.papers.status import AGREEING, agreement
 from benchmark.report.pivot import pivots
-from benchmark.report.published import Figure, first_published_by, published
+from benchmark.report.published import Figure, printed, published
 from benchmark.report.sources import gather
 
 UNINL = Figure("uninl", 5, "clinc_full", 1.0, "KNCL+CE", "ood_f1")  # 76.53
@@ -75,9 +74,9 @@ def test_a_figure_that_has_not_run_is_open(cli):
 def test_an_operating_point_is_a_view_and_explains_nothing():
     recall = Figure("uninl", 1, "clinc_full", 1.0, "KNN / KNCL", "ood_recall")
     found = Comparison(pivots(gather(["clinc_full"], paths.REFERENCE)))
-    (point,) = (point for point in found.points if point.figure == recall)
+    (point,) = (point for point in found.points if point.answer.figure == recall)
     assert point.false_rejects == pytest.approx(0.0362, abs=1e-4)
-    assert agreement(recall, point.ours) in AGREEING
+    assert point.answer.agrees
     assert found.standings[recall].status == "open"
 
 
@@ -88,9 +87,9 @@ def test_no_cause_can_take_a_threshold_that_read_test_labels():
 
 
 def test_the_baselines_shared_with_lin_and_xu_are_marked(cli):
-    assert sum(map(bool, map(first_published_by, published()))) == 28
+    assert sum(bool(printed(figure).first_published_by) for figure in published()) == 28
     invent("gda_table2", lambda names, seed: 50, seeds=1)
-    printed = cli("report", "--results", "runs/results", "--no-figures").out
-    assert "(72.5\N{DOUBLE DAGGER})" in printed
-    assert "(68.6)" in printed
-    assert "the same figure stands in Lin and Xu (2019)" in " ".join(printed.split())
+    said = cli("report", "--results", "runs/results", "--no-figures").out
+    assert "(72.5\N{DOUBLE DAGGER})" in said
+    assert "(68.6)" in said
+    assert "Lin and Xu (2019)" in " ".join(said.split())

@@ -103,7 +103,7 @@ def test_our_figures_alone_keep_the_layout_and_drop_what_is_published(reference_
     assert "(76.53)" in both.read_text()
     assert "76.53)" not in ours.read_text()
     assert "published" not in ours.read_text()
-    assert "Peer" not in latex.table_of_ours(leaderboard())
+    assert "Peer" not in latex.table(leaderboard().ours_alone())
 
 
 def test_a_caption_is_short_and_the_whole_report_keeps_the_long_one():

@@ -102,6 +102,6 @@ def test_a_report_comes_with_the_references_of_all_its_suites(report):
 
 def test_your_own_bibliography_is_never_replaced(cli):
     invent(suite_file(scorer="lof"), lambda names, seed: 50.0)
-    own = write(OUT / "references.bib", "Mine")
+    yours = write(OUT / "references.bib", "Mine")
     assert "references.bib is your own" in cli("report", "mine", "--no-figures").err
-    assert own.read_text() == "Mine"
+    assert yours.read_text() == "Mine"

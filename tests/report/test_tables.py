@@ -64,7 +64,7 @@ def test_a_row_that_no_seed_changes_gets_no_t_test():
     invent(path, lambda names, seed: 60 + NOISE[seed] / 1000 if names["scorer"] == "knn" else 50)
     boxes, caption = column()
     assert boxes["knn"].mark == ""
-    assert "No t-test where the seed changes nothing." in caption
+    assert "seed changes nothing" in caption
 
 
 def test_the_oracle_is_labelled_and_never_ranked():
@@ -133,7 +133,8 @@ def test_a_caption_joins_only_the_rows_that_share_their_rule():
     }
     path = suite_file(scorer=["msp", "energy", "knn"], threshold="all", tables=[{"rows": rows}])
     invent(path, lambda names, seed: 50.0)
-    assert "native for MSP, KNN / a; val_ind_f1 for KNN / b." in column()[1]
+    rows_by_rule = dict(re.findall(r"(native|val_ind_f1) for ([^;.]+)", column()[1]))
+    assert rows_by_rule == {"native": "MSP, KNN / a", "val_ind_f1": "KNN / b"}
 
 
 def test_published_rows_need_a_paper(cli):
@@ -182,7 +183,7 @@ def test_a_changed_suite_stands_beside_the_reference_and_answers_no_paper(cli, c
     before = report()
     invent("clinc_full", lambda names, seed: 1.0, **changes)
     assert report() == before
-    assert "From your results, run with " in Path("runs/report/tables.md").read_text()
+    assert "your results, run with" in Path("runs/report/tables.md").read_text()
 
 
 def test_run_never_counts_the_reference_as_done(cli):

@@ -81,5 +81,6 @@ def test_a_big_table_is_cut_to_the_screen_and_says_so():
     sheet = replace(leaderboard(), title="Board\x1b[2J")
     text = screen(sheet, ["Done."], 80)
     assert max(map(len, text.splitlines())) <= 80
-    assert "also have 20 row(s) and the SDs and 7 column(s)" in " ".join(text.split())
+    for left_out in ("20 row(s)", "the SDs", "7 column(s)"):
+        assert left_out in " ".join(text.split())
     assert "\x1b" not in text

@@ -65,9 +65,9 @@ def house_style() -> Iterator[None]:
         yield
 
 
-def panels(count: int, across: int = 3) -> tuple[Figure, list[Axes]]:
+def panels(count: int) -> tuple[Figure, list[Axes]]:
     """An empty figure of so many panels."""
-    across = 2 if count == 4 else min(count, across)
+    across = 2 if count == 4 else min(count, 3)
     down = math.ceil(count / across)
     width = max(3.2 * across, 4.5)
     figure = Figure((width, 3.3 if down == 1 else 2.7 * down), layout="constrained")
@@ -97,7 +97,7 @@ def point_style(number: int) -> dict[str, Any]:
 
 
 def density(axes: Axes, histogram: Mapping[str, Any], kind: str, label: str, number: int) -> None:
-    """An outermost bin that holds a very long tail is drawn only in part."""
+    """The histogram of `ind` or `ood` rows. An outer bin with a very long tail is drawn in part."""
     edges, counts = np.array(histogram["edges"]), np.array(histogram[kind])
     shares = np.r_[0, counts.cumsum()] / max(counts.sum(), 1)
     on_scale = edges < OFF_THE_SCALE
@@ -135,20 +135,24 @@ def recall_curve(axes: Axes, false_rejects: Array, recalls: Array, label: str, n
 
 
 def trade_off(axes: Axes, ind: Array, ood: Array, label: str, number: int) -> None:
-    """OOD recall against false rejects, from every row's score, where a budget may lie."""
+    """OOD recall against false rejects of up to 50%, from every row's score."""
     shares = np.linspace(0, 0.5, 201)
     recalls = np.array([recall_at(ind, ood, share) for share in shares])
     recall_curve(axes, 100 * shares, recalls, label, number)
 
 
-def scatter_map(axes: Axes, probe: Mapping[str, Any], title: str) -> None:
-    """The rows that a t-SNE probe has laid out."""
-    groups: list[Any] = [("OOD", probe["ood"], {"color": GREY, "marker": "x"})]
-    groups += [(*named, point_style(n)) for n, named in enumerate(probe["classes"].items())]
-    for name, points, style in groups:
-        xs, ys = np.reshape(points, (-1, 2)).T
-        axes.scatter(xs, ys, s=9, label=name, **style)
-    axes.set(title=wrapped(title), xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
+def feature_maps(probes: Mapping[str, Mapping[str, Any]]) -> Figure:
+    """A panel for each t-SNE probe, under its title."""
+    figure, all_axes = panels(len(probes))
+    for axes, (title, probe) in zip(all_axes, probes.items(), strict=True):
+        groups: list[Any] = [("OOD", probe["ood"], {"color": GREY, "marker": "x"})]
+        groups += [(*named, point_style(n)) for n, named in enumerate(probe["classes"].items())]
+        for name, points, style in groups:
+            xs, ys = np.reshape(points, (-1, 2)).T
+            axes.scatter(xs, ys, s=9, label=name, **style)
+        axes.set(title=wrapped(title), xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
+    legend_above(figure)
+    return figure
 
 
 def curve(axes: Axes, points: Mapping[float, Sequence[float]], label: str, number: int) -> None:

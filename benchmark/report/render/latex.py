@@ -36,14 +36,9 @@ class _Block:
     height: float
 
 
-def table(sheet: Sheet, label_prefix: str = "") -> str:
+def table(sheet: Sheet) -> str:
     """One float with a short caption, or several where the sheet would outgrow a page."""
-    return _flushed(_floats(sheet, sheet.short_caption, label_prefix))
-
-
-def table_of_ours(sheet: Sheet) -> str:
-    """The same layout without the published figures, under a label of its own."""
-    return table(sheet.ours_alone(), label_prefix="ours/")
+    return _flushed(_floats(sheet, sheet.short_caption))
 
 
 def document(
@@ -54,11 +49,11 @@ def document(
 ) -> str:
     """Tables with their whole captions. The `leading` figures follow the first chapter."""
     parts = [PREAMBLE, *map(_chapter, chapters)]
-    parts[2:2] = [f"{picture(*figure)}\\clearpage\n" for figure in leading]
+    parts[2:2] = [f"{_picture(*figure)}\\clearpage\n" for figure in leading]
     if appendix:
         parts += ["\\clearpage\n\\appendix\n\\tableofcontents\n", *map(_chapter, appendix)]
     if figures:
-        parts += ["\\section{Figures}\n", _flushed([picture(*figure) for figure in figures])]
+        parts += ["\\section{Figures}\n", _flushed([_picture(*figure) for figure in figures])]
     return "".join([*parts, "\\end{document}\n"])
 
 
@@ -70,7 +65,7 @@ def rows_of(sheet: Sheet) -> list[str]:
 def _chapter(chapter: Chapter) -> str:
     floats = []
     for sheet in chapter.sheets:
-        first, *more = _floats(sheet, sheet.caption.replace(sheet.footnote, "").strip(), "")
+        first, *more = _floats(sheet, sheet.caption.replace(sheet.footnote, "").strip())
         listed = rf"\addcontentsline{{toc}}{{subsection}}{{{paragraph(sheet.title)}}}"
         floats += [first.replace(r"\label{", rf"{listed}\label{{", 1), *more]
     # In a page of one column, a float can stand right below its heading.
@@ -79,7 +74,7 @@ def _chapter(chapter: Chapter) -> str:
     return f"\\section{{{paragraph(chapter.title)}}}\n{words}{_flushed(floats)}\\clearpage\n"
 
 
-def picture(file: str, caption: str) -> str:
+def _picture(file: str, caption: str) -> str:
     """A figure's float, which needs the package graphicx."""
     return (
         "\\begin{figure}[!htbp]\n\\centering\n"
@@ -89,12 +84,12 @@ def picture(file: str, caption: str) -> str:
 
 
 def _flushed(floats: Sequence[str]) -> str:
-    """LaTeX can hold only so many floats that it has not yet placed."""
+    """The floats, with a page break after every few: LaTeX can hold only so many unplaced ones."""
     starts = range(0, len(floats), FLOATS_IN_WAITING)
     return "\\clearpage\n".join("".join(floats[i : i + FLOATS_IN_WAITING]) for i in starts)
 
 
-def _floats(sheet: Sheet, caption: str, label_prefix: str) -> list[str]:
+def _floats(sheet: Sheet, caption: str) -> list[str]:
     panels, note = layout.panels(sheet), _note(sheet, caption)
     is_wide = any(layout.span(panel.widths, panel.sheet) > layout.COLUMN_WIDTH for panel in panels)
     across = layout.PAGE_WIDTH if is_wide else layout.COLUMN_WIDTH
@@ -104,7 +99,7 @@ def _floats(sheet: Sheet, caption: str, label_prefix: str) -> list[str]:
     room = max(layout.PAGE_HEIGHT - words_height, layout.PAGE_HEIGHT / 4)
     tabulars = [tabular for panel in panels for tabular in _tabulars(panel, room)]
 
-    label = label_prefix + sheet.name.encode("ascii", "backslashreplace").decode().replace("\\", "")
+    label = sheet.name.encode("ascii", "backslashreplace").decode().replace("\\", "")
     heading = rf"\caption{{{paragraph(caption)}}}\label{{tab:{label}}}"
     floats = []
     for stack in _stacks(tabulars, room):

@@ -37,7 +37,7 @@ def escape(text: str) -> str:
 
 
 def paragraph(text: str, room: float = 120) -> str:
-    """Escaped, with leave to break inside a word that is wider than `room` points."""
+    """Escaped text, in which a line may break inside a word that is wider than `room` points."""
     words = (_pieces(word, room) for word in text.split())
     return " ".join(r"\allowbreak{}".join(map(escape, pieces)) for pieces in words)
 
@@ -52,7 +52,7 @@ def width(text: str) -> float:
 
 
 def _pieces(word: str, room: float) -> list[str]:
-    """A word that fits stays whole. Another parts at its punctuation, or else anywhere."""
+    """A word that fits stays whole. A wider one breaks at its punctuation, or else anywhere."""
     if width(word) <= room:
         return [word]
     parts = filter(None, _AFTER_PUNCTUATION.split(word))

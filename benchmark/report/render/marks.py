@@ -1,26 +1,23 @@
 """What the marks in a table mean. A table explains those that it shows, and no others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from benchmark.report.render.sheet import BETTER, SHARED, WORSE, Sheet
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(NamedTuple):
     """One mark, explained."""
 
     kind: str
+    """Its CSS class on the page."""
     mark: str
-    """The mark in words, such as `A star`."""
+    """The mark in words, such as `Bold`."""
     text: str
-
-    def __str__(self) -> str:
-        return f"{self.mark}: {self.text}."
 
 
 def meanings(sheet: Sheet, with_ranks: bool = True) -> Iterator[Meaning]:
-    """`with_ranks` is for the forms that have bold and underlined type."""
+    """The marks that a sheet shows. Ranks count only in forms with bold and underlined type."""
     boxes = sheet.boxes
     ranks, marks = {box.rank for box in boxes}, {box.mark for box in boxes}
     for letter, note in sheet.notes.items():
@@ -43,4 +40,4 @@ def meanings(sheet: Sheet, with_ranks: bool = True) -> Iterator[Meaning]:
 
 def explanation(sheet: Sheet, with_ranks: bool = True) -> str:
     """All of a sheet's meanings, as sentences."""
-    return " ".join(map(str, meanings(sheet, with_ranks)))
+    return " ".join(f"{mark}: {text}." for _, mark, text in meanings(sheet, with_ranks))

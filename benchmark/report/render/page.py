@@ -90,20 +90,21 @@ def _by_topic(sheets: Sequence[Sheet]) -> dict[str, list[Sheet]]:
 
 
 def _exports(sheet: Sheet) -> dict[str, dict[str, object]]:
-    """What the buttons copy and save, by version and file ending. `kept` are the rows' places."""
-    places = range(len(sheet.rows))
-    found = {"all": _forms(sheet, latex.table(sheet)) | {"kept": list(places)}}
+    """What the buttons copy and save, by version and file ending."""
+    found = {"all": _forms(sheet, range(len(sheet.rows)))}
     if sheet.has_published:
-        kept = [place for place in places if any(box.text for box in sheet.rows[place].boxes)]
-        found["ours"] = _forms(sheet.ours_alone(), latex.table_of_ours(sheet)) | {"kept": kept}
+        kept = [place for place, row in enumerate(sheet.rows) if any(b.text for b in row.boxes)]
+        found["ours"] = _forms(sheet.ours_alone(), kept)
     return found
 
 
-def _forms(sheet: Sheet, tex: str) -> dict[str, object]:
+def _forms(sheet: Sheet, kept: Sequence[int]) -> dict[str, object]:
+    """`kept` has the places that this version's rows have in the page's table."""
     return {
-        "tex": _in_pieces(tex, latex.rows_of(sheet)),
+        "tex": _in_pieces(latex.table(sheet), latex.rows_of(sheet)),
         "md": _in_pieces(markdown(sheet), markdown_rows(sheet)),
         "csv": _in_pieces(sheet_csv(sheet), csv_lines(sheet)[1:]),
+        "kept": list(kept),
     }
 
 

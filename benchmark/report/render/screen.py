@@ -20,7 +20,7 @@ def screen(sheet: Sheet | None, sentences: Sequence[str], width: int) -> str:
 
 
 def _table(sheet: Sheet, width: int) -> str:
-    """The standard deviations make way first, and then the last columns."""
+    """A table that is too wide loses its standard deviations first, and then its last columns."""
     rows = [Row(one_line(row.name, NAME_WIDTH), row.boxes) for row in sheet.rows[:MOST_ROWS]]
     shown = replace(sheet, rows=rows)
     left_out = [f"{len(sheet.rows) - len(rows)} row(s)"] if len(sheet.rows) > len(rows) else []

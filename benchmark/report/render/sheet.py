@@ -66,7 +66,7 @@ class Sheet:
     """The whole explanation."""
     corner: str
     columns: Sequence[tuple[str, str]]
-    """Each column's group, which may be empty, and its own heading."""
+    """Each column's group, which may be empty, and its heading."""
     rows: Sequence[Row]
     prose: bool = False
     """Whether the boxes hold sentences, which wrap, rather than figures."""
@@ -91,7 +91,7 @@ class Sheet:
 
     @property
     def boxes(self) -> list[Box]:
-        """Those of every row."""
+        """The boxes of all rows."""
         return [box for row in self.rows for box in row.boxes]
 
     @property
@@ -106,7 +106,8 @@ class Sheet:
             for row in self.rows
             if any(box.text for box in row.boxes)
         ]
-        return replace(self, rows=rows, caption=self.caption if self.summary else "")
+        caption = self.caption if self.summary else ""
+        return replace(self, name=f"ours/{self.name}", rows=rows, caption=caption)
 
     def with_columns(self, places: Sequence[int]) -> "Sheet":
         """The same rows, with the columns at these places alone."""

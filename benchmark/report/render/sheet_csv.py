@@ -1,4 +1,4 @@
-"""One sheet as CSV, with a column of its own for all that a box shows beside its figure."""
+"""One sheet as CSV. All that a box shows beside its figure gets a separate column."""
 
 import re
 from decimal import Decimal
