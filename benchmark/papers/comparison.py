@@ -51,7 +51,7 @@ class Comparison:
             summary=list(self._summary(nearness)),
             verdicts=verdicts.verdict_sheets(self.findings, pivots),
             headline=list(map(self._noted, headline_sheets(main_tables, pivots))),
-            behind_headline=[pivot for table in main_tables for pivot in tables_for(table, pivots)],
+            behind_headline=[p.source for table in main_tables for p in tables_for(table, pivots)],
             terms=papers().terms if with_headline else [],
             claims=[*map(verdicts.gain_sheet, self.findings), *doubt_sheets(pivots)],
             fidelity=[*nearness, *operating_points.sheets(self.points), *data],

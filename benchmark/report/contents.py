@@ -29,7 +29,7 @@ class Report:
     @cached_property
     def results(self) -> list[tuple[Pivot, Sheet]]:
         """The suites' tables that get a file: those shown, and those that fill a main table."""
-        behind = {pivot.source.manifest.stem for pivot in self.supplement.behind_headline}
+        behind = {source.manifest.stem for source in self.supplement.behind_headline}
         return [
             (pivot, self.supplement.noted(results_sheet(pivot)))
             for pivot in self.pivots

@@ -1,6 +1,6 @@
 """The figures of a user's suite: ROC curves, score distributions and maps of the features."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from benchmark.report.pivot import Pivot
 from benchmark.report.render import drawing
@@ -11,17 +11,14 @@ from benchmark.results.tables import Column
 MOST_SETTINGS, MOST_METHODS = 12, 6
 
 
-def table_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
-    """Up to three figures for each of the user's own tables of test figures."""
-    for pivot in pivots:
-        has_test_figures = pivot.table.part == "test" and not pivot.is_timed
-        if pivot.source.is_reference or pivot.equal_footing or not has_test_figures:
-            continue
-        found = {column: _first_results(pivot, column) for column in pivot.grid.columns}
-        filled = dict([item for item in found.items() if item[1]][:MOST_SETTINGS])
-        if filled:
-            yield _roc_curves(pivot, filled)
-            yield from _figures_of_one_setting(pivot, *next(iter(filled.items())))
+def table_figures(pivot: Pivot) -> Iterator[Picture]:
+    """Up to three figures, if this is a user's table of metrics on test."""
+    if pivot.source.is_reference or pivot.table.part != "test" or pivot.is_timed:
+        return
+    found = {column: _first_results(pivot, column) for column in pivot.grid.columns}
+    if filled := [(column, results) for column, results in found.items() if results]:
+        yield _roc_curves(pivot, dict(filled[:MOST_SETTINGS]))
+        yield from _figures_of_one_setting(pivot, *filled[0])
 
 
 def _added_first(pivot: Pivot) -> list[str]:

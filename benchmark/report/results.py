@@ -128,7 +128,7 @@ def _floor_rows(pivot: Pivot, places: list[tuple[Column, str]]) -> Iterator[Row]
         return
     floors, shares = [], []
     for column, metric in places:
-        share = _ood_shares(pivot, column)
+        share = _ood_shares(pivot, column) if metric == "ood_f1" else {}
         floor = {seed: 200 * percent / (100 + percent) for seed, percent in share.items()}
         floors.append(figure_box(floor) if metric == "ood_f1" else Box(""))
         shares.append(figure_box(share) if metric == "ood_f1" else Box(""))

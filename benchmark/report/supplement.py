@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from benchmark.report.pivot import Pivot
 from benchmark.report.render.sheet import Sheet
 from benchmark.results.source import Source
 
@@ -27,8 +26,8 @@ class Supplement:
     verdicts: Sequence[Sheet]
     headline: Sequence[Sheet]
     """The papers' main tables, each in its paper's layout."""
-    behind_headline: Sequence[Pivot]
-    """The suites' tables that those are taken from."""
+    behind_headline: Sequence[Source]
+    """The suites that fill those."""
     terms: Sequence[str]
     """A sentence on each word that a reader of the appendix needs."""
     claims: Sequence[Sheet]

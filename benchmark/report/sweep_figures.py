@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from matplotlib.axes import Axes
 
@@ -17,27 +18,17 @@ WIDE_RANGE = 30
 """Values that span this factor or more lie on a logarithmic axis."""
 
 
-def sweep_figures(pivots: Sequence[Pivot]) -> Iterator[Picture]:
-    """A figure for each table and swept option, with a panel for each of the table's settings."""
-    for pivot in pivots:
-        if pivot.equal_footing:
-            continue
-        entries = _candidates(pivot)
-        for option in dict.fromkeys(option for entry in entries for option in entry.swept):
-            swept = [entry for entry in entries if option in entry.swept]
-            if len({entry.swept[option] for entry in swept}) > 1:
-                yield _sweep(pivot, option, swept)
-
-
-def _candidates(pivot: Pivot) -> list[Entry]:
-    """The table's swept cells that have figures, even those that validation passed over."""
+def sweep_figures(pivot: Pivot) -> Iterator[Picture]:
+    """A figure for each swept option. It also shows the cells that validation passed over."""
     table, source = pivot.table, pivot.source
-    return [
-        entry
-        for rivals in table.candidates(source.manifest.entries).values()
-        for entry in rivals
-        if entry.swept and source.values(entry, pivot.main_metric, table.part)
-    ]
+    by_option: dict[str, list[Entry]] = {}
+    for entry in chain(*table.candidates(source.manifest.entries).values()):
+        for option in entry.swept:
+            if source.values(entry, pivot.main_metric, table.part):
+                by_option.setdefault(option, []).append(entry)
+    for option, entries in by_option.items():
+        if len({entry.swept[option] for entry in entries}) > 1:
+            yield _sweep(pivot, option, entries)
 
 
 def _sweep(pivot: Pivot, option: str, entries: Sequence[Entry]) -> Picture:

@@ -54,7 +54,7 @@ def _fingerprints(sources: Iterable[Source]) -> list[str]:
 
 def _headline_fingerprint(report: Report) -> list[str]:
     """It changes when another suite comes to fill a main table. Without such tables it is empty."""
-    behind = _fingerprints(pivot.source for pivot in report.supplement.behind_headline)
+    behind = _fingerprints(report.supplement.behind_headline)
     return [f"(headline):{content_key(behind)}"] if behind else []
 
 
@@ -65,9 +65,10 @@ def _add_figures(report: Report, folder: ReportFolder) -> list[Image]:
     from benchmark.report.sweep_figures import sweep_figures
 
     images = []
+    shown = [pivot for pivot in report.pivots if report.is_shown(pivot) and not pivot.equal_footing]
     by_sources = [(report.supplement.sources, report.supplement.draw(report.include_studies))]
     for draw in (table_figures, sweep_figures):
-        by_sources += [([p.source], draw([p])) for p in report.pivots if report.is_shown(p)]
+        by_sources += [([pivot.source], draw(pivot)) for pivot in shown]
     with house_style():
         for sources, pictures in by_sources:
             for picture in pictures:

@@ -23,8 +23,9 @@ def reference_pictures():
     return {picture.name: picture.figure for picture in pictures}
 
 
-def your_pivots():
-    return pivots(gather(results=Path("runs/results")))
+def your_table():
+    (table,) = pivots(gather(results=Path("runs/results")))
+    return table
 
 
 def legend(figure):
@@ -98,7 +99,7 @@ def test_a_swept_option_has_a_line_for_each_method():
     scorers = [{"name": "knn", "k": [1, 5, 10]}, "lof"]
     encoders = ["tfidf", {"name": "bilstm", "vectors": "random", "label": "words"}]
     invent(suite_file(seeds=range(3), scorer=scorers, encoder=encoders), figure)
-    (picture,) = sweep_figures(your_pivots())
+    (picture,) = sweep_figures(your_table())
     (axes,) = picture.figure.axes
     assert (picture.name, axes.get_xlabel()) == ("mine_over_scorer_k", "scorer.k")
     assert legend(picture.figure) == ["tfidf / knn", "words / knn"]
@@ -109,7 +110,7 @@ def test_a_swept_option_has_a_line_for_each_method():
 def test_a_sweep_over_words_shows_the_values_that_validation_passed_over():
     scorer = {"name": "gda", "distance": ["mahalanobis", "euclidean"], "label": "mine"}
     invent(suite_file(scorer=scorer, tables=[{"best": "scorer"}]), lambda names, seed: 50.0)
-    (picture,) = sweep_figures(your_pivots())
+    (picture,) = sweep_figures(your_table())
     ticks = picture.figure.axes[0].get_xticklabels()
     assert [tick.get_text() for tick in ticks] == ["mahalanobis", "euclidean"]
     assert legend(picture.figure) == ["mine"]
@@ -119,13 +120,13 @@ def test_a_sweep_leaves_out_the_cells_that_the_table_does_not_show():
     table = {"rows": {"Mine": {"scorer": "knn"}}}
     path = suite_file(scorer={"name": "knn", "k": [1, 5, 10]}, tables=[table])
     invent(path, lambda names, seed: 50.0)
-    assert list(sweep_figures(your_pivots())) == []
+    assert list(sweep_figures(your_table())) == []
 
 
 def test_a_big_table_gets_a_few_curves():
     scorers = [f"knn(k={k})" for k in range(1, 26)]
     invent(suite_file(scorer=scorers, known_ratio=[0.5, 0.75]), lambda names, seed: 50.0)
-    roc, _ = table_figures(your_pivots())
+    roc, _ = table_figures(your_table())
     assert [len(axes.lines) for axes in roc.figure.axes] == [6, 6]
     assert "6 of 25" in roc.caption
 

@@ -219,7 +219,7 @@ def test_intervals_sort_by_their_lower_ends(browser):
 @pytest.mark.parametrize("seeds", [[0], [0, 1]])
 def test_a_sweeps_caption_speaks_of_an_sd_only_with_several_seeds(seeds):
     invent(suite_file(seeds=seeds, scorer={"name": "knn", "k": [1, 5]}), lambda names, seed: 50)
-    (picture,) = sweep_figures(pivots(gather(results=Path("runs/results"))))
+    (picture,) = sweep_figures(*pivots(gather(results=Path("runs/results"))))
     assert ("SD" in picture.caption) == (len(seeds) > 1)
 
 

@@ -24,7 +24,7 @@ def meanings(sheet: Sheet, with_ranks: bool = True) -> Iterator[Meaning]:
         yield Meaning("note", f"Note {letter}", note.removesuffix("."))
     if sheet.has_published:
         yield Meaning("published", "In parentheses", "the published figure")
-    for work in sorted({box.published_by for box in boxes if box.published and box.published_by}):
+    for work in sorted({box.published_by for box in boxes if box.published_by}):
         yield Meaning("shared", f"Double dagger ({SHARED})", f"the same figure stands in {work}")
     if with_ranks and 1 in ranks:
         yield Meaning("best", "Bold", "our best in the column")

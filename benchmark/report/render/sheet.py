@@ -26,7 +26,7 @@ class Box:
 
     @property
     def marked_published(self) -> str:
-        return self.published + (SHARED if self.published and self.published_by else "")
+        return self.published + (SHARED if self.published_by else "")
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Sheet:
     def ours_alone(self) -> "Sheet":
         """Without the published figures, and without the rows that hold nothing else."""
         rows = [
-            Row(row.name, [replace(box, published="") for box in row.boxes])
+            Row(row.name, [replace(box, published="", published_by="") for box in row.boxes])
             for row in self.rows
             if any(box.text for box in row.boxes)
         ]

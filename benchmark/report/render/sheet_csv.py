@@ -29,7 +29,7 @@ def csv_lines(sheet: Sheet) -> list[str]:
             "test": [{BETTER: "better", WORSE: "worse"}.get(box.mark, "") for box in boxes],
             "seeds": [box.seeds for box in boxes],
             "published": [box.published for box in boxes],
-            "first published by": [box.published_by if box.published else "" for box in boxes],
+            "first published by": [box.published_by for box in boxes],
         }
         columns += [[f"{heading} {name}", *texts] for name, texts in beside.items() if any(texts)]
     return [rows_as_csv([row]) for row in zip(*columns, strict=True)]
