@@ -7,6 +7,7 @@ import numpy as np
 
 from benchmark.core.features import Array
 
+DEFAULT_BUDGET = 0.05
 MOST_MEDIANS = 3
 """In `balanced`, an intent counts for at most this many times the rows of the median intent."""
 

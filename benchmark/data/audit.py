@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tabulate import tabulate
 
-from benchmark.core.conformal import rows_needed
+from benchmark.core.conformal import DEFAULT_BUDGET, rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.text import canonical
 from benchmark.data.confusion import hardest_pairs
@@ -18,7 +18,6 @@ from benchmark.sources.source import distinct, some
 
 SHOWN_OOD = "(out of scope)"
 SHOWN_NUMBERS = 20
-BUDGET = 0.05
 _TITLES = {
     "too_small": "Too small to calibrate on",
     "duplicates": "Duplicates",
@@ -146,8 +145,9 @@ def _too_small(corpus: Corpus, by_intent: dict[str, list[_Utterance]]) -> Iterat
         spare = len(calibration_rows(corpus))
     except InputError:  # too few rows to split at all
         spare = 0
-    if spare < (needed := rows_needed(BUDGET)):
-        yield f"the whole set: {spare} rows would calibrate, and a 5% budget needs {needed}"
+    if spare < (needed := rows_needed(DEFAULT_BUDGET)):
+        budget = f"a {DEFAULT_BUDGET:.0%} budget"
+        yield f"the whole set: {spare} rows would calibrate, and {budget} needs {needed}"
 
 
 def _group(

@@ -7,13 +7,13 @@ from functools import reduce
 
 import numpy as np
 
-from benchmark.core.conformal import rows_needed
+from benchmark.core.conformal import DEFAULT_BUDGET, rows_needed
 from benchmark.core.features import Array, Features
 from benchmark.core.timing import repeated_seconds
 from benchmark.data.split import Split
 from benchmark.engine.estimating import Fitter, Fold
 from benchmark.engine.plan import Scoring
-from benchmark.estimator.calibration import DEFAULT_BUDGET, HeldOut
+from benchmark.estimator.calibration import HeldOut
 from benchmark.estimator.counterexamples import NEAR
 from benchmark.estimator.estimator import Estimator
 from benchmark.estimator.scores import ACCEPTED, Cutoffs

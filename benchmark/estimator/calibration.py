@@ -15,7 +15,6 @@ from benchmark.estimator.counterexamples import BEYOND_BUDGET, NEAR
 from benchmark.estimator.scores import RULES, Cutoffs, Rule, Scores
 from benchmark.methods.scorers.fitted import UNKNOWN_SCORE
 
-DEFAULT_BUDGET = 0.05
 MARGIN = 1e-4
 """The threshold lies this share of the scores' spread above the calibration row that sets it.
 

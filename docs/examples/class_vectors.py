@@ -21,13 +21,13 @@ class ClassVectors(Loss):
     def build(self, width, classes):
         return Vectors(len(classes), width)
 
-    def before_epoch(self, own, train):
-        own.names.copy_(train.encode([name.replace("_", " ") for name in train.classes]))
+    def before_epoch(self, vectors, train):
+        vectors.names.copy_(train.encode([name.replace("_", " ") for name in train.classes]))
 
-    def logits(self, own, features):
-        return -(features[:, None] - own.learned).square().sum(2)
+    def logits(self, vectors, features):
+        return -(features[:, None] - vectors.learned).square().sum(2)
 
     def compute(self, batch):
-        own = batch.own
-        classification = cross_entropy(self.logits(own, batch.features), batch.labels)
-        return classification + self.pull * mse_loss(own.learned, own.names)
+        vectors = batch.own
+        classification = cross_entropy(self.logits(vectors, batch.features), batch.labels)
+        return classification + self.pull * mse_loss(vectors.learned, vectors.names)

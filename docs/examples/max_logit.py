@@ -11,8 +11,8 @@ class MaxLogit(Scorer):
     centred: bool = True  # each annotated field is an option in suites
 
     def fit(self, train, validation):
-        own = train.logits[np.arange(len(train)), train.labels]
-        return {"usual": np.bincount(train.labels, own) / np.bincount(train.labels)}
+        of_label = train.logits[np.arange(len(train)), train.labels]
+        return {"usual": np.bincount(train.labels, of_label) / np.bincount(train.labels)}
 
     def score(self, state, rows):
         usual = state["usual"][rows.logits.argmax(1)] if self.centred else 0

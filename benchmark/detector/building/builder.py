@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from benchmark.core.conformal import rows_needed
+from benchmark.core.conformal import DEFAULT_BUDGET, rows_needed
 from benchmark.core.errors import InputError
 from benchmark.core.files import content_hash
 from benchmark.core.progress import tracked
@@ -23,7 +23,7 @@ from benchmark.detector.sentences import Sentences
 from benchmark.engine.estimating import Fitter, training_bank
 from benchmark.engine.fitting import TrainedPipeline
 from benchmark.engine.provenance import provenance
-from benchmark.estimator.calibration import DEFAULT_BUDGET, HeldOut, check_budget
+from benchmark.estimator.calibration import HeldOut, check_budget
 from benchmark.estimator.counterexamples import NEAR
 from benchmark.estimator.estimator import Estimator
 from benchmark.methods.hardware import Hardware
