@@ -9,6 +9,7 @@ LONGEST_LINE = 200
 """The parser sees only the start of each line, since a long one would take it cubic time."""
 MOST_SIGN_OFF_WORDS = 4
 _SIGN_OF_A_THREAD = re.compile(r"\w@\w|\d:\d\d|^>|^-{5}", re.MULTILINE)
+_RULER = re.compile(r"[-_=]{3}.*")
 _POSTSCRIPT = re.compile(r"^p\.? ?s\b", re.MULTILINE | re.IGNORECASE)
 
 
@@ -20,6 +21,8 @@ def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
     latest, *earlier = EmailMessage(starts, list(languages), keep_hyphen_lists=True).read().replies
     if earlier and not any(_SIGN_OF_A_THREAD.search(reply.content) for reply in earlier):
         return mail, ""  # lines such as `From: London` and `To: Paris` only look like a header
+    if _RULER.fullmatch(latest.content.strip()):
+        return mail, ""  # `--- Forwarded message ---` alone: the request is in what follows
 
     def unquoted(text: str) -> str:
         kept = (line for line in text.splitlines() if not line.startswith(">"))

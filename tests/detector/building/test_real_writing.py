@@ -117,6 +117,14 @@ def test_an_email_is_read_as_its_request(mail, read_as):
     assert TIDIER.tidied(mail) == read_as
 
 
+@pytest.mark.parametrize(
+    "ruler", ["----- Forwarded message -----", "--- Weitergeleitet ---", "___"]
+)
+def test_a_mail_that_is_forwarded_with_no_note_keeps_its_request(ruler):
+    mail = f"{ruler}\nFrom: a@example.com\nDate: Monday 09:14\nSubject: Books\n\nrenew my loan"
+    assert TIDIER.tidied(mail).endswith("renew my loan")
+
+
 @given(
     st.lists(st.sampled_from(["> ", "-- ", HEADER, "From: a ", "Sent from my phone ", "renew "]))
 )
