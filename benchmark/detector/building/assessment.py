@@ -11,9 +11,9 @@ import numpy as np
 from scipy.stats import binomtest
 
 from benchmark.core.features import Array
+from benchmark.detector.building.grading import GradedRows
 from benchmark.detector.detector import Detector
 from benchmark.methods.metrics import Scored, decision_metrics, ranking_metrics, recall_at
-from benchmark.results.grading import GradedRows
 from benchmark.results.statistics import resamples
 from benchmark.sources.corpus import Rows
 from benchmark.sources.labels import spelled_like

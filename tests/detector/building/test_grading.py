@@ -1,6 +1,6 @@
 import numpy as np
 
-from benchmark.results.grading import GradedRows
+from benchmark.detector.building.grading import GradedRows
 
 
 def test_mistakes_come_surest_first():

@@ -1,4 +1,4 @@
-"""A method's mistakes, which `errors` lists for stored rows and `evaluate` for a detector."""
+"""A detector's mistakes, in the order in which `evaluate` lists them."""
 
 from dataclasses import dataclass
 
