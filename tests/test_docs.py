@@ -22,13 +22,14 @@ def table_rows(text):
 
 def test_the_readmes_findings_and_their_figures_are_the_reports():
     tables = table_rows((ROOT / "reports" / "tables.md").read_text())
-    shown = table_rows(README.split("\n## What reproduced")[1].partition("\n## ")[0])
-    nearness = [row for row in shown if len(row) == 3]
-    assert len(nearness) == 6
-    assert [row for row in nearness if row not in [rendered[:3] for rendered in tables]] == []
+    section = README.split("\n## What reproduced")[1].partition("\n## ")[0]
+    nearness = tables.index(["Table", "Mean gap", "Rank correlation", "Figures"])
+    _, gaps, correlations, _ = zip(*tables[nearness + 1 : nearness + 4], strict=True)
+    for figures in (gaps, correlations):
+        assert "{}, {} and {}".format(*figures) in section
 
     lines = read_csv(ROOT / "reports" / "claims.csv")
-    _, *claims = (row for row in shown if len(row) > 3)
+    _, *claims = table_rows(section)
     assert [claim for claim, *_ in claims] == list(dict.fromkeys(line["claim"] for line in lines))
     for claim, finding, holds, *figures in claims:
         assert [finding, holds] in [rendered[1:3] for rendered in tables]
