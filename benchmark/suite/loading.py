@@ -217,7 +217,7 @@ class _Loader:
             references=references(cells, tables),
             seeds=tuple(seeds),
             timed=timed,
-            tables=_tables(tables, cells, lenient=bool(changes)),
+            tables=fitting_tables(tables, cells, lenient=bool(changes)),
             entries=tuple(cell.entry for cell in cells),
         )
 
@@ -241,7 +241,9 @@ def _with_distinct_data(grids: Sequence[CellGrid]) -> list[CellGrid]:
     ]
 
 
-def _tables(tables: Sequence[Table], cells: Sequence[Cell], lenient: bool) -> tuple[Table, ...]:
+def fitting_tables(
+    tables: Sequence[Table], cells: Sequence[Cell], lenient: bool
+) -> tuple[Table, ...]:
     """The tables that fit the cells. With `lenient`, one that does not is dropped, not refused."""
     entries, fitting = [cell.entry for cell in cells], []
     for number, table in enumerate(tables):

@@ -9,8 +9,8 @@ from benchmark.engine.job import Job
 from benchmark.engine.legibility import legible
 from benchmark.results.entries import TASK_AXES, group
 from benchmark.results.recommendation import METHOD, NEEDS_OOD_ROWS, advice, ranking
-from benchmark.results.tables import Table
 from benchmark.suite.cells import Cell, Recipe
+from benchmark.suite.loading import fitting_tables
 
 log = logging.getLogger(__name__)
 
@@ -85,17 +85,17 @@ def _trial(job: Job, cells: list[Cell]) -> Job:
         return replace(job, cells=cells)
     if task.n_known < task.n_intents or task.n_intents < 3:
         raise InputError(f"{NEEDS_OOD_ROWS}. Or name one method with --only")
-    cells = list(map(_with_intents_held_out, cells))
+    of_task = [cell for cell in job.suite.cells if cell.recipe.task.key == task.key]
+    of_task = list(map(_with_intents_held_out, of_task))
     # It is stored as a suite of its own, so that it replaces no run of the user's.
-    manifest = job.suite.manifest.model_copy(
-        update={
-            "changes": (*job.suite.manifest.changes, "some intents held out"),
-            "entries": tuple(cell.entry for cell in cells),
-            "tables": (Table(),),
-        }
-    )
-    suite = replace(job.suite, manifest=manifest, cells=tuple(cells))
-    return _trial(replace(job, suite=suite), cells)
+    manifest = job.suite.manifest
+    changes = {
+        "changes": (*manifest.changes, "some intents held out"),
+        "entries": tuple(cell.entry for cell in of_task),
+        "tables": fitting_tables(manifest.tables, of_task, lenient=True),
+    }
+    suite = replace(job.suite, manifest=manifest.model_copy(update=changes), cells=tuple(of_task))
+    return _trial(replace(job, suite=suite), list(map(_with_intents_held_out, cells)))
 
 
 def _with_intents_held_out(cell: Cell) -> Cell:

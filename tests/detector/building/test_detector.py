@@ -198,6 +198,19 @@ def test_with_ood_rows_in_test_alone_held_out_intents_choose_and_those_rows_meas
     assert cli("report", "mine", "--no-figures").code == 0
 
 
+@pytest.mark.parametrize("only", [[], ["--only", "scorer=KNN", "--only", "scorer=lof"]])
+def test_a_trial_on_held_out_intents_keeps_the_suites_tables(cli, only):
+    write_rows("d/train.csv", demo_rows(ood=False)[::2])
+    write_rows("d/test.csv", demo_rows()[1::2])
+    scorers = [{"name": "knn", "k": k, "label": "KNN"} for k in (1, 5)] + ["lof", "gda"]
+    rows = {"Near": {"scorer": "knn"}, "Local": {"scorer": "lof"}, "Gauss": {"scorer": "gda"}}
+    suite = suite_file(**TFIDF, scorer=scorers, tables=[{"best": "scorer", "rows": rows}])
+    assert cli("export", suite, "--data", "d", *only, "--out", "detector").code == 0
+    said = cli("report", "mine", "--no-figures")
+    assert said.code == 0
+    assert [row for row in rows if row not in said.out] == []
+
+
 def test_a_training_that_fails_on_export_exits_1(cli):
     said = cli("export", suite_file(loss="lmcl(scale=1e39)"), "--out", "detector")
     assert (said.code, Path("detector").exists()) == (1, False)
