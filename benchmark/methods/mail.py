@@ -9,7 +9,7 @@ LONGEST_LINE = 200
 """The parser sees only the start of each line, since a long one would take it cubic time."""
 MOST_SIGN_OFF_WORDS = 4
 _SIGN_OF_A_THREAD = re.compile(r"\w@\w|\d:\d\d|^>|^-{5}", re.MULTILINE)
-_RULER = re.compile(r"[-_=]{3}.*")
+_RULER = re.compile(r"-{5}.*-{5}|_+")
 _POSTSCRIPT = re.compile(r"^p\.? ?s\b", re.MULTILINE | re.IGNORECASE)
 
 
@@ -22,7 +22,7 @@ def parts_of(mail: str, languages: Sequence[str]) -> tuple[str, str]:
     if earlier and not any(_SIGN_OF_A_THREAD.search(reply.content) for reply in earlier):
         return mail, ""  # lines such as `From: London` and `To: Paris` only look like a header
     if _RULER.fullmatch(latest.content.strip()):
-        return mail, ""  # `--- Forwarded message ---` alone: the request is in what follows
+        return mail, ""  # the line `----- Forwarded message -----` alone: the request follows it
 
     def unquoted(text: str) -> str:
         kept = (line for line in text.splitlines() if not line.startswith(">"))

@@ -102,6 +102,7 @@ def test_a_question_about_a_state_fires_no_command_but_reaches_an_intent_of_ques
             "renew my loan",
         ),
         ("Dear team,\n\nrenew my loan\n\nKind regards,\nA. Reader\nTel 555 0100", "renew my loan"),
+        (f"--- renew my loan\n\n{HEADER}\n> Your fine is due.", "--- renew my loan"),
         ("renew my loan\n\nSent from my phone", "renew my loan"),
         ("renew these:\n- Dracula\n- Emma", "renew these:\n- Dracula\n- Emma"),
         ("I got it\nThanks, but is my loan renewed", "I got it\nThanks, but is my loan renewed"),
@@ -118,7 +119,7 @@ def test_an_email_is_read_as_its_request(mail, read_as):
 
 
 @pytest.mark.parametrize(
-    "ruler", ["----- Forwarded message -----", "--- Weitergeleitet ---", "___"]
+    "ruler", ["----- Forwarded message -----", "------ Weitergeleitet ------", "___"]
 )
 def test_a_mail_that_is_forwarded_with_no_note_keeps_its_request(ruler):
     mail = f"{ruler}\nFrom: a@example.com\nDate: Monday 09:14\nSubject: Books\n\nrenew my loan"
