@@ -73,7 +73,7 @@ def test_columns_pair_by_position_and_labels_may_be_numbers():
         (TEXTS, LABELS[1:], "380 texts and 379 labels"),
         ("one text", "its label", "texts must be a list"),
         ([], [], "no rows"),
-        ([None, *TEXTS[1:]], LABELS, "^the lists, row 1"),
+        ([None, *TEXTS[1:]], LABELS, "^the input, row 1"),
         (TEXTS, [*LABELS[1:], None], "^label 380 is None"),
         (TEXTS, [np.nan, *LABELS[1:]], "^label 1 is nan"),
         (TEXTS, np.eye(380, 2), r"^label 1 is \[1.0, 0.0\]"),

@@ -16,7 +16,7 @@ from benchmark.sources import limits
 from benchmark.sources.source import Example
 
 FILE = "DataFrame.jsonl"
-LISTS = "the lists"
+LISTS = "the input"
 """What messages call the texts and labels that `fit` was given."""
 _BEFORE_A_COPY = re.compile(rf"[^'=]*(?=[0-9a-f]{{16}}\W+{FILE})")
 
@@ -38,7 +38,7 @@ def examples_of(texts: Sequence[Any], labels: Sequence[Any]) -> Iterator[Example
     if len(texts) != len(labels):
         raise InputError(f"there are {len(texts)} texts and {len(labels)} labels")
     if not texts:
-        raise InputError(f"{LISTS} have no rows")
+        raise InputError(f"{LISTS} has no rows")
     for number, (text, label) in enumerate(zip(texts, labels, strict=True), 1):
         is_nan = isinstance(label, float) and math.isnan(label)
         if not isinstance(label, str | int | float) or is_nan or not name_of(label):

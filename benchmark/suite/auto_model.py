@@ -30,8 +30,8 @@ def model_note(dataset: Dataset) -> str:
     model, codes = _model_for(dataset), ", ".join(dataset.languages())
     found = "is in English" if model == FOR_ENGLISH else f"is not all in English (found: {codes})"
     return (
-        f"{dataset} {found}, so the model is {model}, a download of {MEGABYTES[model]} MB. "
-        "--set encoder.model=NAME takes another."
+        f"The text of {dataset} {found}, so the model is {model}, a download of "
+        f"{MEGABYTES[model]} MB. --set encoder.model=NAME takes another."
     )
 
 
