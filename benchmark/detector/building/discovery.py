@@ -57,21 +57,21 @@ def discover(detector: Detector, queries: Sequence[str], min_size: int) -> dict[
 
 
 def _rejected(detector: Detector, queries: Sequence[str]) -> Rejected:
-    counts = Counter(map(canonical, queries))
-    first_spellings = {canonical(query): query for query in reversed(queries)}
+    first_spellings: dict[str, str] = {}
+    counts = Counter(first_spellings.setdefault(canonical(query), query) for query in queries)
     kept: list[str] = []
     nearest, dense, sparse, total = [], [], [], 0
-    for judged in detector.judge_all(first_spellings[key] for key, _ in counts.most_common()):
+    for judged in detector.judge_all(text for text, _ in counts.most_common()):
         rows = np.flatnonzero(judged.is_rejected)
         rejected = [judged.texts[row] for row in rows.tolist()]
-        total += sum(counts[canonical(text)] for text in rejected)
+        total += sum(counts[text] for text in rejected)
         if len(kept) < MOST_CLUSTERED:
             kept += rejected
             nearest += [detector.card.intents[place] for place in judged.scored.classes[rows]]
             outputs = judged.outputs.take(rows)
             dense.append(outputs.embeddings)
             sparse.append(outputs.sparse)
-    kept_counts = [counts[canonical(text)] for text in kept]
+    kept_counts = [counts[text] for text in kept]
     if sum(kept_counts) < total:
         log.warning("only the commonest %d rejected queries are clustered", len(kept))
     vectors: Any = np.empty((0, 0))
