@@ -59,10 +59,8 @@ def points(cells: Mapping[Figure, Cell]) -> Iterator[Point]:
         for seed, result in cell.source.results(cell.entry).items() if cell else ():
             name = f"{result.path.stem} {result.evaluation.key} {in_whole_rows:.6f}"
             if rows := result.rows():
-                scores, is_ood = (
-                    rows["test"].scores,
-                    rows["test"].labels == len(result.record.classes),
-                )
+                scores = rows["test"].scores
+                is_ood = rows["test"].labels == len(result.record.classes)
                 kept[name] = round(recall_at(scores[~is_ood], scores[is_ood], in_whole_rows), 4)
             if name in kept:
                 by_seed[seed] = by_name[name] = kept[name]

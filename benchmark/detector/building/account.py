@@ -28,10 +28,8 @@ def what_it_catches(detector: Detector, builder: Builder) -> Iterator[str]:
 
 def what_the_log_gives(detector: Detector, held_out: HeldOut, builder: Builder) -> str:
     """A table of the folds' false rejects and OOD recall, beside those without the log."""
-    rows, is_ood = (
-        reduce(Rows.joined, (fold.test for fold in builder.fitter.folds)),
-        held_out.is_ood,
-    )
+    rows = reduce(Rows.joined, (fold.test for fold in builder.fitter.folds))
+    is_ood = held_out.is_ood
 
     def line(name: str, rejected: Array) -> str:
         return f"{name:<32}{_share(rejected[~is_ood]):<24}{_share(rejected[is_ood])}"

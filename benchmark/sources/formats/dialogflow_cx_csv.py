@@ -30,9 +30,8 @@ def examples_in(
     lines: list[Line], place: str, reading: Reading, *, delimited: bool = False
 ) -> Iterator[Example]:
     """The examples of an export's table, with their languages and without their annotations."""
-    if _is_exported_header(
-        find_header(lines, reading)
-    ):  # an intent is named on its first row alone
+    if _is_exported_header(find_header(lines, reading)):
+        # An export names an intent on its first row alone.
         reading = reading.under(ReadOptions(fill_down=True))
     lines = [(number, _rejoined(cells)) for number, cells in lines]
     lines, languages = _without_languages(lines, reading)
